@@ -1,0 +1,1 @@
+//! Tapesmith's 6502 assembler and disassembler.

@@ -1,0 +1,1 @@
+//! What Tapesmith's assemblers share: expressions, symbols, macros, layout and listings.

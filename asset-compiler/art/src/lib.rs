@@ -1,0 +1,1 @@
+//! Turns sprite art into masked frames and the tables that engines read.

@@ -1,0 +1,1 @@
+//! Links Tapesmith's runtime routines and data to a program.

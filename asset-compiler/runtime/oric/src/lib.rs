@@ -1,0 +1,1 @@
+//! Tapesmith's Oric runtime: split-line blitters, scenes and input.

@@ -1,0 +1,1 @@
+//! Tapesmith's ZX Spectrum runtime: masked blitters, the sprite compiler and input.

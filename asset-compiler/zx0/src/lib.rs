@@ -1,0 +1,1 @@
+//! A fast ZX0 packer.

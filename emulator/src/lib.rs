@@ -1,0 +1,1 @@
+//! A ZX Spectrum and Oric emulator for testing tapes.

@@ -1,0 +1,1 @@
+//! Input files, settings, located errors and safe outputs for Tapesmith.

@@ -1,0 +1,5 @@
+//! The `tapesmith` command.
+
+fn main() -> std::process::ExitCode {
+    tapesmith::main()
+}

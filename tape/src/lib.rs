@@ -1,0 +1,1 @@
+//! ZX Spectrum and Oric tape, audio and snapshot formats.

@@ -1,0 +1,1 @@
+//! Tapesmith's Z80 assembler and disassembler.
