@@ -1,1 +1,16 @@
-//! An assembled Z80 or 6502 program: memory, symbols and source lines; ELF and Intel HEX.
+//! An assembled program: its bytes in banked memory, its symbols, and where each byte came from.
+//!
+//! ```
+//! use tapesmith_program::{Cpu, Program};
+//!
+//! let program = Program::from_bytes(Cpu::Z80, 0x8000, vec![0xF3, 0x76])?;
+//! assert_eq!(program.start(), Some(0x8000));
+//! assert!(Program::from_bytes(Cpu::Z80, 65530, vec![0; 20]).is_err());
+//! # Ok::<(), tapesmith_source::Error>(())
+//! ```
+
+mod program;
+mod target;
+
+pub use program::{Action, Line, Program, Reference, Region, RegionKind, Segment, SpriteRoutine, Symbol};
+pub use target::{Cpu, Target};

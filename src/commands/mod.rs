@@ -1,1 +1,51 @@
 //! One module a subcommand.
+
+mod asm;
+pub(crate) mod build;
+mod compress;
+mod play;
+mod run;
+mod screen;
+mod sprite;
+mod tape;
+mod test;
+
+use tapesmith_source::Result;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Build a project into DIR/build: the tape, symbols, listing and memory map
+    Build(build::Args),
+    /// Run a project or a tape without a window, for pictures, dumps and profiles
+    Run(run::Args),
+    /// Build a project and run the tests in its manifest
+    Test(test::Args),
+    /// Play a project or a tape in a window that reloads when a file is saved
+    Play(play::Args),
+    /// Convert sprite art to a table, source code or a preview
+    Sprite(sprite::Args),
+    /// Convert a picture to a screen, tiles or a font
+    Screen(screen::Args),
+    /// Assemble Z80 or 6502 source
+    Asm(asm::Args),
+    /// Pack, list, extract and convert tapes
+    Tape(tape::Args),
+    /// Pack a file with ZX0
+    Compress(compress::Args),
+}
+
+impl Command {
+    pub fn run(self) -> Result<()> {
+        match self {
+            Command::Build(args) => build::run(args),
+            Command::Run(args) => run::run(args),
+            Command::Test(args) => test::run(args),
+            Command::Play(args) => play::run(args),
+            Command::Sprite(args) => sprite::run(args),
+            Command::Screen(args) => screen::run(args),
+            Command::Asm(args) => asm::run(args),
+            Command::Tape(args) => tape::run(args),
+            Command::Compress(args) => compress::run(args),
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Writing outputs whole or not at all.
+
+use std::collections::BTreeSet;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use tempfile::TempPath;
+
+use crate::{Diagnostic, Error, Files, Result};
+
+/// The files that a job will write. Each goes to a temporary file first, and none takes its name
+/// until all are complete, so a full disk or a kill leaves the earlier outputs whole.
+#[derive(Debug, Default)]
+pub struct Outputs(Vec<(PathBuf, Vec<u8>)>);
+
+impl Outputs {
+    /// No outputs yet.
+    pub fn new() -> Outputs {
+        Outputs::default()
+    }
+
+    /// Adds one. Its folder is made if need be.
+    pub fn add(&mut self, path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> &mut Outputs {
+        self.0.push((path.into(), bytes.into()));
+        self
+    }
+
+    /// Writes them all, unless one of them is among the inputs of `files`.
+    pub fn write(&self, files: &Files) -> Result<()> {
+        self.check(files)?;
+        let mut staged = Vec::new();
+        for (path, bytes) in &self.0 {
+            staged.extend(stage(path, bytes).map_err(|error| unwritable(path, &error))?);
+        }
+        for (temporary, path) in staged {
+            temporary.persist(&path).map_err(|failure| unwritable(&path, &failure.error))?;
+        }
+        Ok(())
+    }
+
+    fn check(&self, files: &Files) -> Result<()> {
+        let inputs: BTreeSet<_> =
+            files.inputs().iter().filter_map(|input| input.canonicalize().ok()).collect();
+        let mut seen = BTreeSet::new();
+        for (path, _) in &self.0 {
+            let real = real_path(path);
+            let fault = match () {
+                () if real.is_dir() => "is a folder",
+                () if inputs.contains(&real) => "is an input, and would be overwritten",
+                () if !seen.insert(real) => "would be written twice",
+                () => continue,
+            };
+            let message = format!("{} {fault}", path.display());
+            return Err(Diagnostic::error(message).help("give the output another name").into());
+        }
+        Ok(())
+    }
+}
+
+/// Follows links, so that an output replaces the file that they lead to. What is not there yet is
+/// resolved as it will be once its folders are made.
+fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| match (path.parent(), path.file_name()) {
+        (Some(folder), Some(name)) => {
+            let path = real_path(&Path::new(".").join(folder)).join(name);
+            path.canonicalize().unwrap_or(path)
+        }
+        (Some(folder), None) if path.ends_with("..") => {
+            let mut folder = real_path(folder);
+            folder.pop();
+            folder
+        }
+        _ => path.to_owned(),
+    })
+}
+
+fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<(TempPath, PathBuf)>> {
+    match fs::metadata(path) {
+        // A device or a pipe, such as /dev/null, must not be replaced by a file.
+        Ok(old) if !old.is_file() => return fs::write(path, bytes).map(|()| None),
+        // Leaving the time of an unchanged file alone spares Cargo and make a rebuild.
+        Ok(old) if old.len() == bytes.len() as u64 && fs::read(path).is_ok_and(|old| old == bytes) => {
+            return Ok(None);
+        }
+        _ => {}
+    }
+    let path = real_path(path);
+    let folder = path.parent().unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    // Made as any file is, since tempfile's own would be readable by its owner alone.
+    let mut file =
+        tempfile::Builder::new().prefix(".tapesmith").make_in(folder, |path| fs::File::create_new(path))?;
+    file.write_all(bytes)?;
+    Ok(Some((file.into_temp_path(), path)))
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> Error {
+    Diagnostic::error(format!("cannot write {}: {error}", path.display())).into()
+}
+
+impl Error {
+    /// Writes the attachments into `folder`, and says where in the last diagnostic.
+    pub fn save_attachments(mut self, folder: &Path, files: &Files) -> Error {
+        for attachment in std::mem::take(&mut self.attachments) {
+            let path = folder.join(&attachment.name);
+            match (Outputs::new().add(&path, attachment.bytes).write(files), self.diagnostics.last_mut()) {
+                (Ok(()), Some(last)) => last.notes.push(format!("see {}", path.display())),
+                (Ok(()), None) => {}
+                (Err(failure), _) => self.diagnostics.extend(failure.diagnostics),
+            }
+        }
+        self
+    }
+}
