@@ -1,0 +1,133 @@
+//! The Oric's tape files, and their signal at the ROM's fast speed.
+
+use crate::Parsed;
+use std::iter::repeat_n;
+
+pub(crate) const CLOCK: u32 = 1_000_000;
+pub(crate) const SYNC: u8 = 0x16;
+const START: u8 = 0x24;
+/// The half waves: a 1 is two short ones, a 0 a short and a long one.
+const SHORT: u32 = 208;
+const LONG: u32 = 416;
+/// As many sync bytes as the ROM saves. They give a loader 1.6 s to finish with the last file.
+const LEADER: usize = 259;
+/// Ones after the name, while ROM 1.1 prints it.
+const NAME_GAP: usize = 100;
+/// Ones after the data, so that the last stop bit has an edge to end on.
+const TRAILER: usize = 16;
+
+/// One file of an Oric tape.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OricFile {
+    /// Without the zero that ends it.
+    pub name: Vec<u8>,
+    /// [`OricFile::BASIC`], [`OricFile::CODE`], or $40 for an array.
+    pub kind: u8,
+    /// Whether it starts itself: code at its first byte.
+    pub autorun: bool,
+    /// Where it loads.
+    pub address: u16,
+    /// At least one byte.
+    pub bytes: Vec<u8>,
+    /// The three header bytes that only arrays use.
+    pub spare: [u8; 3],
+}
+
+impl OricFile {
+    /// The kind of a BASIC program.
+    pub const BASIC: u8 = 0x00;
+    /// The kind of machine code or data.
+    pub const CODE: u8 = 0x80;
+
+    /// A code file. The name is cut to the 16 characters that both ROMs can take.
+    pub fn code(name: &str, address: u16, bytes: Vec<u8>, autorun: bool) -> OricFile {
+        OricFile {
+            name: crate::tape_name(name, 16),
+            kind: OricFile::CODE,
+            autorun,
+            address,
+            bytes,
+            spare: [0; 3],
+        }
+    }
+
+    /// What follows the sync bytes, up to the data: the start mark, the header and the name.
+    pub fn header(&self) -> Vec<u8> {
+        let last = self.address.wrapping_add(self.bytes.len() as u16).wrapping_sub(1);
+        let flags = [START, self.spare[0], self.spare[1], self.kind, if self.autorun { 0xC7 } else { 0 }];
+        [&flags[..], &last.to_be_bytes(), &self.address.to_be_bytes(), &[self.spare[2]], &self.name, &[0]]
+            .concat()
+    }
+
+    fn bits(&self) -> impl Iterator<Item = bool> {
+        repeat_n(SYNC, LEADER)
+            .chain(self.header())
+            .flat_map(frame)
+            .chain(repeat_n(true, NAME_GAP))
+            .chain(self.bytes.iter().copied().flat_map(frame))
+            .chain(repeat_n(true, TRAILER))
+    }
+
+    /// The microseconds between this file's edges, from a rising one.
+    pub fn pulses(&self) -> Vec<u32> {
+        self.bits().flat_map(wave).collect()
+    }
+
+    /// How long this file plays.
+    pub fn seconds(&self) -> f64 {
+        self.bits().flat_map(wave).map(f64::from).sum::<f64>() / f64::from(CLOCK)
+    }
+}
+
+fn wave(bit: bool) -> [u32; 2] {
+    [SHORT, if bit { SHORT } else { LONG }]
+}
+
+/// A start bit, the data from bit 0, odd parity, and four stop bits.
+fn frame(byte: u8) -> impl Iterator<Item = bool> {
+    let word = u16::from(byte) << 1 | u16::from(byte.count_ones().is_multiple_of(2)) << 9 | 0b1111 << 10;
+    (0..14).map(move |bit| word >> bit & 1 != 0)
+}
+
+/// The bytes after the start mark, if a file begins here.
+pub(crate) fn after_sync(bytes: &[u8]) -> Option<&[u8]> {
+    let count = bytes.iter().take_while(|&&byte| byte == SYNC).count();
+    bytes[count..].strip_prefix(&[START]).filter(|_| count >= 3)
+}
+
+pub(crate) fn is_oric(bytes: &[u8]) -> bool {
+    after_sync(bytes).is_some()
+}
+
+pub(crate) fn read(bytes: &[u8]) -> Parsed<Vec<OricFile>> {
+    let (mut rest, mut files) = (bytes, Vec::new());
+    // The ROM skips whatever lies between files, and many tapes have a stray byte there.
+    while let Some(at) = rest.windows(4).position(|mark| mark == [SYNC, SYNC, SYNC, START]) {
+        let number = files.len() + 1;
+        if number > crate::MAX_SECONDS as usize {
+            return Err(crate::too_long());
+        }
+        let cut = || format!("it is cut short in the header of file {number}");
+        let (header, tail) = rest[at + 4..].split_first_chunk::<9>().ok_or_else(cut)?;
+        let (name, tail) = tail.split_at(tail.iter().position(|&byte| byte == 0).ok_or_else(cut)?);
+        let (last, address) =
+            (u16::from_be_bytes([header[4], header[5]]), u16::from_be_bytes([header[6], header[7]]));
+        let Some(length) = last.checked_sub(address).map(|span| usize::from(span) + 1) else {
+            return Err(format!("file {number} ends at ${last:04X}, before its start at ${address:04X}"));
+        };
+        let Some((data, tail)) = tail[1..].split_at_checked(length) else {
+            return Err(format!(
+                "it is cut short: file {number} should have {length} bytes, and {} remain",
+                tail.len() - 1
+            ));
+        };
+        let (kind, autorun, spare) = (header[2], header[3] != 0, [header[0], header[1], header[8]]);
+        files.push(OricFile { name: name.to_vec(), kind, autorun, address, bytes: data.to_vec(), spare });
+        rest = tail;
+    }
+    Ok(files)
+}
+
+pub(crate) fn write(files: &[OricFile]) -> Vec<u8> {
+    files.iter().flat_map(|file| [&[SYNC; 4][..], &file.header(), &file.bytes].concat()).collect()
+}

@@ -1,0 +1,102 @@
+//! Spectrum snapshots: a whole machine at one moment.
+
+mod fresh;
+mod sna;
+mod z80;
+
+use tapesmith_source::{Diagnostic, File, Result};
+
+const BANK: usize = 0x4000;
+
+/// The Z80's registers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[allow(missing_docs, reason = "each is its register; `af2` is AF'")]
+pub struct Registers {
+    pub af: u16,
+    pub bc: u16,
+    pub de: u16,
+    pub hl: u16,
+    pub af2: u16,
+    pub bc2: u16,
+    pub de2: u16,
+    pub hl2: u16,
+    pub ix: u16,
+    pub iy: u16,
+    pub sp: u16,
+    pub pc: u16,
+    pub i: u8,
+    pub r: u8,
+    pub iff1: bool,
+    pub iff2: bool,
+    pub im: u8,
+}
+
+/// A 48K or 128K Spectrum, stopped.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Snapshot {
+    /// The CPU.
+    pub registers: Registers,
+    /// The border's colour.
+    pub border: u8,
+    /// The last value written to port $7FFD on a 128K; `None` on a 48K.
+    pub paging: Option<u8>,
+    /// The 48K from $4000, or the 128K's eight banks in order.
+    pub ram: Vec<u8>,
+    /// The sound chip's registers. A `.sna` file does not hold them.
+    pub ay: [u8; 16],
+    /// The sound chip's selected register.
+    pub ay_selected: u8,
+}
+
+impl Snapshot {
+    /// Whether a file with this extension, in any case, is a snapshot.
+    pub fn is_extension(extension: &str) -> bool {
+        ["sna", "z80"].iter().any(|known| known.eq_ignore_ascii_case(extension))
+    }
+
+    /// Reads a `.sna` or `.z80` file. Neither has a signature, so its extension tells which.
+    pub fn read(file: &File) -> Result<Snapshot> {
+        let is_sna = file.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("sna"));
+        let read = if is_sna { sna::read } else { z80::read };
+        read(file.bytes()).map_err(|why| crate::unreadable(file, "snapshot", &why))
+    }
+
+    /// The bytes of a `.sna` file. A 48K one keeps PC in the two bytes under SP, so SP must be in RAM.
+    pub fn to_sna(&self) -> Result<Vec<u8>> {
+        sna::write(self).ok_or_else(|| {
+            let message = format!("a 48K .sna file cannot be written while SP is ${:04X}", self.registers.sp);
+            Diagnostic::error(message).note("it keeps PC on the stack").help("write a .z80 file").into()
+        })
+    }
+
+    /// The bytes of a version 3 `.z80` file.
+    pub fn to_z80(&self) -> Vec<u8> {
+        z80::write(self)
+    }
+
+    /// The bytes of a file with this extension, in any case: `sna`, or else `z80`.
+    pub fn encode(&self, extension: &str) -> Result<Vec<u8>> {
+        if extension.eq_ignore_ascii_case("sna") { self.to_sna() } else { Ok(self.to_z80()) }
+    }
+
+    /// Where in [`Snapshot::ram`] an address lies; `None` for the ROM. A 128K has `bank` at $C000,
+    /// or else the one that is paged in.
+    pub fn offset(&self, address: u16, bank: Option<u8>) -> Option<usize> {
+        let slot = usize::from(address >> 14).checked_sub(1)?;
+        let page = self.paging.map_or(slot, |paging| [5, 2, bank.unwrap_or(paging) & 7][slot].into());
+        Some(page * BANK + usize::from(address) % BANK)
+    }
+
+    /// Stores bytes from `address` up, leaving out any that fall in the ROM or past $FFFF.
+    pub fn store(&mut self, address: u16, bank: Option<u8>, bytes: &[u8]) {
+        for (address, &byte) in (address..=0xFFFF).zip(bytes) {
+            if let Some(at) = self.offset(address, bank) {
+                self.ram[at] = byte;
+            }
+        }
+    }
+
+    fn bank(&self, number: usize) -> &[u8] {
+        &self.ram[number * BANK..][..BANK]
+    }
+}
