@@ -1,0 +1,93 @@
+//! The JSON that Aseprite exports beside a sheet.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use jzon::JsonValue;
+use tapesmith_source::{Diagnostic, File, Files, Result, locate};
+
+use super::{Fault, Read, check_size, fit_tags, png};
+use crate::colour::CLEAR;
+use crate::{Image, Picture, Tag};
+
+pub fn read(files: &Files, file: &Arc<File>) -> Result<Picture> {
+    let text = String::from_utf8_lossy(&file.bytes()[file.text_start()..]);
+    let json = jzon::parse(&text).map_err(|error| Fault::damaged(error).within(file))?;
+    if !json.has_key("frames") {
+        return Err(Fault::new("this is not Aseprite's sheet JSON: it has no `frames`").within(file).into());
+    }
+    // Exports are often renamed or moved afterwards, and then the picture is the one of the same name.
+    let folder = file.path().parent().unwrap_or(Path::new(""));
+    let named = json["meta"]["image"].as_str().into_iter();
+    let named = named.flat_map(|name| [name, name.rsplit(['/', '\\']).next().unwrap_or(name)]);
+    let mut paths: Vec<_> = named.map(|name| locate(folder, name)).collect();
+    paths.push(file.path().with_extension("png"));
+    let Some(path) = paths.iter().find(|path| files.exists(path)) else {
+        paths.iter().for_each(|path| files.watch(path));
+        let message = format!("cannot find {}, the picture of {}", paths[0].display(), file.path().display());
+        return Err(Diagnostic::error(message).help("export the sheet as a PNG beside its JSON").into());
+    };
+    let sheet = files.read(path)?;
+    let sheet = png::read(sheet.bytes()).map_err(|fault| fault.within(&sheet))?;
+    Ok(cut(&json, &sheet.frames[0]).map_err(|fault| fault.within(file))?)
+}
+
+fn cut(json: &JsonValue, sheet: &Image) -> Read<Picture> {
+    let listed = &json["frames"];
+    let entries: Vec<_> = listed.members().chain(listed.entries().map(|(_, entry)| entry)).collect();
+    let mut frames: Vec<Image> = Vec::new();
+    for (index, entry) in entries.iter().enumerate() {
+        let fault = |what: &str| Fault::new(format!("frame {index} {what}"));
+        let pair = |object: &str, keys: [&str; 2]| {
+            let [a, b] = keys.map(|key| entry[object][key].as_u16().map(usize::from));
+            a.zip(b).ok_or_else(|| {
+                fault(&format!("needs whole numbers `{}` and `{}` in `{object}`", keys[0], keys[1]))
+            })
+        };
+        let ((x, y), (w, h)) = (pair("frame", ["x", "y"])?, pair("frame", ["w", "h"])?);
+        let ((left, top), (width, height)) = match entry.has_key("sourceSize") {
+            true => (pair("spriteSourceSize", ["x", "y"])?, pair("sourceSize", ["w", "h"])?),
+            false => ((0, 0), (w, h)),
+        };
+        check_size(width, height, entries.len())?;
+        if entry["rotated"] == true {
+            return Err(fault("is rotated").help("export the sheet without rotation"));
+        }
+        if x + w > sheet.width || y + h > sheet.height {
+            let size = format!("lies outside its {}x{} picture", sheet.width, sheet.height);
+            return Err(fault(&size).help("export the picture and the JSON together"));
+        }
+        if left + w > width || top + h > height {
+            return Err(
+                fault("is larger than its `sourceSize`").help("export the sheet without inner padding")
+            );
+        }
+        if frames.first().is_some_and(|first| (first.width, first.height) != (width, height)) {
+            return Err(
+                fault("differs in size from frame 0").help("export each sprite to a sheet of its own")
+            );
+        }
+        let mut image = Image::new(width, height, CLEAR);
+        image.indices = sheet.indices.as_ref().map(|_| vec![0; width * height]);
+        for row in 0..h {
+            let (from, to) = ((y + row) * sheet.width + x, (top + row) * width + left);
+            image.pixels[to..to + w].copy_from_slice(&sheet.pixels[from..from + w]);
+            if let (Some(indices), Some(all)) = (&mut image.indices, &sheet.indices) {
+                indices[to..to + w].copy_from_slice(&all[from..from + w]);
+            }
+        }
+        frames.push(image);
+    }
+    let tag = |tag: &JsonValue| {
+        let directions = ["forward", "reverse", "pingpong", "pingpong_reverse"];
+        let direction = directions.iter().position(|name| tag["direction"] == *name).unwrap_or(0) as u8;
+        let (name, first, last) =
+            (tag["name"].as_str()?.into(), tag["from"].as_usize()?, tag["to"].as_usize()?);
+        Some(Tag { name, first, last, direction })
+    };
+    let tags = json["meta"]["frameTags"].members().map(tag).collect::<Option<_>>();
+    let mut tags = tags.ok_or_else(|| Fault::new("each of `frameTags` needs a `name`, `from` and `to`"))?;
+    fit_tags(&mut tags, frames.len());
+    let durations = entries.iter().map(|entry| entry["duration"].as_u32()).collect::<Option<_>>();
+    Ok(Picture { tags, durations: durations.unwrap_or_default(), ..Picture::new(frames) })
+}
