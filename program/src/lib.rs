@@ -9,8 +9,15 @@
 //! # Ok::<(), tapesmith_source::Error>(())
 //! ```
 
+#[cfg(feature = "elf")]
+mod elf;
+mod hex;
+mod linked;
 mod program;
 mod target;
 
+#[cfg(feature = "elf")]
+pub use elf::{read_elf, write_elf};
+pub use hex::{read_hex, write_hex};
 pub use program::{Action, Line, Program, Reference, Region, RegionKind, Segment, SpriteRoutine, Symbol};
 pub use target::{Cpu, Target};

@@ -58,6 +58,11 @@ impl Piece {
         Piece { name, body, owner: None, align: 1, within_page: false, cold: false, fixed: None, kind }
     }
 
+    /// What users know it as: its entry, or else its name without the marks of a private label.
+    pub fn title(&self) -> &str {
+        self.owner.as_ref().map_or(self.name.trim_start_matches('_'), |owner| &owner.name)
+    }
+
     /// Counts it among the bytes of `entry`.
     pub fn owned_by(self, entry: &Entry) -> Piece {
         Piece { owner: Some(entry.clone()), ..self }

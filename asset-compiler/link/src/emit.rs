@@ -1,0 +1,158 @@
+//! Assembling the placed pieces into the program, and into one readable source file.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::path::Path;
+use std::sync::Arc;
+
+use tapesmith_asm_core::External;
+use tapesmith_program::{Cpu, Line, Program, Region, Segment, Symbol};
+use tapesmith_source::{Diagnostic, File, Result};
+
+use crate::memory::{overlap, show};
+use crate::{Body, Layout, Linker, Memory, Placed};
+
+/// How one CPU's assembler spells what the source file needs.
+struct Syntax {
+    origin: &'static str,
+    equals: &'static str,
+    bytes: &'static str,
+}
+
+const Z80: Syntax = Syntax { origin: "org", equals: "equ", bytes: "db" };
+const XA: Syntax = Syntax { origin: "*=", equals: "=", bytes: ".byt" };
+
+impl Linker {
+    /// Everything in `layout` as a program of its own, and as source that assembles to the same
+    /// bytes. The program's lines point into that source, under the name `path`.
+    pub fn emit(&self, layout: &Layout, path: &Path) -> Result<(Program, Arc<File>)> {
+        let syntax = if self.cpu == Cpu::Z80 { Z80 } else { XA };
+        let mut added = Program::new(self.cpu);
+        let mut text = String::from("; What Tapesmith added to the program. Each build writes this file again.\n; SPDX-License-Identifier: MIT-0\n");
+        if layout.pieces.iter().any(|piece| piece.bank.is_some()) {
+            text.push_str("\n        device zxspectrum128\n");
+        }
+        let mut equates: BTreeMap<_, _> = layout.labels.iter().map(|(name, &(address, _))| (&name[..], address.into())).collect();
+        equates.extend(self.constants.iter().map(|(name, &value)| (&name[..], value)));
+        let mut lines = Vec::new();
+        let mut paged = None;
+        for placed in &layout.pieces {
+            let piece = &placed.object.piece;
+            added.add_region(placed);
+            if matches!(piece.body, Body::Space(_)) {
+                continue;
+            }
+            if let Some(bank) = placed.bank.filter(|&bank| paged.replace(bank) != Some(bank)) {
+                _ = writeln!(text, "\n        page {bank}");
+            }
+            _ = writeln!(text, "\n; ---- {}: {} bytes\n        {} ${:04X}", piece.name, placed.object.size, syntax.origin, placed.address);
+            placed.object.labels.iter().for_each(|(label, _)| _ = equates.remove(&label[..]));
+            match &piece.body {
+                Body::Source(source) => {
+                    let program = self.assemble_placed(placed, source, layout)?;
+                    lines.extend(program.lines.into_iter().map(|line| (text.len(), Line { bank: placed.bank, ..line })));
+                    program.segments.iter().for_each(|segment| added.add_bytes(segment.address, placed.bank, &segment.bytes));
+                    text.push_str(source);
+                }
+                Body::Bytes(bytes) => {
+                    added.add_bytes(placed.address, placed.bank, bytes);
+                    _ = writeln!(text, "{}", piece.name);
+                    for row in bytes.chunks(16) {
+                        _ = write!(text, "        {} ${:02X}", syntax.bytes, row[0]);
+                        row[1..].iter().for_each(|byte| _ = write!(text, ",${byte:02X}"));
+                        text.push('\n');
+                    }
+                }
+                Body::Space(_) => {}
+            }
+        }
+        text.push_str("\n; ---- measures, further names, and space that the tape does not load\n");
+        for (name, value) in equates {
+            _ = writeln!(text, "{name} {} {value}", syntax.equals);
+        }
+
+        let file = File::new(path, text);
+        let moved = |(offset, line): (usize, Line)| {
+            Line { place: file.place(offset + line.place.range.start..offset + line.place.range.end), ..line }
+        };
+        added.lines = lines.into_iter().map(moved).collect();
+        let label = |(name, &(address, bank)): (&String, &(u16, Option<u8>))| {
+            Symbol { name: name.clone(), value: address.into(), bank, is_label: true, place: None }
+        };
+        added.symbols = layout.labels.iter().map(label).collect();
+        // At one address, the name that users know comes before the private ones.
+        added.symbols.sort_by_cached_key(|label| (label.bank, label.value, label.name.contains("__"), label.name.clone()));
+        Ok((added, file))
+    }
+
+    fn assemble_placed(&self, placed: &Placed, source: &str, layout: &Layout) -> Result<Program> {
+        let name = &placed.object.piece.name;
+        let address = |name: &str| layout.labels.get(name).map(|&(address, _)| External::Address(address));
+        let program = self.assemble(name, source, placed.address, &address)?.program;
+        let end = program.segments.iter().map(|segment| segment.range().end).max();
+        if end.map_or(0, |end| end - u32::from(placed.address)) != placed.object.size {
+            let message = format!("`{name}` changed size when it was placed");
+            return Err(Diagnostic::error(message).note("this is a fault in Tapesmith").into());
+        }
+        Ok(program)
+    }
+}
+
+/// Adding to a program in address order, joining what touches.
+trait Append {
+    fn add_bytes(&mut self, address: u16, bank: Option<u8>, bytes: &[u8]);
+    fn add_region(&mut self, placed: &Placed);
+}
+
+impl Append for Program {
+    fn add_bytes(&mut self, address: u16, bank: Option<u8>, bytes: &[u8]) {
+        match self.segments.last_mut().filter(|last| last.bank == bank && last.range().end == address.into()) {
+            Some(last) => last.bytes.extend(bytes),
+            None if bytes.is_empty() => {}
+            None => self.segments.push(Segment { address, bank, bytes: bytes.to_vec() }),
+        }
+    }
+
+    fn add_region(&mut self, placed: &Placed) {
+        let new = placed.region();
+        let touches = |last: &&mut Region| {
+            (&last.name, last.kind, last.bank, last.range().end) == (&new.name, new.kind, new.bank, new.address.into())
+        };
+        match self.regions.last_mut().filter(touches) {
+            Some(last) => last.size += new.size,
+            None => self.regions.push(new),
+        }
+    }
+}
+
+impl Placed {
+    /// The memory that it takes.
+    pub fn region(&self) -> Region {
+        let piece = &self.object.piece;
+        Region { name: piece.title().to_owned(), address: self.address, bank: self.bank, size: self.object.size, kind: piece.kind }
+    }
+}
+
+impl Memory {
+    /// Refuses instructions that address what the linker placed as if it were the program's own.
+    pub fn check_references(&self, layout: &Layout, program: &Program) -> Result<()> {
+        // A piece in a bank is out of view unless the program pages it in on purpose.
+        let loose: Vec<_> = layout.pieces.iter().filter(|piece| !piece.is_fixed && piece.bank.is_none()).collect();
+        let mut errors = Vec::new();
+        for reference in &program.references {
+            let touched = self.span(reference.address, None, reference.size.into());
+            let candidates = &loose[loose.partition_point(|piece| self.span_of(piece).end <= touched.start)..];
+            if let Some(piece) = candidates.first().filter(|piece| !overlap(&self.span_of(piece), &touched).is_empty()) {
+                let (address, title) = (reference.address, piece.object.piece.title());
+                errors.push(
+                    Diagnostic::error(format!("this addresses ${address:04X}, where the build put `{title}`"))
+                        .at(reference.place.clone())
+                        .note(format!("it lies at {}, which the program leaves empty", show(&self.span_of(piece))))
+                        .help("give a buffer its bytes in the source, keep the build out with `reserve` under [memory], or use the memory from `free_start` to `free_end`"),
+                );
+            }
+        }
+        errors.truncate(10);
+        if errors.is_empty() { Ok(()) } else { Err(errors.into()) }
+    }
+}

@@ -1,0 +1,138 @@
+//! Pieces measured by a trial assembly, and the choice of those that a program reaches.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+use tapesmith_asm_core::{Assembly, External, Options};
+use tapesmith_program::Cpu;
+use tapesmith_source::{Diagnostic, File, Files, Result};
+use tapesmith_z80asm::Dialect;
+
+use crate::{Body, Library, Piece};
+
+/// Aligned for any piece of source, and outside the 6502's page zero.
+const TRIAL_ORIGIN: u16 = 0x1000;
+
+/// Assembles pieces for one CPU.
+pub struct Linker {
+    pub(crate) cpu: Cpu,
+    pub(crate) constants: BTreeMap<String, i32>,
+}
+
+/// A piece whose size, labels and needs are known.
+#[derive(Debug)]
+pub struct Object {
+    /// The piece.
+    pub piece: Piece,
+    /// Its length in bytes.
+    pub size: u32,
+    /// Each label with its distance from the start.
+    pub(crate) labels: Vec<(String, u16)>,
+    imports: Vec<String>,
+}
+
+/// A measured [`Library`], or the part of one that a program reaches.
+#[derive(Clone, Debug, Default)]
+pub struct Objects {
+    /// The pieces, in the order in which they were added.
+    pub objects: Vec<Arc<Object>>,
+    pub(crate) aliases: BTreeMap<String, String>,
+}
+
+impl Linker {
+    /// Every piece may use `constants`.
+    pub fn new(cpu: Cpu, constants: BTreeMap<String, i32>) -> Linker {
+        Linker { cpu, constants }
+    }
+
+    /// Learns the size, labels and needs of each piece.
+    pub fn measure(&self, library: Library) -> Result<Objects> {
+        let objects = library.pieces.into_iter().map(|piece| self.measure_piece(piece).map(Arc::new));
+        Ok(Objects { objects: objects.collect::<Result<_>>()?, aliases: library.aliases.into_iter().collect() })
+    }
+
+    fn measure_piece(&self, piece: Piece) -> Result<Object> {
+        let size = match &piece.body {
+            Body::Bytes(bytes) => bytes.len() as u32,
+            Body::Space(size) => *size,
+            Body::Source(text) => {
+                let imports = RefCell::new(BTreeSet::new());
+                let program = self.assemble(&piece.name, text, TRIAL_ORIGIN, &|name| {
+                    imports.borrow_mut().insert(name.to_owned());
+                    Some(External::Pending)
+                })?.program;
+                let end = program.segments.iter().map(|segment| segment.range().end).max();
+                let size = end.map_or(0, |end| end - u32::from(TRIAL_ORIGIN));
+                let labels = program.symbols.into_iter().filter(|symbol| symbol.is_label);
+                let labels = labels.map(|label| (label.name, (label.value as u16).wrapping_sub(TRIAL_ORIGIN))).collect();
+                return Ok(Object { piece, size, labels, imports: imports.into_inner().into_iter().collect() });
+            }
+        };
+        Ok(Object { size, labels: vec![(piece.name.clone(), 0)], imports: Vec::new(), piece })
+    }
+
+    /// Assembles one piece, asking `address` for each name that is neither its own nor a constant.
+    pub(crate) fn assemble(
+        &self,
+        name: &str,
+        text: &str,
+        origin: u16,
+        address: &dyn Fn(&str) -> Option<External>,
+    ) -> Result<Assembly> {
+        let externals = |name: &str| self.constants.get(name).map(|&value| External::Constant(value)).or_else(|| address(name));
+        let options = Options { origin: Some(origin), externals: Some(&externals), details: true, ..Options::default() };
+        let source = [File::new(format!("<runtime>/{name}"), text)];
+        match self.cpu {
+            Cpu::Z80 => tapesmith_z80asm::assemble(&Files::new(), &source, Dialect::Z80, &options),
+            Cpu::M6502 => tapesmith_6502asm::assemble(&Files::new(), &source, &options),
+        }
+    }
+}
+
+impl Objects {
+    /// Adds all of `other`.
+    pub fn extend(&mut self, other: &Objects) {
+        self.objects.extend(other.objects.iter().cloned());
+        self.aliases.extend(other.aliases.clone());
+    }
+
+    /// The pieces that hold `roots`, and all that those need in turn.
+    pub fn reach<'a>(&'a self, roots: impl IntoIterator<Item = &'a str>) -> Result<Objects> {
+        let homes = self.homes();
+        let mut reached = vec![false; self.objects.len()];
+        let mut aliases = BTreeMap::new();
+        let mut wanted: Vec<&str> = roots.into_iter().collect();
+        while let Some(name) = wanted.pop() {
+            if let Some(label) = self.aliases.get(name) {
+                if aliases.insert(name.to_owned(), label.clone()).is_none() {
+                    wanted.push(label);
+                }
+                continue;
+            }
+            let lacking = || Diagnostic::error(format!("the runtime lacks `{name}`")).note("this is a fault in Tapesmith");
+            let &home = homes.get(name).ok_or_else(lacking)?;
+            if !std::mem::replace(&mut reached[home], true) {
+                wanted.extend(self.objects[home].imports.iter().map(String::as_str));
+            }
+        }
+        let objects = self.objects.iter().zip(reached).filter(|(_, reached)| *reached);
+        Ok(Objects { objects: objects.map(|(object, _)| Arc::clone(object)).collect(), aliases })
+    }
+
+    /// The index of the piece that defines each label. Of two, the first wins.
+    fn homes(&self) -> HashMap<&str, usize> {
+        let mut homes = HashMap::new();
+        for (index, object) in self.objects.iter().enumerate() {
+            for (label, _) in &object.labels {
+                homes.entry(label.as_str()).or_insert(index);
+            }
+        }
+        homes
+    }
+
+    /// The bytes of the pieces for which `counts` holds.
+    pub fn size(&self, counts: impl Fn(&Piece) -> bool) -> u32 {
+        self.objects.iter().filter(|object| counts(&object.piece)).map(|object| object.size).sum()
+    }
+}
