@@ -6,6 +6,8 @@
 
 mod entry;
 mod piece;
+mod runtime;
 
 pub use entry::{Entry, identifier};
 pub use piece::{Body, Library, Piece};
+pub use runtime::{Cost, Name, Runtime, Sprite, Timing, Used};
