@@ -1,10 +1,43 @@
-//! Turns sprite art into masked frames and the tables that engines read.
+//! Turns sprite art into masked frames, and those into the tables that engines read.
+//!
+//! Data flows one way, through plain values:
+//!
+//! | step | function | gives |
+//! |---|---|---|
+//! | read a file of any format | [`read_picture`] | a [`Picture`] of RGBA images |
+//! | cut it, and find ink and mask | [`load_sheet`] | a [`Sheet`] of [`Frame`]s |
+//! | lay it out | [`real_table`], [`split_line_table`], [`sprite_table`] | bytes and strides |
+//! | write it | [`SpriteTable::export`], [`Sheet::preview`] | a file |
+//!
+//! ```
+//! use tapesmith_art::{Colours, load_sheet, real_table};
+//! use tapesmith_source::{Files, Table};
+//!
+//! let files = Files::new();
+//! files.insert("dot.sprite", "........\n...##...\n");
+//! let settings = Table::flags().with("source", Some("dot.sprite")).with("mask", Some("outline"));
+//! let sheet = load_sheet(&settings, &files, Colours::Mono)?;
+//! assert_eq!(real_table(&sheet, 8), [0b1100_0011, 0, 0b1100_0011, 0b0001_1000]);
+//! # Ok::<(), tapesmith_source::Error>(())
+//! ```
+//!
+//! PNG, text and the Spectrum's formats are always read. The features `gif`, `bmp` and `aseprite` are on
+//! by default.
+//!
+//! # How to add ...
+//!
+//! - **A file format:** a function from bytes to a [`Picture`] in `src/read`, which calls `check_size` before
+//!   it takes memory; an arm in [`read_layers`]; a sample in the tests, which also damage each one.
+//! - **A layout:** a row in `LAYOUTS` in `src/layout/presets.rs`, and its decoder in the tests.
+//! - **An assembler:** a `Syntax` in `src/export/assembly.rs`, and a [`Format`](export::Format) for it.
 
 mod bitmap;
 pub mod colour;
+pub mod export;
 mod layout;
 mod load;
 mod picture;
+mod preview;
 mod read;
 pub mod settings;
 mod sheet;
@@ -12,7 +45,7 @@ mod split_line;
 mod write;
 
 pub use bitmap::Bitmap;
-pub use layout::real_table;
+pub use layout::{SpriteTable, layout_colours, oric_table, real_table, sprite_table};
 pub use load::{load_sheet, load_sheet_sized, size_in_name};
 pub use picture::{Attributes, Image, Picture, Rgba, Tag};
 pub use read::{Layers, MAX_FRAMES, MAX_PIXELS, is_art, read_layers, read_picture};

@@ -76,6 +76,8 @@ pub struct Source {
     pub(crate) corners: Vec<(Option<usize>, usize, usize)>,
     /// The padding on the left and at the top.
     pub(crate) pad: (usize, usize),
+    /// The colours of indexed frames.
+    pub(crate) palette: Vec<crate::Rgba>,
 }
 
 impl Frame {
@@ -123,7 +125,7 @@ impl Sheet {
 
     /// Names a frame's pixel as the artist's editor counts it: `hero.png, frame 2, pixel (35, 7)`.
     pub fn describe(&self, frame: usize, x: usize, y: usize) -> String {
-        let Source { path, corners, pad } = &self.source;
+        let Source { path, corners, pad, .. } = &self.source;
         if corners.is_empty() {
             return format!("frame {frame}, pixel ({x}, {y})");
         }

@@ -50,13 +50,18 @@ pub fn load_sheet_sized(
         tags,
         durations: grid.cells.iter().filter_map(|cell| picture.durations.get(cell.image).copied()).collect(),
         colours,
-        source: Source { path, corners: grid.cells.iter().map(corner).collect(), pad: (left, top) },
+        source: Source {
+            path,
+            corners: grid.cells.iter().map(corner).collect(),
+            pad: (left, top),
+            palette: Vec::new(),
+        },
         ..Sheet::default()
     };
 
     let ink = if colours == Colours::Indexed { Ink::Automatic } else { Ink::read(table, colours)? };
     let mask = if colours == Colours::Indexed {
-        sheet.frames = palette::frames(table, &keys, [&all, &grid])?;
+        (sheet.frames, sheet.source.palette) = palette::frames(table, &keys, [&all, &grid])?;
         Mask::Shape
     } else {
         let rule = Rule::new(table, &ink, colours, &keys, [&all, &grid])?;

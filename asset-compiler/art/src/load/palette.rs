@@ -14,8 +14,8 @@ enum Palette {
     Own,
 }
 
-/// Reads `palette`, and makes each cell's frame.
-pub fn frames(table: &Table, keys: &Keys, [all, grid]: [&Grid; 2]) -> Result<Vec<Frame>> {
+/// Reads `palette`, and makes each cell's frame. Also gives the colour that each index shows.
+pub fn frames(table: &Table, keys: &Keys, [all, grid]: [&Grid; 2]) -> Result<(Vec<Frame>, Vec<Rgba>)> {
     let choices = [("vga", Palette::Vga), ("nearest", Palette::Nearest), ("own", Palette::Own)];
     let palette = table.choice("palette", &choices)?.unwrap_or(Palette::Vga);
     let [own, nearest] = ["own", "nearest"].map(|value| table.spell("palette", value));
@@ -29,6 +29,7 @@ pub fn frames(table: &Table, keys: &Keys, [all, grid]: [&Grid; 2]) -> Result<Vec
     let vga = vga_palette();
     // The VGA has six bits a channel, which editors widen to eight in several ways.
     let is_same = |index: u8, pixel: Rgba| (0..3).all(|i| vga[usize::from(index)][i].abs_diff(pixel[i]) <= 4);
+    let mut shown = vga.clone();
     let mut found: Vec<Option<u8>> = vec![None; 1 << 18];
     let mut index = |cell: Cell, x: usize, y: usize| -> Result<u8> {
         let (image, pixel) = (grid.image(cell), grid.row(cell, y)[x]);
@@ -40,7 +41,10 @@ pub fn frames(table: &Table, keys: &Keys, [all, grid]: [&Grid; 2]) -> Result<Vec
                 let error = fault("colour 0 is solid here, but always clear in the sprite".into());
                 return Err(error.help("make the palette's first colour the clear one").into());
             }
-            Some(index) if palette == Palette::Own => return Ok(index),
+            Some(index) if palette == Palette::Own => {
+                shown[usize::from(index)] = pixel;
+                return Ok(index);
+            }
             Some(index) if usize::from(index) >= lowest && is_same(index, pixel) => return Ok(index),
             _ => {}
         }
@@ -61,5 +65,6 @@ pub fn frames(table: &Table, keys: &Keys, [all, grid]: [&Grid; 2]) -> Result<Vec
         let ink = Bitmap::from_fn(width, height, |x, y| colours[y * width + x] != 0);
         Ok(Frame { solid: ink.clone(), ink, colours })
     };
-    grid.cells.iter().map(frame).collect()
+    let frames = grid.cells.iter().map(frame).collect::<Result<_>>()?;
+    Ok((frames, shown))
 }

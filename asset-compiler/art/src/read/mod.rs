@@ -22,6 +22,7 @@ use std::sync::Arc;
 use tapesmith_source::{Diagnostic, File, Files, Result};
 
 use crate::{Image, Picture, Rgba};
+pub(crate) use text::COLOUR_LETTERS;
 
 /// The most pixels in one file, over all its frames: as many as 4096x4096.
 pub const MAX_PIXELS: usize = 4096 * 4096;
