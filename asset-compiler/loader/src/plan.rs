@@ -1,0 +1,171 @@
+//! The steps that a loader takes, and the proof that they end with the right memory.
+
+use crate::memory::{Chunk, PAGED, Space, overlap, span};
+use std::ops::Range;
+use tapesmith_source::{Diagnostic, Result};
+use tapesmith_zx0::{Unpacked, Version, pack, unpack};
+
+/// Unpacking in place needs the packed bytes to end a little past the unpacked ones. So the last
+/// bytes of a chunk are left out and put in afterwards, and nothing outside the chunk is touched.
+const TAIL: usize = 5;
+/// About what the calls for one packed chunk add to a loader.
+const CALLS: usize = 24;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Step {
+    /// Puts a bank at $C000.
+    Page(u8),
+    /// Reads the next block of the tape.
+    Load(Chunk),
+    /// Unpacks the bytes in `from`.
+    Unpack { from: Range<u32>, to: u32 },
+    /// Copies bytes that the loader carries.
+    Put(Chunk),
+}
+
+/// Packs each run of bytes once, however many layouts and tapes are tried.
+pub(crate) struct Packer {
+    is_on: bool,
+    done: Vec<(Vec<u8>, Option<Packed>)>,
+}
+
+#[derive(Clone)]
+struct Packed {
+    bytes: Vec<u8>,
+    /// How many bytes at the end were left out.
+    tail: usize,
+}
+
+impl Packer {
+    pub fn new(is_on: bool) -> Packer {
+        Packer { is_on, done: Vec::new() }
+    }
+
+    fn get(&self, chunk: &Chunk) -> Option<&Option<Packed>> {
+        self.done.iter().find(|(bytes, _)| *bytes == chunk.bytes).map(|(_, packed)| packed)
+    }
+
+    fn prepare(&mut self, chunks: &[&Chunk]) {
+        let new: Vec<_> = chunks.iter().filter(|chunk| self.is_on && self.get(chunk).is_none()).collect();
+        std::thread::scope(|scope| {
+            let jobs: Vec<_> =
+                new.iter().map(|chunk| scope.spawn(|| (chunk.bytes.clone(), shrink(&chunk.bytes)))).collect();
+            self.done.extend(jobs.into_iter().map(|job| job.join().expect("packing does not panic")));
+        });
+    }
+
+    /// The steps that show `picture` and then load `chunks`. A packed picture waits in the first of
+    /// `scratch` that has room. All else unpacks after the last block, when the tape cannot run on past.
+    pub fn steps(&mut self, picture: &[Chunk], chunks: &[Chunk], scratch: &[Space]) -> Vec<Step> {
+        self.prepare(&picture.iter().chain(chunks).collect::<Vec<_>>());
+        let (mut now, mut later) = (Vec::new(), Vec::new());
+        for (index, chunk) in picture.iter().chain(chunks).enumerate() {
+            let is_picture = index < picture.len();
+            let placed = self.get(chunk).cloned().flatten().and_then(|packed| {
+                let (size, own) = (packed.bytes.len() as u32, Space::new(chunk.range()));
+                let from = if is_picture {
+                    scratch.iter().find_map(|space| space.highest(size))
+                } else {
+                    own.highest(size)
+                };
+                Some((from?, packed))
+            });
+            let Some((from, packed)) = placed else {
+                now.push((chunk.bank, Step::Load(chunk.clone())));
+                continue;
+            };
+            now.push((
+                chunk.bank,
+                Step::Load(Chunk { bank: chunk.bank, address: from.start, bytes: packed.bytes }),
+            ));
+            let tail = chunk.part(chunk.range().end - packed.tail as u32..0x10000).map(Step::Put);
+            let finish = [Step::Unpack { from, to: chunk.address }].into_iter().chain(tail);
+            if is_picture { &mut now } else { &mut later }.extend(finish.map(|step| (chunk.bank, step)));
+        }
+        let (mut steps, mut paged) = (Vec::new(), 0);
+        for (bank, step) in now.into_iter().chain(later) {
+            if std::mem::replace(&mut paged, bank) != bank {
+                steps.push(Step::Page(bank));
+            }
+            steps.push(step);
+        }
+        steps.extend((paged != 0).then_some(Step::Page(0)));
+        steps
+    }
+}
+
+/// `bytes` packed to unpack in place, unless that saves nothing.
+fn shrink(bytes: &[u8]) -> Option<Packed> {
+    let mut tail = TAIL;
+    while tail + CALLS < bytes.len() {
+        let packed = pack(&bytes[..bytes.len() - tail], Version::V2);
+        if packed.len() + tail + CALLS >= bytes.len() {
+            break;
+        }
+        match unpack(&packed, Version::V2).ok()?.margin {
+            margin if margin <= tail => return Some(Packed { bytes: packed, tail }),
+            margin => tail = margin + 2,
+        }
+    }
+    None
+}
+
+pub(crate) fn unpacks(steps: &[Step]) -> bool {
+    steps.iter().any(|step| matches!(step, Step::Unpack { .. }))
+}
+
+/// Plays `steps` over a model of memory. No step may write on `loader`, no unpacking may overtake
+/// its own input, and at the end every one of `wanted` must be in place.
+pub(crate) fn prove(steps: &[Step], loader: &[Range<u32>], wanted: &[Chunk]) -> Result<()> {
+    let fault = |what: String| {
+        Diagnostic::error(format!("this tape would not load: {what}"))
+            .note("this is a fault in Tapesmith; please report it")
+    };
+    let cells = |bank: u8, range: Range<u32>| {
+        range.map(move |at| at as usize + if at < PAGED { 0 } else { usize::from(bank) << 14 })
+    };
+    let mut memory: Vec<Option<u8>> = vec![None; 11 << 14];
+    let mut paged = 0;
+    for step in steps {
+        let written = match step {
+            Step::Page(bank) => {
+                paged = *bank;
+                continue;
+            }
+            Step::Load(chunk) | Step::Put(chunk) => chunk.clone(),
+            Step::Unpack { from, to } => {
+                let packed: Option<Vec<u8>> = cells(paged, from.clone()).map(|cell| memory[cell]).collect();
+                let unpacked = packed.and_then(|packed| unpack(&packed, Version::V2).ok());
+                let Unpacked { bytes, margin } =
+                    unpacked.ok_or_else(|| fault(format!("{} does not unpack", span(from))))?;
+                let chunk = Chunk::new(*to, bytes);
+                if overlap(from, &chunk.range()) && from.end < chunk.range().end + margin as u32 {
+                    return Err(fault(format!(
+                        "unpacking {} overwrites what it has yet to read",
+                        span(from)
+                    ))
+                    .into());
+                }
+                chunk
+            }
+        };
+        if loader.iter().any(|kept| overlap(kept, &written.range())) {
+            return Err(fault(format!("{} lands on the loader", span(&written.range()))).into());
+        }
+        for (cell, &byte) in cells(paged, written.range()).zip(&written.bytes) {
+            memory[cell] = Some(byte);
+        }
+    }
+    let is_whole = |chunk: &&Chunk| {
+        cells(chunk.bank, chunk.range()).zip(&chunk.bytes).all(|(cell, &byte)| memory[cell] == Some(byte))
+    };
+    match wanted.iter().find(|chunk| !is_whole(chunk)) {
+        Some(chunk) => Err(fault(format!("{} ends up wrong", span(&chunk.range()))).into()),
+        None => Ok(()),
+    }
+}
+
+/// Bytes as source text.
+pub(crate) fn byte_list(bytes: &[u8]) -> String {
+    bytes.iter().map(u8::to_string).collect::<Vec<_>>().join(",")
+}

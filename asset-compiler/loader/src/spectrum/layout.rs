@@ -1,0 +1,115 @@
+//! Finds room for the stack and for a loader, wherever the program lies.
+
+use super::{BASIC, BASIC_ROOM, Job, SCREEN, SYSTEM_VARIABLES};
+use crate::memory::{Image, PAGED, Space, span};
+use std::ops::Range;
+use tapesmith_program::Target;
+use tapesmith_source::{Diagnostic, Place, Result};
+
+/// The stack that a program is given, and the least that a loader and an interrupt need.
+const STACK: u32 = 128;
+const LEAST_STACK: u32 = 48;
+/// Past the end marks of an empty BASIC program.
+const ABOVE_ROM: u32 = 0x5CCE;
+const GRAPHICS: u32 = 0xFF58;
+const UNCONTENDED: u32 = 0x8000;
+/// Its last part is the least missed, and the error message is at the top.
+const BITMAP: Range<u32> = 0x4800..0x5800;
+
+/// The program's first stack: under `top` if that is given, else under the program if it fits there.
+pub(super) fn stack(image: &Image, top: Option<u32>, place: Option<Place>) -> Result<Range<u32>> {
+    let is_128k = image.target == Target::Zx128;
+    let under = |gap: Range<u32>| gap.start.max(gap.end.saturating_sub(STACK))..gap.end;
+    if let Some(top) = top {
+        // Its author may well have set the place aside, so only loaded bytes are in the way.
+        let gap = Space::new(SCREEN.start..top).without(image.loaded()).0.pop();
+        let why = match gap.filter(|gap| gap.end == top && gap.len() as u32 >= LEAST_STACK) {
+            _ if top > PAGED && image.has_banks() => "loading the banks would page it out".to_owned(),
+            Some(gap) => return Ok(under(gap)),
+            None => format!("it needs {LEAST_STACK} bytes of RAM that the program does not load"),
+        };
+        let usual = stack(image, None, None)?.end;
+        let error = Diagnostic::error(format!("the stack cannot lie under ${top:04X}: {why}")).at(place);
+        return Err(error
+            .help(format!("there is room under ${usual:04X}, which is CLEAR {}", usual - 1))
+            .into());
+    }
+    let free = image.free().within(SCREEN.start..if is_128k { PAGED } else { 0x10000 });
+    let lowest = if image.loads(SYSTEM_VARIABLES) { SCREEN.end } else { SYSTEM_VARIABLES.end };
+    let choices = [
+        (free.within(ABOVE_ROM..GRAPHICS).0.into_iter().next().filter(|gap| gap.start == ABOVE_ROM), STACK),
+        // Programs put their interrupt tables from $FD00 up without saying so.
+        (free.within(ABOVE_ROM..0xFD00).largest(), STACK),
+        (free.within(lowest..0x10000).largest(), LEAST_STACK),
+        (free.within(SCREEN.end..SYSTEM_VARIABLES.start).largest(), LEAST_STACK),
+        (free.within(BITMAP).largest().map(|gap| gap.start.max(gap.end - LEAST_STACK)..gap.end), LEAST_STACK),
+    ];
+    let gap = choices.into_iter().find_map(|(gap, least)| gap.filter(|gap| gap.len() as u32 >= least));
+    gap.map(under).ok_or_else(|| no_room("a stack", LEAST_STACK, is_128k).into())
+}
+
+fn no_room(what: &str, size: u32, is_paged: bool) -> Diagnostic {
+    let within = span(&(BITMAP.start..if is_paged { PAGED } else { 0x10000 }));
+    Diagnostic::error(format!("there is no room for {what}, which takes {size} bytes"))
+        .help(format!("leave that much free within {within}, outside `reserve`"))
+}
+
+/// The sizes to find room for.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Sizes {
+    pub basic: u32,
+    pub loader: u32,
+    pub turbo: u32,
+}
+
+/// Where a loader's parts run.
+pub(super) struct Layout {
+    /// Whether BASIC is still there when the program starts, to be returned to.
+    pub keeps_basic: bool,
+    pub loader: Range<u32>,
+    /// Empty without a turbo routine. If uncontended memory is full, this is borrowed from the program.
+    pub turbo: Range<u32>,
+    /// Where bytes can wait before the program loads, best first.
+    pub scratch: [Space; 2],
+}
+
+pub(super) fn layout(job: &Job, sizes: Sizes) -> Result<Layout> {
+    let image = job.image;
+    let is_paged = image.has_banks();
+    let top = if is_paged { PAGED } else { 0x10000 };
+    let floor = BASIC + sizes.basic + BASIC_ROOM;
+    let lowest = if image.loads(SYSTEM_VARIABLES) { SCREEN.end } else { SYSTEM_VARIABLES.end };
+    let [free, idle, own] = [image.free(), image.idle(), Space(image.loaded().collect())]
+        .map(|space| space.within(0..top).without([job.stack.clone()]));
+
+    let uncontended = UNCONTENDED.max(floor)..top.min(GRAPHICS);
+    let turbo = [&free, &idle, &own]
+        .into_iter()
+        .find_map(|space| space.within(uncontended.clone()).highest(sizes.turbo));
+    let turbo = match turbo {
+        _ if sizes.turbo == 0 => 0..0,
+        Some(turbo) => turbo,
+        None => {
+            return Err(no_room("the turbo routine", sizes.turbo, is_paged)
+                .note("it must lie from $8000 up")
+                .into());
+        }
+    };
+    let [free, idle, own] = [free, idle, own].map(|space| space.without([turbo.clone()]));
+
+    let can_keep = job.basic_survives(sizes.basic as usize);
+    let rooms = [
+        (true, free.within(floor..job.stack.end)),
+        (true, free.within(floor..GRAPHICS)),
+        (true, idle.within(floor..0x10000)),
+        (false, idle.within(lowest..0x10000)),
+        (false, idle.within(SCREEN.end..SYSTEM_VARIABLES.start)),
+        (can_keep, idle.within(BITMAP)),
+    ];
+    let usable = rooms.iter().filter(|(keeps_basic, _)| can_keep || !keeps_basic);
+    let found =
+        usable.into_iter().find_map(|(keeps_basic, room)| Some((*keeps_basic, room.highest(sizes.loader)?)));
+    let (keeps_basic, loader) = found.ok_or_else(|| no_room("this tape's loader", sizes.loader, is_paged))?;
+    let scratch = [own, idle].map(|space| space.within(floor..GRAPHICS).without([loader.clone()]));
+    Ok(Layout { keeps_basic, loader, turbo, scratch })
+}

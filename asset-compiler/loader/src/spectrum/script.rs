@@ -1,0 +1,227 @@
+//! A loader in machine code, carried in a REM line, and the blocks without headers that it reads.
+
+use super::layout::{Layout, Sizes, layout};
+use super::{BASIC, Job, Made, SCREEN, SYSTEM_VARIABLES};
+use crate::memory::{Chunk, Space, overlap, region, span};
+use crate::plan::{self, Packer, Step, byte_list};
+use std::ops::Range;
+use tapesmith_program::{Cpu, RegionKind};
+use tapesmith_source::{Diagnostic, Result};
+use tapesmith_tape::basic::{self, token};
+use tapesmith_tape::{Block, Data, Tape, Timing};
+use tapesmith_zx0::Version;
+
+/// BASIC's copy of the paging port.
+pub(super) const BANKM: u16 = 0x5B5C;
+const PRINTER_BUFFER: Range<u32> = 0x5B00..0x5C00;
+/// Disk interfaces and microdrives push BASIC up by no more than this.
+const ADD_ONS: u32 = 1024;
+/// 16 samples at 44,100 Hz.
+const PILOT: u16 = 1270;
+/// Pulses of the tone before a turbo block, and more where the loader has a picture to unpack first.
+const TONE: u16 = 1200;
+const TONE_AFTER_PICTURE: u16 = 3000;
+/// Milliseconds after each block of a turbo tape.
+const GAP: u16 = 100;
+
+pub(super) fn tape(job: &Job, turbo: Option<u16>, packer: &mut Packer) -> Result<Made> {
+    let turbo_code = |origin: u32| match turbo {
+        Some(zero) => assemble(
+            &[("zero_pulse", zero.into()), ("pilot_pulse", PILOT.into())],
+            &format!(" org {origin}\n{TURBO}"),
+        ),
+        None => Ok(Vec::new()),
+    };
+    let mut sizes = Sizes { turbo: turbo_code(0x8000)?.len() as u32, ..Sizes::default() };
+    // Where the parts lie changes their sizes a little, so they are laid out until they stop growing.
+    loop {
+        let layout = layout(job, sizes)?;
+        let steps = steps(job, &layout, packer);
+        let loader = assemble(&[("turbo", layout.turbo.start)], &source(job, &layout, &steps))?;
+        let needed = loader.len() as u32;
+        let program = carrier(job, &layout, &turbo_code(layout.turbo.start)?, &loader)?;
+        if needed > sizes.loader || program.len() as u32 > sizes.basic {
+            sizes = Sizes {
+                loader: needed.max(sizes.loader),
+                basic: sizes.basic.max(program.len() as u32),
+                ..sizes
+            };
+            continue;
+        }
+        // The turbo routine must last until the last block, and the rest to the end.
+        let loads = steps.iter().rposition(|step| matches!(step, Step::Load(_))).map_or(0, |last| last + 1);
+        plan::prove(&steps[..loads], std::slice::from_ref(&layout.turbo), &[])?;
+        plan::prove(&steps, &[layout.loader.clone(), job.stack.clone()], &job.image.chunks)?;
+
+        let mut regions = vec![region("loader", &layout.loader, RegionKind::Loader)];
+        if layout.keeps_basic {
+            regions.push(region("BASIC loader", &(BASIC..BASIC + program.len() as u32), RegionKind::Loader));
+        }
+        if turbo.is_some() && !job.image.loads(layout.turbo.clone()) {
+            regions.push(region("turbo routine", &layout.turbo, RegionKind::Loader));
+        }
+        let mut warnings = Vec::new();
+        if overlap(&layout.loader, &SCREEN) {
+            let message = format!(
+                "no memory is free for the loader, so it shows in the screen, at {}",
+                span(&layout.loader)
+            );
+            warnings.push(
+                Diagnostic::warning(message).help(format!("leave {needed} bytes free, besides the stack")),
+            );
+        }
+        return Ok(Made {
+            tape: Tape::Spectrum(blocks(job.program_blocks(&program), &steps, turbo)),
+            regions,
+            warnings,
+        });
+    }
+}
+
+const TURBO: &str = include_str!("../../routines/z80/turbo.asm");
+
+fn assemble(constants: &[(&str, u32)], source: &str) -> Result<Vec<u8>> {
+    let constants: String = constants.iter().map(|(name, value)| format!("{name} equ {value}\n")).collect();
+    crate::assemble(Cpu::Z80, constants + source)
+}
+
+fn steps(job: &Job, layout: &Layout, packer: &mut Packer) -> Vec<Step> {
+    let around =
+        |chunks: Vec<Chunk>, range| chunks.iter().flat_map(|chunk| chunk.around(range)).collect::<Vec<_>>();
+    let picture = around(around(job.picture().into_iter().collect(), &layout.loader), &job.stack);
+    let mut steps = packer.steps(&picture, &around(job.image.chunks.clone(), &layout.turbo), &layout.scratch);
+    let borrowed = job.image.chunks.iter().filter(|chunk| chunk.bank == 0);
+    steps.extend(borrowed.filter_map(|chunk| chunk.part(layout.turbo.clone())).map(Step::Put));
+    steps.extend((job.entry_bank != 0).then_some(Step::Page(job.entry_bank)));
+    steps
+}
+
+fn source(job: &Job, layout: &Layout, steps: &[Step]) -> String {
+    let (image, is_turbo) = (job.image, !layout.turbo.is_empty());
+    // Assembled low while its size is not known, so that it cannot run off the end of memory.
+    let mut code = format!(" org {}\n", if layout.loader.is_empty() { 0x4000 } else { layout.loader.start });
+    let mut rest = include_str!("../../routines/z80/stop.asm").to_owned();
+    if !layout.keeps_basic {
+        code += &format!(" ld sp,{}\n", job.stack.end as u16);
+    }
+    if image.has_banks() {
+        code += " call need_128k\n";
+        rest += include_str!("../../routines/z80/page.asm");
+    }
+    if !is_turbo {
+        rest += include_str!("../../routines/z80/load.asm");
+    }
+    if plan::unpacks(steps) {
+        rest += &crate::unpacker(Cpu::Z80, Version::V2);
+    }
+    for (n, step) in steps.iter().enumerate() {
+        code += &match step {
+            Step::Page(bank) => format!(" ld a,{}\n call page\n", 0x10 | bank),
+            Step::Load(Chunk { address, bytes, .. }) if is_turbo => {
+                let (sum, sums) = sum_starts(&Data::new(0xFF, bytes).bytes);
+                format!(
+                    " ld ix,{address}\n ld de,{}\n ld a,{sum}\n ld hl,{sums}\n call turbo\n jp nz,tape_error\n",
+                    bytes.len()
+                )
+            }
+            Step::Load(Chunk { address, bytes, .. }) => {
+                format!(" ld ix,{address}\n ld de,{}\n call load\n", bytes.len())
+            }
+            Step::Unpack { from, to } => format!(" ld hl,{}\n ld de,{to}\n call unpack\n", from.start),
+            Step::Put(Chunk { address, bytes, .. }) => {
+                rest += &format!("bytes{n}: db {}\n", byte_list(bytes));
+                format!(" ld hl,bytes{n}\n ld de,{address}\n ld bc,{}\n ldir\n", bytes.len())
+            }
+        };
+    }
+    if is_turbo {
+        // BASIC needs HL' back, and a program may count on the zeros that a reset leaves.
+        code += " ld hl,$2758\n exx\n";
+        if !image.loads(layout.turbo.clone()) {
+            code += &format!(
+                " ld hl,turbo\n ld b,{}\nwipe: ld (hl),0\n inc hl\n djnz wipe\n",
+                layout.turbo.len()
+            );
+        }
+    }
+    let has_variables = !image.loads(SYSTEM_VARIABLES);
+    let has_buffer = !image.loads(PRINTER_BUFFER)
+        && ![&layout.loader, &job.stack].iter().any(|own| overlap(own, &PRINTER_BUFFER));
+    code += if has_variables { " ld a,($5c48)\n rra\n rra\n rra\n and 7\n" } else { " ld a,7\n" };
+    code += " out ($fe),a\n";
+    if has_buffer && job.entry_bank != 0 {
+        code += &format!(" ld a,{}\n ld ({BANKM}),a\n", 0x10 | job.entry_bank);
+    }
+    // In 128K mode the +2A's interrupt handler pages by the printer buffer and counts in bank 7.
+    if has_variables && (!has_buffer || image.chunks.iter().any(|chunk| chunk.bank == 7)) {
+        code += " res 4,(iy+1)\n";
+    }
+    format!("{code} ld bc,{0}\n {1}\n jp {0}\n{rest}", image.entry, if has_variables { "ei" } else { "di" })
+}
+
+/// The starts of the turbo routine's sum and sum of sums that `bytes` bring to zero.
+fn sum_starts(bytes: &[u8]) -> (u8, u16) {
+    bytes
+        .iter()
+        .rev()
+        .fold((0, 0), |(sum, sums), byte| (sum.wrapping_sub(*byte), sums.wrapping_sub(sum.into())))
+}
+
+/// The BASIC program that carries the loader and starts it.
+fn carrier(job: &Job, layout: &Layout, turbo: &[u8], loader: &[u8]) -> Result<Vec<u8>> {
+    let boot = |turbo: &[u8], loader: &[u8], address: u32| {
+        let constants = [
+            ("turbo_address", layout.turbo.start),
+            ("turbo_size", turbo.len() as u32),
+            ("loader_address", address & 0xFFFF),
+            ("loader_size", loader.len() as u32),
+        ];
+        assemble(&constants, include_str!("../../routines/z80/boot.asm"))
+            .map(|boot| [&boot, turbo, loader].concat())
+    };
+    let mut code = boot(turbo, loader, layout.loader.start)?;
+    // A loader that runs where BASIC is now would overwrite the code that moves it. It takes two hops.
+    let size = code.len() as u32;
+    let carried = BASIC..BASIC + size + ADD_ONS;
+    if !layout.keeps_basic && overlap(&layout.loader, &carried) {
+        let anywhere = Space::new(0x8000..0xC000).without([layout.loader.clone(), layout.turbo.clone()]);
+        let hop = layout
+            .scratch
+            .iter()
+            .chain([&anywhere])
+            .find_map(|space| space.within(carried.end..0x10000).highest(size));
+        let hop =
+            hop.ok_or_else(|| Diagnostic::error("the program has too many separate parts for one loader"))?;
+        code = boot(&[], &code, hop.start)?;
+    }
+    // RANDOMIZE USR (PEEK 23635+256*PEEK 23636+5): past the first line's number, length and REM.
+    let peek = |address| [&[token::PEEK], &basic::number(address)[..]].concat();
+    let (call, number) = ([token::RANDOMIZE, token::USR, b'('], basic::number);
+    let statement =
+        [&call[..], &peek(23635), b"+", &number(256), b"*", &peek(23636), b"+", &number(5), b")"].concat();
+    Ok([basic::line(0, &[&[token::REM], &code[..]].concat()), job.basic(layout.keeps_basic, &statement)]
+        .concat())
+}
+
+fn blocks(mut blocks: Vec<Block>, steps: &[Step], turbo: Option<u16>) -> Vec<Block> {
+    // The first tone also covers BASIC's start.
+    let mut pilot_count = TONE_AFTER_PICTURE;
+    for step in steps {
+        match (step, turbo) {
+            (Step::Load(chunk), None) => blocks.push(Block::Data(Data::new(0xFF, &chunk.bytes))),
+            (Step::Load(chunk), Some(zero)) => {
+                let timing = Timing { pilot: PILOT, pilot_count, sync: [zero; 2], zero, one: 2 * zero };
+                blocks.push(Block::Data(Data { timing, ..Data::new(0xFF, &chunk.bytes) }));
+                pilot_count = TONE;
+            }
+            (Step::Unpack { .. }, _) => pilot_count = TONE_AFTER_PICTURE,
+            _ => {}
+        }
+    }
+    for block in &mut blocks {
+        if let (Block::Data(data), Some(_)) = (block, turbo) {
+            data.pause = GAP;
+        }
+    }
+    blocks
+}
