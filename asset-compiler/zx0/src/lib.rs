@@ -24,8 +24,6 @@ pub use stream::{Malformed, Unpacked, unpack};
 pub const MAX_SIZE: usize = 4 << 20;
 /// How far back a copy can reach.
 const MAX_OFFSET: usize = 32_640;
-/// The longest block that an unpacker with 16-bit counts can take.
-const MAX_LENGTH: usize = 0xFFFF;
 
 /// The two versions differ in one inverted field, and nothing in a stream tells which it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

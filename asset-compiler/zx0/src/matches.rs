@@ -1,6 +1,6 @@
 //! Finds the earlier places where the bytes before a position also stand.
 
-use crate::{MAX_LENGTH, MAX_OFFSET};
+use crate::MAX_OFFSET;
 
 /// How many places with the same two bytes are tried over a whole input: this many, and so many a byte.
 const BUDGET: usize = 1_500_000;
@@ -45,7 +45,7 @@ impl Text {
     pub fn back(&mut self, end: usize, offset: usize) -> usize {
         let limit = end - offset;
         match self.before(end) ^ self.before(limit) {
-            0 if limit > 8 => (end - self.run(end - 8, offset).0).min(MAX_LENGTH),
+            0 if limit > 8 => end - self.run(end - 8, offset).0,
             difference => (difference.leading_zeros() as usize / 8).min(limit),
         }
     }
@@ -54,7 +54,7 @@ impl Text {
     #[inline]
     pub fn forward(&mut self, start: usize, offset: usize) -> usize {
         match self.difference(start, offset) {
-            0 => (self.run(start, offset).1 - start).min(MAX_LENGTH),
+            0 => self.run(start, offset).1 - start,
             difference => (difference.trailing_zeros() as usize / 8).min(self.size - start),
         }
     }

@@ -80,9 +80,9 @@ pub(crate) fn copies(bytes: &[u8]) -> Vec<Copy> {
         parser.settle(at);
         parser.repeat_offsets(at);
     }
-    let earlier = |&path: &u32| Some(parser.paths[path as usize].before);
-    let paths = std::iter::successors(Some(parser.best[size].1), earlier).take_while(|&path| path != 0);
-    let mut copies: Vec<Copy> = paths.map(|path| parser.paths[path as usize].last).collect();
+    let path = |index: u32| parser.paths[index as usize];
+    let paths = std::iter::successors(Some(path(parser.best[size].1)), |later| Some(path(later.before)));
+    let mut copies: Vec<Copy> = paths.map(|path| path.last).take_while(|copy| copy.end > 0).collect();
     copies.reverse();
     copies
 }
