@@ -35,6 +35,7 @@ macro_rules! settings {
         }
     };
 }
+pub(super) use settings;
 
 settings! {
     SHEET {

@@ -67,7 +67,7 @@ pub fn oric_rgba(number: u8) -> Rgba {
 
 /// The Oric colour that an editor's shade stands for, if each channel is plainly on or off.
 pub fn oric_number(colour: Rgba) -> Option<u8> {
-    let plain = colour[..3].iter().all(|level| !(0x40..0xA0).contains(level));
+    let plain = colour[..3].iter().all(|level| !(0x40..0xB8).contains(level));
     plain.then(|| (0..3).map(|channel| (colour[channel] >> 7) << channel).sum())
 }
 

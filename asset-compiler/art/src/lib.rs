@@ -46,7 +46,7 @@ mod write;
 
 pub use bitmap::Bitmap;
 pub use layout::{SpriteTable, layout_colours, oric_table, real_table, sprite_table};
-pub use load::{load_sheet, load_sheet_sized, size_in_name};
+pub use load::{Cell, cut, load_sheet, load_sheet_sized, size_in_name};
 pub use picture::{Attributes, Image, Picture, Rgba, Tag};
 pub use read::{Layers, MAX_FRAMES, MAX_PIXELS, is_art, read_layers, read_picture};
 pub use sheet::{Colours, Frame, Rows, Sheet, Source};

@@ -9,12 +9,25 @@ use crate::settings::{self, numbers};
 use crate::{Bitmap, Image, Picture, Rgba, Tag};
 
 /// One frame's place.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cell {
     /// Which of the picture's own frames it is in.
     pub image: usize,
+    /// The left edge.
     pub x: usize,
+    /// The top edge.
     pub y: usize,
+}
+
+/// The size and the places of the frames that the keys `rect`, `size`, `margin`, `gap`, `scan` and `frames`
+/// describe. `size` serves if the table has none.
+pub fn cut(
+    table: &Table,
+    picture: &Picture,
+    size: Option<(usize, usize)>,
+) -> Result<((usize, usize), Vec<Cell>)> {
+    let (grid, _) = Grid::read(table, picture, size, (1, 1))?.choose(table)?;
+    Ok(((grid.width, grid.height), grid.cells))
 }
 
 /// Equal cells of a picture, in the order of their frames.

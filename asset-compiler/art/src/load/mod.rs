@@ -10,13 +10,13 @@ mod rows;
 use tapesmith_source::{Diagnostic, Files, Result, Table};
 
 use self::census::{Census, Keys};
-use self::grid::{Cell, Grid};
+use self::grid::Grid;
 use self::ink::{Ink, Rule};
 use self::mask::Mask;
 use crate::colour::{hex, is_clear};
 use crate::read::MAX_PIXELS;
 use crate::{Colours, Frame, Layers, Sheet, Source, read_layers, settings};
-pub use grid::size_in_name;
+pub use grid::{Cell, cut, size_in_name};
 
 /// Reads the art that `source` names, cut and masked as the table's other keys say.
 ///
