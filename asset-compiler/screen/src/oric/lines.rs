@@ -1,0 +1,87 @@
+//! Encodes a picture line by line, and says why a line cannot be.
+
+use tapesmith_art::{Image, Rgba};
+use tapesmith_source::Result;
+
+use super::search::{Rule, encode_line, first_impossible_pixel};
+use super::ula;
+use crate::cutting::Cutting;
+use crate::faults::Faults;
+use crate::fit::Fit;
+use crate::job::Job;
+use crate::palette::{BLACK, Palette, WHITE, distinct, joined};
+use crate::preview::Preview;
+
+/// What is asked of the screen.
+pub(crate) struct Wish {
+    pub image: Image,
+    /// One for each byte.
+    pub rules: Vec<Rule>,
+    /// The pixels that may show any colour, in order.
+    pub any_colour: Vec<usize>,
+}
+
+pub(crate) fn encode(job: &Job, cutting: &Cutting, wish: Wish) -> Result<(Vec<u8>, Preview)> {
+    let Wish { mut image, rules, any_colour } = wish;
+    let (fit, columns) = (job.fit()?, image.width / 6);
+    let mut pixels: Vec<Option<Rgba>> = image.pixels.iter().copied().map(Some).collect();
+    any_colour.iter().for_each(|&at| pixels[at] = None);
+
+    let mut bytes = Vec::with_capacity(rules.len());
+    let mut faults = Faults::new("lines");
+    for (y, (pixels, rules)) in pixels.chunks(image.width).zip(rules.chunks(columns)).enumerate() {
+        let line = encode_line(pixels, rules, fit, y);
+        if let (Some(column), Fit::Exact) = (line.stuck_at, fit) {
+            faults.add(|| explain(cutting, pixels, rules, column, y));
+            faults.mark(6 * column, y, 6, 1);
+            // Further along, the places where even the nearest encoding goes wrong.
+            let shown = ula::show(&line.bytes, columns).pixels;
+            for x in
+                (6 * column + 6..image.width).filter(|&x| pixels[x].is_some_and(|pixel| pixel != shown[x]))
+            {
+                faults.mark(x / 6 * 6, y, 6, 1);
+            }
+        }
+        bytes.extend(line.bytes);
+    }
+    if !faults.is_empty() {
+        let help = format!(
+            "repaint the marked bytes, or take the nearest picture with {}",
+            job.spell("nearest", "true")
+        );
+        return Err(faults.into_error(job, &image, help));
+    }
+    let shown = ula::show(&bytes, columns);
+    any_colour.iter().for_each(|&at| image.pixels[at] = shown.pixels[at]);
+    Ok((bytes, Preview::new(shown, Some(&image))))
+}
+
+/// Why line `y` cannot be shown as far as the end of byte `column`.
+fn explain(cutting: &Cutting, pixels: &[Option<Rgba>], rules: &[Rule], column: usize, y: usize) -> String {
+    let x = first_impossible_pixel(pixels, rules, column);
+    let colours = distinct(&pixels[6 * column..][..6].iter().flatten().copied().collect::<Vec<_>>());
+    let names = joined(&colours.iter().map(|&colour| Palette::Oric.name(colour)).collect::<Vec<_>>());
+    let besides = |paper: Rgba| colours.iter().filter(|&&colour| colour != paper).count();
+    let unruled = encode_line(&pixels[..6 * column + 6], &vec![Rule::Free; column + 1], Fit::Exact, y);
+    let why = match rules[column] {
+        Rule::Blank => format!("a sentinel needs a byte of bare paper, and this one is {names} (rule 3)"),
+        Rule::Front if besides(WHITE) > 1 => {
+            format!("a foreground byte shows white and one other colour, not {names} (rule 2)")
+        }
+        Rule::Front => format!(
+            "foreground in {names} needs a change of ink, and so a byte of black, or of white foreground, before it (rule 2)"
+        ),
+        _ if colours.len() > 2 => format!("a byte shows two colours, and this one has {names}"),
+        Rule::Behind if besides(BLACK) > 1 => {
+            let or = if besides(WHITE) == 1 { ", unless it is marked as foreground (rule 2)" } else { "" };
+            format!("where sprites go the paper is black, so a byte cannot show both {names} (rule 4){or}")
+        }
+        Rule::Behind if unruled.stuck_at.is_none() => format!(
+            "{names} here needs a black byte before it to change the ink, since where sprites go the paper stays black (rule 4) and only foreground is inverse (rule 2)"
+        ),
+        _ => format!(
+            "{names} here needs a change of ink or paper, and no byte of one colour before it is free to make it"
+        ),
+    };
+    format!("line {}, {}: {why}", cutting.origin(x, y).y, cutting.describe(x, y))
+}

@@ -1,0 +1,48 @@
+//! The Oric's HIRES pictures.
+
+pub(crate) mod hir;
+mod lines;
+mod scene;
+mod search;
+pub(crate) mod ula;
+
+pub use scene::Scene;
+use tapesmith_source::{Diagnostic, Result};
+
+use self::lines::Wish;
+use self::search::Rule;
+use self::ula::{COLUMNS, LINES};
+use crate::Converted;
+use crate::cutting::Cutting;
+use crate::job::Job;
+use crate::palette::{BLACK, Palette};
+use crate::preview::Preview;
+
+const SCREEN: (usize, usize) = (6 * COLUMNS, LINES);
+
+pub(crate) fn screen(job: &Job) -> Result<Converted> {
+    let opened = job.open(Vec::new())?;
+    let cutting = Cutting::screen(job, &opened.picture, SCREEN)?;
+    job.fit()?;
+    let Some(bytes) = opened.hires else {
+        let (bytes, preview) = encode(job, &cutting)?;
+        return Ok(Converted::new(bytes, preview));
+    };
+    // $1E and $1F select the mode that a HIRES screen is in already.
+    let warning = bytes.iter().position(|byte| matches!(byte & 0x7F, 0x18..=0x1D)).map(|at| {
+        let (path, place) = (job.path().display(), cutting.describe(at % COLUMNS * 6, at / COLUMNS));
+        let message = format!("{path}: the byte ${:02X} at {place} changes the video mode", bytes[at]);
+        Diagnostic::warning(message)
+            .at(job.place.clone())
+            .help("if it is a sentinel, convert the file as a scene")
+    });
+    let preview = Preview::new(ula::show(&bytes, COLUMNS), None);
+    Ok(Converted { warnings: warning.into_iter().collect(), ..Converted::new(bytes, preview) })
+}
+
+/// The bytes of each line, for a picture of any width that starts as a line does: white on black.
+pub(crate) fn encode(job: &Job, cutting: &Cutting) -> Result<(Vec<u8>, Preview)> {
+    let image = cutting.wanted(job, cutting.image(), BLACK, Palette::Oric)?;
+    let rules = vec![Rule::Free; image.pixels.len() / 6];
+    lines::encode(job, cutting, Wish { image, rules, any_colour: Vec::new() })
+}
