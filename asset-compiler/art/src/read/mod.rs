@@ -88,7 +88,10 @@ pub fn read_layers(files: &Files, path: &Path, layers: &Layers) -> Result<Pictur
         _ if starts("ZX-Paintbrush") => spectrum::zxp(bytes),
         _ => {
             file.check_is_text()?;
-            match bytes.iter().take(1024).any(|&byte| byte < 9) {
+            // What is left of a picture must not pass for a text sprite.
+            let is_named_otherwise =
+                EXTENSIONS.contains(&extension(path).as_str()) && extension(path) != "sprite";
+            match is_named_otherwise || bytes.iter().take(1024).any(|&byte| byte < 9) {
                 true => Err(Fault::new("it is damaged, or in no format that can be read")
                     .help("save it as PNG, GIF, BMP, Aseprite, .sev, .zxp, .scr or text")),
                 false => text::read(bytes),

@@ -1,7 +1,7 @@
 //! Sprites that people type: our own format, grids of hex pairs, and BASIC's DATA lines.
 
 use super::lines::{Line, lines};
-use super::{Fault, Read, check_size, indexed};
+use super::{Fault, MAX_PIXELS, Read, check_size, indexed};
 use crate::colour::{CLEAR, oric_rgba, vga_palette};
 use crate::{Bitmap, Image, Picture, Tag};
 
@@ -19,6 +19,7 @@ struct Frames<'a> {
     rows: Vec<Vec<(Line<'a>, Vec<u8>)>>,
     /// Whether the next row continues the last frame.
     open: bool,
+    pixels: usize,
     /// Each heading's line, the frame after it, its tag and its duration.
     headings: Vec<(Line<'a>, usize, String, Option<u32>)>,
 }
@@ -36,8 +37,8 @@ pub fn read(bytes: &[u8]) -> Read<Picture> {
             match code.text.first() {
                 None => frames.open &= !line.text.is_empty(),
                 Some(b'[') => frames.add_heading(code)?,
-                Some(_) if hex => frames.add_row(code, code.words().map(hex_byte).collect::<Read<_>>()?),
-                Some(_) => frames.add_row(code, pixels(code)?),
+                Some(_) if hex => frames.add_row(code, code.words().map(hex_byte).collect::<Read<_>>()?)?,
+                Some(_) => frames.add_row(code, pixels(code)?)?,
             }
         }
     }
@@ -76,12 +77,18 @@ fn statements(line: Line) -> impl Iterator<Item = Line> {
 }
 
 impl<'a> Frames<'a> {
-    fn add_row(&mut self, line: Line<'a>, values: Vec<u8>) {
+    fn add_row(&mut self, line: Line<'a>, values: Vec<u8>) -> Read<()> {
+        // A row costs memory however short it is.
+        self.pixels += values.len().max(4);
+        if self.pixels > MAX_PIXELS {
+            return Err(line.fault("this row is past the limit of 4096x4096 pixels in all"));
+        }
         match self.rows.last_mut() {
             Some(frame) if self.open => frame.push((line, values)),
             _ => self.rows.push(vec![(line, values)]),
         }
         self.open = true;
+        Ok(())
     }
 
     /// `[walk]`, `[walk 120ms]` or `[120ms]`.
@@ -110,6 +117,7 @@ impl<'a> Frames<'a> {
         if let Some(extra) = words.next() {
             return Err(wrong(extra));
         }
+        check_size(1, 1, self.headings.len() + 1)?;
         self.headings.push((line, self.rows.len(), name, duration));
         self.open = false;
         Ok(())
@@ -129,7 +137,7 @@ impl<'a> Frames<'a> {
                     let value = value.and_then(|value| u8::try_from(value).ok());
                     value.ok_or_else(|| word.fault("a pixel must be a number from 0 to 255"))
                 };
-                self.add_row(row, row.words().map(value).collect::<Read<_>>()?);
+                self.add_row(row, row.words().map(value).collect::<Read<_>>()?)?;
             }
         }
         // Programs often READ the width and height first.
