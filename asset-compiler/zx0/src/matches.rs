@@ -40,6 +40,11 @@ impl Text {
         self.word(at + PADDING) ^ self.word(at + PADDING - offset)
     }
 
+    /// Whether the byte `at` matches at `offset`.
+    pub fn matches(&self, at: usize, offset: usize) -> bool {
+        at >= offset && self.difference(at, offset) as u8 == 0
+    }
+
     /// The length of the match at `offset` that ends at `end`.
     #[inline]
     pub fn back(&mut self, end: usize, offset: usize) -> usize {
@@ -61,21 +66,25 @@ impl Text {
 
     /// The whole match at `offset` that holds the byte `at`.
     fn run(&mut self, at: usize, offset: usize) -> (usize, usize) {
-        let (mut start, mut end) = (self.runs[offset].0 as usize, self.runs[offset].1 as usize);
-        if !(start..end).contains(&at) {
-            (start, end) = (at, at);
-            while start >= offset + 8 && self.difference(start - 8, offset) == 0 {
-                start -= 8;
-            }
-            let difference = self.before(start) ^ self.before(start - offset);
-            start -= (difference.leading_zeros() as usize / 8).min(start - offset);
-            while end < self.size && self.difference(end, offset) == 0 {
-                end += 8;
-            }
-            end = self.size.min(end + self.difference(end, offset).trailing_zeros() as usize / 8);
-            self.runs[offset] = (start as u32, end as u32);
+        if !(self.runs[offset].0..self.runs[offset].1).contains(&(at as u32)) {
+            self.measure(at, offset);
         }
-        (start, end)
+        (self.runs[offset].0 as usize, self.runs[offset].1 as usize)
+    }
+
+    #[inline(never)]
+    fn measure(&mut self, at: usize, offset: usize) {
+        let (mut start, mut end) = (at, at);
+        while start >= offset + 8 && self.difference(start - 8, offset) == 0 {
+            start -= 8;
+        }
+        let difference = self.before(start) ^ self.before(start - offset);
+        start -= (difference.leading_zeros() as usize / 8).min(start - offset);
+        while end < self.size && self.difference(end, offset) == 0 {
+            end += 8;
+        }
+        end = self.size.min(end + self.difference(end, offset).trailing_zeros() as usize / 8);
+        self.runs[offset] = (start as u32, end as u32);
     }
 
     /// The first position from `at`, and near it, whose byte matches at `offset`.

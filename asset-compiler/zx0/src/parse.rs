@@ -10,8 +10,9 @@ use crate::matches::{Finder, Text};
 
 /// The most offsets that are followed from one position.
 const MAX_FOLLOWED: usize = 96;
-/// Every copy length up to this is tried; above it, only the longest of each cost.
+/// Every copy length up to this is tried; above it, only the longest of the last three costs.
 const EXACT_LENGTHS: usize = 16;
+const LONG: usize = 256;
 const UNREACHED: u32 = u32::MAX / 2;
 
 fn gamma_bits(value: usize) -> u32 {
@@ -106,6 +107,10 @@ impl Parser {
         let mut longest = 1;
         let mut bound = (self.best[end - 1].0 + 12).min(self.ending[end].bits);
         for offset in offsets.iter().map(|&offset| offset as usize) {
+            // Runs and patterns match at thousands of offsets at once; only a longer match can pay.
+            if longest >= LONG && !self.text.matches(end - longest - 1, offset) {
+                continue;
+            }
             let length = self.text.back(end, offset);
             if length < 2 {
                 continue;
@@ -118,7 +123,7 @@ impl Parser {
                 }
             }
             let mut start = cheapest[length.min(EXACT_LENGTHS)];
-            let mut limit = EXACT_LENGTHS;
+            let mut limit = EXACT_LENGTHS.max(length.next_power_of_two() / 8);
             while limit < length {
                 limit = length.min(2 * limit);
                 start = start.min(start_at(&self.best, limit));

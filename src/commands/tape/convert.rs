@@ -1,0 +1,53 @@
+//! `tapesmith tape convert`.
+
+use std::path::PathBuf;
+
+use tapesmith_source::{Diagnostic, Files, Outputs, Result};
+use tapesmith_tape::{Snapshot, Tape};
+
+use super::{extension, output_format};
+use crate::ui;
+
+const EXAMPLES: &str = "\
+Examples:
+  tapesmith tape convert game.tzx -o game.wav
+  tapesmith tape convert recording.wav -o game.tap
+  tapesmith tape convert game.sna -o game.z80";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A .tap, .tzx or .wav file of either machine, or a .sna or .z80 snapshot
+    tape: PathBuf,
+    /// The file to write; its extension picks the format
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let files = Files::new();
+    let (file, format) = (files.read(&args.tape)?, output_format(&args.output)?);
+    let bytes = match (Snapshot::is_extension(&extension(&args.tape)), Snapshot::is_extension(&format)) {
+        (true, true) => Snapshot::read(&file)?.encode(&format)?,
+        (true, false) => {
+            let error = Diagnostic::error(format!("a snapshot converts to .sna or .z80, not to .{format}"));
+            return Err(error.help("for a tape, `tape extract` its memory and `tape pack` that").into());
+        }
+        (false, _) => {
+            let tape = Tape::read(&file)?;
+            if let Tape::Spectrum(blocks) = &tape {
+                let damaged = blocks.iter().zip(1..).filter(|(block, _)| {
+                    block.data().is_some_and(|data| data.is_rom_speed() && !data.is_intact())
+                });
+                let warning =
+                    |(_, number)| Diagnostic::warning(format!("the checksum of block {number} is wrong"));
+                ui::warn(&damaged.map(warning).collect::<Vec<_>>());
+            }
+            tape.encode(&format)?
+        }
+    };
+    let summary = format!("{}: {} bytes", args.output.display(), bytes.len());
+    Outputs::new().add(&args.output, bytes).write(&files)?;
+    ui::say(summary);
+    Ok(())
+}
