@@ -3,7 +3,7 @@
 use tapesmith_art::{Image, Rgba};
 use tapesmith_source::Result;
 
-use super::search::{Rule, encode_line, first_impossible_pixel};
+use super::search::{Line, Rule, encode_line, first_impossible_pixel};
 use super::ula;
 use crate::cutting::Cutting;
 use crate::faults::Faults;
@@ -29,8 +29,14 @@ pub(crate) fn encode(job: &Job, cutting: &Cutting, wish: Wish) -> Result<(Vec<u8
 
     let mut bytes = Vec::with_capacity(rules.len());
     let mut faults = Faults::new("lines");
+    let mut owed = vec![[0; 3]; columns];
     for (y, (pixels, rules)) in pixels.chunks(image.width).zip(rules.chunks(columns)).enumerate() {
-        let line = encode_line(pixels, rules, fit, y);
+        let is_dithered = fit == Fit::Dither && rules.iter().any(|&rule| rule != Rule::Blank);
+        let line = if is_dithered {
+            dither_line(pixels, rules, y, &mut owed)
+        } else {
+            encode_line(pixels, rules, fit, y)
+        };
         if let (Some(column), Fit::Exact) = (line.stuck_at, fit) {
             faults.add(|| explain(cutting, pixels, rules, column, y));
             faults.mark(6 * column, y, 6, 1);
@@ -56,6 +62,25 @@ pub(crate) fn encode(job: &Job, cutting: &Cutting, wish: Wish) -> Result<(Vec<u8
     Ok((bytes, Preview::new(shown, Some(&image))))
 }
 
+/// Each line has its own two colours, so it can make up for what the line above lacked. `owed` holds that
+/// for each byte, by channel.
+fn dither_line(pixels: &[Option<Rgba>], rules: &[Rule], y: usize, owed: &mut [[i32; 3]]) -> Line {
+    let mut aim = pixels.to_vec();
+    for (x, pixel) in aim.iter_mut().enumerate() {
+        for (level, owed) in pixel.iter_mut().flatten().zip(owed[x / 6]) {
+            *level = (i32::from(*level) + owed).clamp(0, 255) as u8;
+        }
+    }
+    let line = encode_line(&aim, rules, Fit::Dither, y);
+    let shown = ula::show(&line.bytes, owed.len()).pixels;
+    for (column, owed) in owed.iter_mut().enumerate() {
+        let lack = |x: usize, c: usize| aim[x].map_or(0, |aim| i32::from(aim[c]) - i32::from(shown[x][c]));
+        // Three quarters of the mean, so that one bad byte fades and does not run down the screen.
+        *owed = [0, 1, 2].map(|c| (6 * column..6 * column + 6).map(|x| lack(x, c)).sum::<i32>() / 8);
+    }
+    line
+}
+
 /// Why line `y` cannot be shown as far as the end of byte `column`.
 fn explain(cutting: &Cutting, pixels: &[Option<Rgba>], rules: &[Rule], column: usize, y: usize) -> String {
     let x = first_impossible_pixel(pixels, rules, column);
@@ -77,10 +102,10 @@ fn explain(cutting: &Cutting, pixels: &[Option<Rgba>], rules: &[Rule], column: u
             format!("where sprites go the paper is black, so a byte cannot show both {names} (rule 4){or}")
         }
         Rule::Behind if unruled.stuck_at.is_none() => format!(
-            "{names} here needs a black byte before it to change the ink, since where sprites go the paper stays black (rule 4) and only foreground is inverse (rule 2)"
+            "showing {names} here takes a black byte before it to change the ink, since where sprites go the paper stays black (rule 4) and only foreground is inverse (rule 2)"
         ),
         _ => format!(
-            "{names} here needs a change of ink or paper, and no byte of one colour before it is free to make it"
+            "showing {names} here takes a change of ink or paper, and no byte of one colour before it is free for that"
         ),
     };
     format!("line {}, {}: {why}", cutting.origin(x, y).y, cutting.describe(x, y))

@@ -10,7 +10,7 @@ pub use scene::Scene;
 use tapesmith_source::{Diagnostic, Result};
 
 use self::lines::Wish;
-use self::search::Rule;
+use self::search::{MAX_WIDTH, Rule};
 use self::ula::{COLUMNS, LINES};
 use crate::Converted;
 use crate::cutting::Cutting;
@@ -42,6 +42,10 @@ pub(crate) fn screen(job: &Job) -> Result<Converted> {
 
 /// The bytes of each line, for a picture of any width that starts as a line does: white on black.
 pub(crate) fn encode(job: &Job, cutting: &Cutting) -> Result<(Vec<u8>, Preview)> {
+    if cutting.width() > MAX_WIDTH {
+        let message = format!("a line of {} pixels is over the limit of {MAX_WIDTH}", cutting.width());
+        return Err(job.error(message).help("lay the tiles out in more rows").into());
+    }
     let image = cutting.wanted(job, cutting.image(), BLACK, Palette::Oric)?;
     let rules = vec![Rule::Free; image.pixels.len() / 6];
     lines::encode(job, cutting, Wish { image, rules, any_colour: Vec::new() })

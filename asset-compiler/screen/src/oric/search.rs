@@ -10,6 +10,9 @@ use tapesmith_art::colour::oric_rgba;
 use super::ula::{BLANK, INVERSE, PAPER};
 use crate::fit::{Fit, Patch};
 
+/// The most pixels in a line.
+pub(crate) const MAX_WIDTH: usize = 16384;
+
 /// Which bytes may stand in one place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Rule {

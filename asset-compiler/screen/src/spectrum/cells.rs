@@ -4,6 +4,7 @@ use tapesmith_art::colour::spectrum_rgba;
 use tapesmith_art::{Image, Rgba};
 
 pub(crate) const BRIGHT: u8 = 0x40;
+pub(crate) const FLASH: u8 = 0x80;
 
 /// Eight rows of pixels, bit 7 leftmost and 1 for ink, and their colours.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use tapesmith_art::colour::{hex, is_clear, spectrum_number};
 use tapesmith_art::{Image, Rgba};
 use tapesmith_source::Result;
 
-use self::cells::{Cell, Cells};
+use self::cells::{Cell, Cells, FLASH};
 use self::encode::{cell_pixels, choose_paper, nearest_cells};
 use crate::Converted;
 use crate::cutting::Cutting;
@@ -26,7 +26,8 @@ pub(crate) fn screen(job: &Job) -> Result<Converted> {
 /// The cells of a picture whose pieces are whole cells.
 pub(crate) fn encode(job: &Job, cutting: &Cutting) -> Result<(Cells, Preview)> {
     let (fit, paper) = (job.fit()?, read_paper(job)?);
-    if let Some(cells) = stored(cutting).filter(|_| paper.is_none()) {
+    let mut stored = stored(cutting);
+    if let Some(cells) = stored.take_if(|_| paper.is_none()) {
         let preview = Preview::new(cells.show(), None);
         return Ok((cells, preview));
     }
@@ -35,6 +36,12 @@ pub(crate) fn encode(job: &Job, cutting: &Cutting) -> Result<(Cells, Preview)> {
     let wanted = cutting.wanted(job, image, paper.unwrap_or(BLACK), Palette::Spectrum)?;
     let mut cells = nearest_cells(&wanted, fit);
     choose_paper(&mut cells.cells, paper.map(|paper| spectrum_number(paper).0));
+    // A flashing cell shows both of its colours everywhere, so neither may be chosen afresh.
+    for (cell, &original) in cells.cells.iter_mut().zip(stored.iter().flat_map(|stored| &stored.cells)) {
+        if original.attribute & FLASH != 0 {
+            *cell = original;
+        }
+    }
     let shown = cells.show();
     if fit == Fit::Exact && shown.pixels != wanted.pixels {
         return Err(clashes(job, cutting, &wanted, &shown));

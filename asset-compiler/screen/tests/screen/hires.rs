@@ -109,6 +109,12 @@ fn a_dithered_photograph_is_a_legal_picture() {
 }
 
 #[test]
+fn dither_leaves_a_legal_picture_alone() {
+    let picture = oric_picture(&random_screen(11, 2));
+    assert!(oric_picture(screen(&picture, "dither = true").unwrap().bytes()) == picture);
+}
+
+#[test]
 fn hir_files_are_read_bare_or_from_tape() {
     let mut bytes = random_screen(2, 1);
     bytes[..4].copy_from_slice(&[0x16, 0x16, 0x16, 0x24]);

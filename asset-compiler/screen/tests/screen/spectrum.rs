@@ -47,6 +47,16 @@ fn a_stored_screen_is_taken_at_its_word() {
 }
 
 #[test]
+fn a_new_paper_leaves_flashing_cells_alone() {
+    let bytes = random_screen(3);
+    let converted =
+        convert_file(Kind::Screen, Target::Zx48, "a.scr", bytes.clone(), "paper = 'red'").unwrap();
+    assert!(spectrum_picture(converted.bytes(), LEVELS) == spectrum_picture(&bytes, LEVELS));
+    assert!((6144..6912).all(|at| bytes[at] < 0x80 || converted.bytes()[at] == bytes[at]));
+    assert_ne!(converted.bytes(), bytes);
+}
+
+#[test]
 fn dim_and_bright_cannot_share_a_cell() {
     let mut image = Image::new(256, 192, BLACK);
     fill(&mut image, (24, 16, 8, 8), DIM_BLUE);
