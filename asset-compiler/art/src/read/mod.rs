@@ -62,11 +62,13 @@ pub fn read_layers(files: &Files, path: &Path, layers: &Layers) -> Result<Pictur
     // A screen has no header, so its first bytes may look like anything.
     let is_screen = extension(path) == "scr";
     let is_aseprite = !is_screen && bytes.get(4..6) == Some(&[0xE0, 0xA5]) && !bytes.starts_with(b"GIF8");
+    let is_json = extension(path) == "json" || starts("{");
     if !is_aseprite && let Some(name) = layers.only.iter().chain(&layers.except).next() {
         let message = format!("{} has no layer `{name}`: only Aseprite files have layers", path.display());
         return Err(Diagnostic::error(message).into());
     }
     let read = match bytes {
+        [] => Err(Fault::damaged("it is empty")),
         _ if is_screen => spectrum::scr(bytes),
         [0x89, b'P', b'N', b'G', ..] => png::read(bytes),
         [b'S', b'e', b'v', 0, ..] => spectrum::sev(bytes),
@@ -82,9 +84,9 @@ pub fn read_layers(files: &Files, path: &Path, layers: &Layers) -> Result<Pictur
         #[cfg(feature = "aseprite")]
         _ if is_aseprite => aseprite::read(bytes, layers),
         #[cfg(feature = "aseprite")]
-        _ if starts("{") => Ok(sheet_json::read(files, &file)?),
+        _ if is_json => Ok(sheet_json::read(files, &file)?),
         #[cfg(not(feature = "aseprite"))]
-        _ if is_aseprite || starts("{") => Err(switched_off("aseprite")),
+        _ if is_aseprite || is_json => Err(switched_off("aseprite")),
         _ if starts("ZX-Paintbrush") => spectrum::zxp(bytes),
         _ => {
             file.check_is_text()?;
