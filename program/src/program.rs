@@ -140,6 +140,8 @@ pub struct SpriteRoutine {
     pub height: usize,
     /// x is rounded down to a multiple of this.
     pub step: u8,
+    /// Whether it is drawn on the Oric's split line, so that x is 6 or more and y is made odd.
+    pub split_line: bool,
 }
 
 /// What a [`SpriteRoutine`] does.
