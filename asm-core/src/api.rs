@@ -1,0 +1,120 @@
+//! What goes into an assembler and what comes out.
+
+use std::path::PathBuf;
+
+use tapesmith_program::Program;
+use tapesmith_source::{Diagnostic, Place};
+
+/// Looks up a name that the source uses and does not define.
+pub type Externals<'a> = &'a dyn Fn(&str) -> Option<External>;
+
+/// How to assemble.
+#[derive(Clone, Default)]
+pub struct Options<'a> {
+    /// Where included files are looked for, after the including file's own folder.
+    pub include_dirs: Vec<PathBuf>,
+    /// Names and their replacement text, as if defined before the first line.
+    pub defines: Vec<(String, String)>,
+    /// The address of the first byte, until the source sets its own.
+    pub origin: Option<u16>,
+    /// Names from outside. The source's own symbols come first. It may be asked about a name that
+    /// turns out to be the source's own; [`Assembly::externals_used`] tells which answers counted.
+    pub externals: Option<Externals<'a>>,
+    /// The names that `externals` knows, to suggest when one is misspelt.
+    pub external_names: &'a [&'a str],
+    /// Fill the program's `symbols`, `lines` and `references`.
+    pub details: bool,
+    /// Fill [`Assembly::listing`].
+    pub listing: bool,
+    /// Only [`Assembly::bytes`] is wanted, so the program gets no segments and need not fit in memory.
+    pub raw_only: bool,
+    /// Take the NMOS 6502's undocumented instructions.
+    pub undocumented: bool,
+    /// sjasmplus's options, such as `--dirbol --syntax=ab`, as if an `opt` line came first.
+    pub opt: String,
+}
+
+/// The value of a name from outside the source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum External {
+    /// A number. It may decide the layout; on the 6502, one under 256 is addressed in page zero.
+    Constant(i32),
+    /// An address. On the 6502 it is always absolute, so that code is the size it was when pending.
+    Address(u16),
+    /// An address that has no place yet. Nothing computed from it raises a range or assert error.
+    Pending,
+}
+
+/// An assembled source.
+#[derive(Clone, Debug)]
+pub struct Assembly {
+    /// The bytes by address, and what [`Options::details`] asks for.
+    pub program: Program,
+    /// The dialect's raw output: a memory image, or all the bytes joined in order.
+    pub bytes: Vec<u8>,
+    /// The names that [`Options::externals`] supplied, each once.
+    pub externals_used: Vec<String>,
+    /// What was assembled but looks wrong.
+    pub warnings: Vec<Diagnostic>,
+    /// The lines that `display`, `#echo` and `#print` made.
+    pub messages: Vec<String>,
+    /// Each statement with its address, bytes and cycles, if [`Options::listing`] is set.
+    pub listing: String,
+    /// The files that the source asks for. Nothing has been written.
+    pub saves: Vec<Save>,
+}
+
+/// A file that the source asks for with `savebin` or its like.
+#[derive(Clone, Debug)]
+pub struct Save {
+    /// A relative path with no `..` in it, for the caller to join to its output folder.
+    pub path: PathBuf,
+    /// The directive.
+    pub place: Place,
+    /// What goes in it.
+    pub contents: Contents,
+}
+
+/// What goes in a [`Save`].
+#[derive(Clone, Debug)]
+pub enum Contents {
+    /// These bytes.
+    Bytes(Vec<u8>),
+    /// Spectrum tape blocks, each as its flag and its data.
+    Blocks(Vec<(u8, Vec<u8>)>),
+    /// A tape with a BASIC loader that loads and starts the program.
+    Tape(Program),
+    /// A snapshot, about to run the program.
+    Snapshot {
+        /// The memory and the entry.
+        program: Program,
+        /// On a 128K machine, the bank at $C000.
+        paged: Option<u8>,
+    },
+    /// Intel HEX.
+    Hex(Program),
+}
+
+/// One disassembled instruction.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Instruction {
+    /// As source, such as `ld a,($5C08)`.
+    pub text: String,
+    /// Its size in bytes.
+    pub length: usize,
+    /// Its cycles, with no branch taken, repeat made or page crossed.
+    pub cycles: u32,
+    /// Its cycles when it branches or repeats; otherwise the same as `cycles`.
+    pub cycles_taken: u32,
+}
+
+/// The size and time of one instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cost {
+    /// Its size.
+    pub bytes: usize,
+    /// Its cycles, with no branch taken, repeat made or page crossed.
+    pub cycles: u32,
+    /// Its cycles when it branches or repeats; otherwise the same as `cycles`.
+    pub cycles_taken: u32,
+}

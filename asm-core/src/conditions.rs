@@ -1,0 +1,86 @@
+//! Conditional assembly.
+
+use tapesmith_source::Diagnostic;
+
+use crate::assembler::Assembler;
+use crate::problems::{Site, Step};
+use crate::syntax::Family;
+
+pub(crate) struct Condition {
+    site: Site,
+    /// No branch has been taken yet, and one still may be.
+    is_waiting: bool,
+    was_skipping: bool,
+    has_else: bool,
+}
+
+impl Assembler<'_> {
+    /// Whether statements are in a branch that is not taken. Only conditionals count there.
+    #[inline]
+    pub fn is_skipping(&self) -> bool {
+        self.is_skipping
+    }
+
+    /// Opens a conditional. `holds` does not count while skipping. If it failed, no branch is taken.
+    pub fn begin_if(&mut self, holds: Step<bool>) {
+        let was_skipping = self.is_skipping;
+        self.conditions.push(Condition {
+            site: self.site,
+            is_waiting: !was_skipping,
+            was_skipping,
+            has_else: false,
+        });
+        self.branch(holds);
+    }
+
+    fn branch(&mut self, holds: Step<bool>) {
+        let Some(condition) = self.conditions.last_mut() else { return };
+        self.is_skipping = !(condition.is_waiting && matches!(holds, Ok(true)));
+        condition.is_waiting &= self.is_skipping;
+    }
+
+    /// Whether the condition of an `elseif` here counts.
+    pub fn is_waiting_for_branch(&self) -> bool {
+        self.conditions.last().is_some_and(|condition| condition.is_waiting)
+    }
+
+    /// Starts the next branch: an `elseif`, or with no condition an `else`.
+    pub fn begin_else(&mut self, word: &[u8], holds: Option<Step<bool>>) -> Step {
+        let Some(condition) = self.open_condition() else { return Err(self.nothing_to_close(word, "if")) };
+        let (had_else, site) = (condition.has_else, condition.site);
+        condition.has_else |= holds.is_none();
+        self.branch(holds.unwrap_or(Ok(true)));
+        if had_else {
+            let problem = Diagnostic::error("this conditional already has its `else`");
+            return Err(self.report(problem.also(self.place_of(site, b""), "it starts here")));
+        }
+        Ok(())
+    }
+
+    /// Closes a conditional.
+    pub fn end_if(&mut self, word: &[u8]) -> Step {
+        let Some(condition) = self.open_condition() else { return Err(self.nothing_to_close(word, "if")) };
+        self.is_skipping = condition.was_skipping;
+        self.conditions.pop();
+        Ok(())
+    }
+
+    fn open_condition(&mut self) -> Option<&mut Condition> {
+        let outside = self.frames.last().map_or(0, |frame| frame.conditions);
+        self.conditions.get_mut(outside..)?.last_mut()
+    }
+
+    /// Closes the conditionals past the first `count`. That is an error unless `is_allowed`.
+    #[inline]
+    pub(crate) fn close_conditions(&mut self, count: usize, is_allowed: bool) {
+        while self.conditions.len() > count
+            && let Some(condition) = self.conditions.pop()
+        {
+            self.is_skipping = condition.was_skipping;
+            if !is_allowed {
+                let closer = if self.syntax.family == Family::Xa { "#endif" } else { "endif" };
+                self.never_closed(condition.site, "conditional", closer);
+            }
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The data directives that every dialect has.
+
+use tapesmith_source::Diagnostic;
+
+use crate::assembler::Assembler;
+use crate::cursor::Cursor;
+use crate::fields::{BYTE, Field};
+use crate::problems::Step;
+use crate::syntax::Family;
+use crate::value::Value;
+
+/// One item of a list of bytes.
+pub enum Item {
+    /// A value.
+    Value(Value),
+    /// A string, which is now at the end of the buffer that was given.
+    Text,
+}
+
+impl Assembler<'_> {
+    /// Reads a string that stands alone, or else an expression.
+    #[inline]
+    pub fn item(&mut self, cursor: &mut Cursor, text: &mut Vec<u8>) -> Step<Item> {
+        if matches!(cursor.peek(), b'"' | b'\'') {
+            let (mut ahead, length) = (*cursor, text.len());
+            self.joined_strings(&mut ahead, text)?;
+            if matches!(ahead.peek(), 0 | b',' | b':' | b'}') {
+                *cursor = ahead;
+                return Ok(Item::Text);
+            }
+            text.truncate(length);
+        }
+        self.expression(cursor).map(Item::Value)
+    }
+
+    /// Moves past a comma, and says whether another item follows. xa's lists may end in a comma.
+    #[inline(always)]
+    fn has_next(&self, cursor: &mut Cursor) -> bool {
+        cursor.eat(b',') && !(self.syntax.family == Family::Xa && matches!(cursor.peek(), 0 | b':'))
+    }
+
+    /// Emits a list of bytes and strings.
+    pub fn emit_byte_list(&mut self, cursor: &mut Cursor) -> Step {
+        let mut text = std::mem::take(&mut self.text);
+        loop {
+            text.clear();
+            match self.item(cursor, &mut text)? {
+                Item::Value(value) => self.emit(&BYTE, value),
+                Item::Text => self.emit_bytes(&text),
+            }
+            if !self.has_next(cursor) {
+                self.text = text;
+                return Ok(());
+            }
+        }
+    }
+
+    /// Emits a list of values.
+    pub fn emit_list(&mut self, cursor: &mut Cursor, field: &'static Field) -> Step {
+        loop {
+            let value = self.expression(cursor)?;
+            self.emit(field, value);
+            if !self.has_next(cursor) {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Reads a size or a count, which cannot be negative.
+    pub fn count(&mut self, cursor: &mut Cursor) -> Step<usize> {
+        let count = self.number(cursor)?;
+        usize::try_from(count)
+            .map_err(|_| self.error(format!("the count is {count}, and cannot be below zero")))
+    }
+
+    /// Emits `count` bytes of one value.
+    pub fn emit_fill(&mut self, count: usize, value: Value) -> Step {
+        self.make_room(count)?;
+        let start = self.layout.bytes.len();
+        if count > 0 {
+            self.emit(&BYTE, value);
+        }
+        let first = self.layout.bytes.get(start).copied().unwrap_or(0);
+        self.layout.bytes.resize(start + count, first);
+        if value.known().is_none() {
+            (start + 1..start + count).for_each(|offset| self.fill(offset, &BYTE, value));
+            self.work += count as u64;
+        }
+        Ok(())
+    }
+
+    /// How many bytes it is from `address` to a multiple of `step`, which must be a power of two.
+    pub fn distance_to_multiple(&mut self, address: i32, step: i32) -> Step<usize> {
+        if !(1..=0x10000).contains(&step) || step & (step - 1) != 0 {
+            let problem = Diagnostic::error(format!("cannot align to {step}"));
+            return Err(self.report(problem.help("give a power of two, such as 2 or 256")));
+        }
+        Ok((address.wrapping_neg() & (step - 1)) as usize)
+    }
+}

@@ -1,0 +1,134 @@
+//! The listing: each line with its address, bytes and cycles.
+
+use std::fmt::Write;
+use std::ops::Range;
+
+use crate::assembler::Assembler;
+use crate::cursor::lossy;
+use crate::frames::Role;
+use crate::problems::Site;
+use crate::split::next_line;
+
+/// How many bytes a row shows.
+const ROW: usize = 4;
+/// How many rows the bytes of one line may take.
+const MAX_ROWS: usize = 8;
+
+/// What one statement did.
+pub(crate) struct Record {
+    pub(crate) site: Site,
+    pub(crate) address: u16,
+    pub(crate) page: Option<u16>,
+    pub(crate) bytes: Range<usize>,
+    pub(crate) is_code: bool,
+    is_skipped: bool,
+    /// Where its text ends among the expansions; it has one if that is past the record before.
+    expansion: usize,
+}
+
+impl Assembler<'_> {
+    pub(crate) fn record(&mut self) {
+        let (bytes, is_code) =
+            (self.statement_start..self.layout.bytes.len(), std::mem::take(&mut self.is_code));
+        if self.options.listing || !bytes.is_empty() {
+            let address = self.statement_address();
+            self.records.push(Record {
+                site: self.site,
+                address: address as u16,
+                page: self.layout.page_of_label(address),
+                bytes,
+                is_code,
+                is_skipped: self.is_skipping,
+                expansion: self.expansions.len(),
+            });
+        }
+    }
+
+    /// Gives the text of this statement after substitution, for the listing to show in a macro.
+    #[inline]
+    pub fn note_expansion(&mut self, text: &[u8]) {
+        if self.options.listing && self.has_arguments() {
+            self.expansions.extend_from_slice(text);
+        }
+    }
+
+    fn cycles_text(&self, record: &Record) -> String {
+        let (mut code, mut address) = (&self.layout.bytes[record.bytes.clone()], record.address);
+        let (mut plain, mut taken) = (0, 0);
+        while let Some(instruction) = (self.syntax.disassemble)(code, address).filter(|_| record.is_code) {
+            (plain, taken) = (plain + instruction.cycles, taken + instruction.cycles_taken);
+            (code, address) = (&code[instruction.length..], address.wrapping_add(instruction.length as u16));
+        }
+        match plain {
+            0 => String::new(),
+            _ if plain == taken => plain.to_string(),
+            _ => format!("{plain}/{taken}"),
+        }
+    }
+
+    pub(crate) fn listing(&self) -> String {
+        let mut listing = String::new();
+        let (mut last, mut expansion) = (None, 0);
+        // For each source, where its lines are listed up to. A macro's definition has no records.
+        let mut listed = vec![0; self.sources.len()];
+        let mut last_source = usize::MAX;
+        for record in &self.records {
+            let index = self.sources.partition_point(|source| source.base <= record.site.offset) - 1;
+            let source = &self.sources[index];
+            let (file, offset) = (&source.file, (record.site.offset - source.base) as usize);
+            let is_expanded = self.callers[record.site.context as usize].1 != Role::File;
+            let (line, number) = (file.line_range(offset), file.line_number(offset));
+            let mut row = |number: &str, address: &str, bytes: &[u8], cycles: &str, text: &[u8]| {
+                let bytes: String = bytes.iter().map(|byte| format!("{byte:02X} ")).collect();
+                let row = format!("{number:>7} {address:4}  {bytes:12}{cycles:>5}  {}", lossy(text));
+                // Writing to a string cannot fail.
+                let _ = writeln!(listing, "{}", row.trim_end());
+            };
+            if !is_expanded {
+                if std::mem::replace(&mut last_source, index) != index {
+                    row(
+                        "",
+                        "",
+                        &[],
+                        "",
+                        format!("; {}", file.path().file_name().unwrap_or_default().display()).as_bytes(),
+                    );
+                }
+                let mut at = listed[index].max(file.text_start());
+                while at < line.start {
+                    let passed = file.line_range(at);
+                    row(&format!("{} ", file.line_number(at)), "", &[], "", &file.bytes()[passed.clone()]);
+                    at = next_line(file.bytes(), passed.end);
+                }
+                listed[index] = next_line(file.bytes(), line.end);
+            }
+            let expanded =
+                &self.expansions[std::mem::replace(&mut expansion, record.expansion)..record.expansion];
+            let this = (index, number, record.site.context, record.site.offset);
+            let goes_on = last.replace(this).is_some_and(|last| {
+                (last.0, last.1, last.2) == (this.0, this.1, this.2) && (last.3 < this.3 || !is_expanded)
+            });
+            let bytes = &self.layout.bytes[record.bytes.clone()];
+            if bytes.is_empty() && (goes_on || is_expanded && record.is_skipped) {
+                continue;
+            }
+            let text = match expanded {
+                [] if goes_on => &[],
+                [] => &file.bytes()[line],
+                _ => expanded,
+            };
+            let is_blank = matches!(text.trim_ascii_start(), [] | [b';', ..]) && bytes.is_empty();
+            let address = |row: usize| format!("{:04X}", record.address.wrapping_add((row * ROW) as u16));
+            let number = format!("{number}{}", if is_expanded { '>' } else { ' ' });
+            let first_address = if is_blank || record.is_skipped { String::new() } else { address(0) };
+            row(&number, &first_address, &bytes[..bytes.len().min(ROW)], &self.cycles_text(record), text);
+            for (index, bytes) in bytes.chunks(ROW).enumerate().take(MAX_ROWS).skip(1) {
+                row("", &address(index), bytes, "", b"");
+            }
+            if bytes.len() > ROW * MAX_ROWS {
+                row("", "", &[], "", format!("; {} bytes in all", bytes.len()).as_bytes());
+            }
+        }
+        listing
+    }
+}

@@ -1,0 +1,233 @@
+//! From the last pass to an [`Assembly`].
+
+use std::ops::Range;
+
+use tapesmith_program::{Line, Program, Reference, Region, RegionKind, Segment, Symbol};
+use tapesmith_source::Result;
+
+use crate::assembler::Assembler;
+use crate::cursor::lossy;
+use crate::layout::Run;
+use crate::problems::Site;
+use crate::scopes::{GLOBAL, NUMBERED};
+use crate::syntax::Output;
+use crate::{Assembly, Save};
+
+impl Assembler<'_> {
+    pub(crate) fn into_assembly(mut self, saves: Vec<Save>) -> Result<Assembly> {
+        let messages = self.run_checks();
+        let mut program = Program::new(self.syntax.cpu);
+        if let Some((address, site)) = self.entry {
+            program.entry = self.settle(address, site).map(|address| address as u16);
+        }
+        if self.syntax.output != Output::LoadedJoined {
+            self.check_overlaps(!saves.is_empty());
+        }
+        if !self.options.raw_only {
+            program.segments = self.loaded();
+        } else if self.syntax.output == Output::Joined && saves.is_empty() {
+            self.warn_of_gap();
+        }
+        for (id, site) in std::mem::take(&mut self.problems.undefined) {
+            self.report_undefined(id, site);
+        }
+        let (has_errors, warnings) = (self.problems.errors > 0, self.problems.sorted());
+        if has_errors {
+            return Err(warnings.into());
+        }
+        let reserved = self.layout.reserved.iter().filter(|(_, range)| !range.is_empty());
+        program.regions.extend(reserved.map(|(name, range)| Region {
+            name: (*name).into(),
+            address: range.start as u16,
+            bank: None,
+            size: range.len() as u32,
+            kind: RegionKind::Variables,
+        }));
+        if self.options.details {
+            program.symbols = self.symbol_list();
+            self.add_lines(&mut program);
+        }
+        let listing = if self.options.listing { self.listing() } else { String::new() };
+        let bytes = if self.syntax.output == Output::Image { self.image() } else { self.layout.bytes };
+        let externals_used = self.resolver.externals_used;
+        Ok(Assembly { program, bytes, externals_used, warnings, messages, listing, saves })
+    }
+
+    /// A page as a Spectrum 128K bank, unless it is simply what is always at that address.
+    fn bank(&self, address: u16, page: Option<u16>) -> Option<u8> {
+        let is_banked = self.paging().is_some_and(|paging| paging.size == 0x4000 && paging.pages > 4);
+        let page =
+            page.filter(|&page| is_banked && [7, 5, 2].get(usize::from(address >> 14)) != Some(&page))?;
+        Some(page.min(255) as u8)
+    }
+
+    /// Where a run lies in all the pages laid end to end. Bytes from before memory was paged are
+    /// taken to be in the pages that a Spectrum starts with.
+    pub fn physical(&self, run: &Run) -> Range<usize> {
+        let address = usize::from(run.address);
+        let start = match (self.paging(), run.page) {
+            (Some(paging), Some(page)) => {
+                usize::from(page) * paging.size as usize + address % paging.size as usize
+            }
+            (None, Some(page)) => usize::from(page) * 0x4000 + address % 0x4000,
+            (_, None) => address,
+        };
+        start..start + run.bytes.len()
+    }
+
+    fn check_overlaps(&mut self, has_saves: bool) {
+        // Source that saves one block and then assembles another in its place means to.
+        let runs = self.layout.runs.iter().filter(|run| !run.is_padding && !has_saves);
+        let mut runs: Vec<_> = runs.map(|run| (self.physical(run), run.clone())).collect();
+        runs.sort_by_key(|(range, _)| range.start);
+        let mut furthest = 0;
+        for (index, (range, run)) in runs.iter().enumerate().skip(1) {
+            let (other_range, other) = &runs[furthest];
+            if range.start < other_range.end {
+                let count = range.end.min(other_range.end) - range.start;
+                let (first, second) =
+                    if other.bytes.start < run.bytes.start { (other, run) } else { (run, other) };
+                let problem = self
+                    .trap(format!("the code from here overwrites {count} bytes at ${:04X}", run.address))
+                    .also(self.place_of(first.site, b""), "they belong to the code from here")
+                    .help("move one of the two, so that they do not overlap");
+                self.report_at(second.site, b"", problem);
+            }
+            if range.end > other_range.end {
+                furthest = index;
+            }
+        }
+    }
+
+    fn warn_of_gap(&mut self) {
+        let follows = |pair: &&[Run]| {
+            usize::from(pair[0].address) + pair[0].bytes.len() <= usize::from(pair[1].address)
+        };
+        let is_joined = |pair: &&[Run]| {
+            usize::from(pair[0].address) + pair[0].bytes.len() == usize::from(pair[1].address)
+        };
+        if let Some([_, run]) = self.layout.runs.windows(2).filter(follows).find(|pair| !is_joined(pair)) {
+            let problem =
+                self.trap("the raw output leaves no gap here, so this code will not load at its address");
+            self.report_at(
+                run.site,
+                b"",
+                problem.help("fill the gap with `ds`, or write a tape or a snapshot"),
+            );
+        }
+    }
+
+    fn loaded(&mut self) -> Vec<Segment> {
+        let (Output::LoadedJoined, Some(first)) = (self.syntax.output, self.layout.runs.first()) else {
+            return self.segments(self.layout.bytes.len());
+        };
+        match Segment::new(first.address.into(), self.layout.bytes.clone()) {
+            Ok(segment) => return vec![segment],
+            Err(error) => {
+                let site = first.site;
+                for problem in error.diagnostics {
+                    self.report_at(
+                        site,
+                        b"",
+                        problem.note("all the bytes are joined, and load at the first address"),
+                    );
+                }
+            }
+        }
+        Vec::new()
+    }
+
+    /// Memory as the first `count` emitted bytes leave it. Where two runs overlap, the later counts.
+    pub fn segments(&self, count: usize) -> Vec<Segment> {
+        let runs = self.layout.runs.iter().take_while(|run| run.bytes.start < count);
+        let runs: Vec<_> =
+            runs.map(|run| Run { bytes: run.bytes.start..run.bytes.end.min(count), ..run.clone() }).collect();
+        let segment = |run: &Run, skip: usize, bytes: &[u8]| Segment {
+            address: run.address + skip as u16,
+            bank: self.bank(run.address, run.page),
+            bytes: bytes.to_vec(),
+        };
+        if let [run] = &runs[..] {
+            return vec![segment(run, 0, &self.layout.bytes[run.bytes.clone()])];
+        }
+        let low = runs.iter().map(|run| self.physical(run).start).min().unwrap_or(0);
+        let range = |run: &Run| self.physical(run).start - low..self.physical(run).end - low;
+        let mut memory = vec![0; runs.iter().map(|run| range(run).end).max().unwrap_or(0)];
+        for run in runs.iter().filter(|run| !run.is_padding) {
+            memory[range(run)].copy_from_slice(&self.layout.bytes[run.bytes.clone()]);
+        }
+        let (mut is_taken, mut segments) = (vec![false; memory.len()], Vec::<Segment>::new());
+        for run in &runs {
+            let (range, mut skip) = (range(run), 0);
+            for part in is_taken[range.clone()].chunk_by(|a, b| a == b) {
+                let new = segment(run, skip, &memory[range.start + skip..][..part.len()]);
+                match segments.last_mut() {
+                    _ if part[0] => {}
+                    Some(last) if last.bank == new.bank && last.range().end == new.range().start => {
+                        last.bytes.extend(new.bytes);
+                    }
+                    _ => segments.push(new),
+                }
+                skip += part.len();
+            }
+            is_taken[range].fill(true);
+        }
+        segments
+    }
+
+    fn image(&self) -> Vec<u8> {
+        let runs = &self.layout.runs;
+        let low = runs.iter().map(|run| usize::from(run.address)).min().unwrap_or(0);
+        let range =
+            |run: &Run| usize::from(run.address) - low..usize::from(run.address) - low + run.bytes.len();
+        let mut image = vec![0; runs.iter().map(|run| range(run).end).max().unwrap_or(0)];
+        for run in runs.iter().filter(|run| !run.is_padding) {
+            image[range(run)].copy_from_slice(&self.layout.bytes[run.bytes.clone()]);
+        }
+        image
+    }
+
+    /// The symbols, in the order of their definitions. One of a block or a macro is named `name@scope`.
+    pub fn symbol_list(&mut self) -> Vec<Symbol> {
+        let mut ids: Vec<_> = self.symbols.ids().filter(|&id| self.symbols[id].kind.is_some()).collect();
+        ids.sort_by_key(|&id| self.symbols[id].offset);
+        let listed = ids.into_iter().filter_map(|id| {
+            let symbol = self.symbols[id];
+            let outcome = self.resolve(symbol.value);
+            let value = outcome.value()?;
+            let name = self.symbols.name(id);
+            let place = self.place_of(Site { offset: symbol.offset, context: 0 }, name);
+            let name = match self.symbols.names.scope(id.0) {
+                GLOBAL => lossy(name).into_owned(),
+                NUMBERED => return None,
+                scope => format!("{}@{}", lossy(name).trim_start_matches(['.', '@']), scope - NUMBERED),
+            };
+            let (bank, is_label) = (self.bank(value as u16, symbol.page()), outcome.is_label);
+            Some(Symbol { name, value, bank, is_label, place: Some(place) })
+        });
+        listed.collect()
+    }
+
+    fn add_lines(&mut self, program: &mut Program) {
+        let with_bytes = self.records.iter().filter(|record| !record.bytes.is_empty());
+        program.lines.extend(with_bytes.map(|record| Line {
+            address: record.address,
+            bank: self.bank(record.address, record.page),
+            size: record.bytes.len() as u32,
+            is_code: record.is_code,
+            place: self.place_of(record.site, b""),
+        }));
+        for (address, size, site) in std::mem::take(&mut self.references) {
+            let outcome = self.resolve(address);
+            if let Some(address) = outcome.value().filter(|_| !outcome.is_external)
+                && let Some(size) = size.or(outcome.is_label.then_some(1))
+            {
+                program.references.push(Reference {
+                    address: address as u16,
+                    size,
+                    place: self.place_of(site, b""),
+                });
+            }
+        }
+    }
+}

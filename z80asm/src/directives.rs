@@ -1,0 +1,307 @@
+//! The directives, except those with files of their own.
+
+use nom::bytes::complete::take_till;
+use tapesmith_asm_core::engine::{
+    Assembler, Boundary, CharSet, Cursor, Item, LONG, Part, Step, TRIPLE, WORD, lossy,
+};
+use tapesmith_source::Diagnostic;
+
+use crate::Dialect;
+use crate::data;
+use crate::front::{Fakes, Flags, Front};
+use crate::keywords::Directive::{self, *};
+use crate::keywords::mnemonic;
+use crate::operand::Kind;
+
+impl Front {
+    /// Carries out a directive, whose name was `word`.
+    pub(crate) fn directive(
+        &mut self,
+        asm: &mut Assembler,
+        directive: Directive,
+        word: &[u8],
+        cursor: &mut Cursor,
+    ) -> Step {
+        match directive {
+            Bytes => asm.emit_byte_list(cursor),
+            Words => asm.emit_list(cursor, &WORD),
+            Triples => asm.emit_list(cursor, &TRIPLE),
+            Longs => asm.emit_list(cursor, &LONG),
+            Space => data::space(asm, cursor, self.dialect),
+            Align => data::align(asm, cursor),
+            Graphics => data::graphics(asm, cursor),
+            HexBytes => data::hex(asm, cursor),
+            Marked | Zeroed | Counted | Offset | OffsetMarked | OffsetZeroed => {
+                data::text(asm, directive, cursor)
+            }
+            IncludeBinary | IncludeHobeta => data::binary_file(asm, directive, cursor),
+            Include => asm.include(cursor),
+            Org => self.org(asm, cursor),
+            Disp => self.displace(asm, cursor),
+            Ent if !std::mem::take(&mut self.is_displaced) => Err(asm.nothing_to_close(word, "disp")),
+            Ent => {
+                asm.end_displacement();
+                Ok(())
+            }
+            End => end(asm, cursor),
+            Module | EndModule | Proc | EndProc | Local => self.scope(asm, directive, word, cursor),
+            If | IfNot | IfDefined | IfNotDefined | IfUsed | IfNotUsed => {
+                let holds =
+                    if asm.is_skipping() { Ok(false) } else { self.condition(asm, directive, cursor) };
+                asm.begin_if(holds);
+                holds.map(drop)
+            }
+            ElseIf => {
+                let holds = match asm.is_waiting_for_branch() {
+                    true => self.condition(asm, If, cursor),
+                    false => Ok(cursor.take_rest().is_empty()),
+                };
+                asm.begin_else(word, Some(holds)).and(holds.map(drop))
+            }
+            Else => asm.begin_else(word, None),
+            EndIf => asm.end_if(word),
+            Macro => self.define_macro(asm, None, cursor),
+            Repeat | While | Each => self.repeat(asm, directive, cursor),
+            ExitMacro if asm.leave() => Ok(()),
+            Shift if asm.shift() => Ok(()),
+            EndMacro | ExitMacro | Shift => Err(asm.nothing_to_close(word, "macro")),
+            EndRepeat => Err(asm.nothing_to_close(word, "dup")),
+            Define | Undefine | DefineArray => self.define(asm, directive, cursor),
+            Struct => self.begin_struct(asm, cursor),
+            EndStruct => Err(asm.nothing_to_close(word, "struct")),
+            Assert => assert(asm, cursor),
+            AssertPage => asm.assert_in_one_page(cursor),
+            Display => display(asm, cursor),
+            Opt => self.opt(asm, cursor),
+            Encoding => {
+                let name = asm.file_name(cursor)?.to_ascii_lowercase();
+                self.is_dos = name == b"dos";
+                if self.is_dos || name == b"win" {
+                    Ok(())
+                } else {
+                    Err(asm.error("the encoding must be \"dos\" or \"win\""))
+                }
+            }
+            Device | DefineDevice | Slot | Page | Mmu => self.device_directive(asm, directive, cursor),
+            SaveBinary | SaveDevice | SaveHex | SaveSnapshot | SaveTape | EmptyTape | TapeOut | TapeEnd
+            | Output | OutputEnd | Size | Seek | Export | LabelsList => {
+                self.request(asm, directive, word, cursor)
+            }
+            ShortJump => self.short_jump(asm, cursor),
+            SwapAf | ReadFlags => {
+                let (name, kinds) = if directive == SwapAf {
+                    ("ex", [Kind::Af, Kind::OtherAf])
+                } else {
+                    ("in", [Kind::F, Kind::AtC])
+                };
+                self.emit(asm, mnemonic(name), &kinds.map(Into::into));
+                Ok(())
+            }
+            Ignored => {
+                cursor.take_rest();
+                Ok(())
+            }
+            Error => Err(asm.error(lossy(cursor.take_rest()))),
+            Warning => Err(asm.report(Diagnostic::warning(lossy(cursor.take_rest())))),
+            Equ | Defl | Unwritten | Shell | Lua | Next | Unsupported => refuse(asm, directive, word),
+        }
+    }
+
+    fn condition(&mut self, asm: &mut Assembler, directive: Directive, cursor: &mut Cursor) -> Step<bool> {
+        let holds = match directive {
+            If | IfNot => asm.number(cursor)? != 0,
+            IfDefined | IfNotDefined => {
+                let name = asm.name(cursor)?;
+                let is_symbol = self.dialect == Dialect::Pasmo && asm.is_defined(name);
+                is_symbol
+                    || self.defines.get(name).is_some()
+                    || asm.is_external(name)
+                    || asm.built_in(name).is_some()
+            }
+            _ => {
+                let name = (!cursor.is_done()).then(|| asm.name(cursor)).transpose()?;
+                asm.is_used(name)
+            }
+        };
+        Ok(holds != matches!(directive, IfNot | IfNotDefined | IfNotUsed))
+    }
+
+    pub(crate) fn org(&mut self, asm: &mut Assembler, cursor: &mut Cursor) -> Step {
+        let address = asm.number(cursor)?;
+        if self.is_displaced {
+            let problem =
+                Diagnostic::warning("inside `disp`, this changes only the address that the code runs at");
+            asm.report(problem.help("end the displaced code with `ent` first"));
+        }
+        asm.mark_boundary(None, Boundary::All);
+        asm.set_address(address, self.is_displaced)?;
+        if cursor.eat(b',') { self.device_directive(asm, Page, cursor) } else { Ok(()) }
+    }
+
+    fn displace(&mut self, asm: &mut Assembler, cursor: &mut Cursor) -> Step {
+        if std::mem::replace(&mut self.is_displaced, true) {
+            return Err(
+                asm.report(Diagnostic::error("displaced code cannot nest").help("end the first with `ent`"))
+            );
+        }
+        let address = asm.number(cursor)?;
+        asm.set_address(address, true)?;
+        if let Some(page) = asm.next_number(cursor)? {
+            asm.set_label_page(page as u16 & 0x7FFF);
+        }
+        Ok(())
+    }
+
+    fn scope(&mut self, asm: &mut Assembler, directive: Directive, word: &[u8], cursor: &mut Cursor) -> Step {
+        match directive {
+            Module => {
+                let module = [asm.module().to_vec(), asm.name(cursor)?.to_vec(), b".".to_vec()].concat();
+                if module.len() > 1000 {
+                    return Err(
+                        asm.abort(Diagnostic::error("the names of the open modules are over 1000 bytes"))
+                    );
+                }
+                asm.set_module(module);
+                self.blocks.push(asm.site());
+            }
+            Proc => {
+                asm.open_block()?;
+                self.blocks.push(asm.site());
+            }
+            Local => loop {
+                let name = asm.name(cursor)?;
+                if !asm.make_local(name) {
+                    return Err(asm.error("`local` belongs inside a `proc`, a macro or a repeat"));
+                }
+                if !cursor.eat(b',') {
+                    break;
+                }
+            },
+            _ if self.blocks.pop().is_none() => {
+                return Err(asm.nothing_to_close(word, if directive == EndProc { "proc" } else { "module" }));
+            }
+            EndProc => asm.close_block(),
+            _ => {
+                let module = &asm.module()[..asm.module().len() - 1];
+                let outer = module.iter().rposition(|&byte| byte == b'.').map_or(0, |dot| dot + 1);
+                asm.set_module(module[..outer].to_vec());
+            }
+        }
+        asm.mark_boundary(None, Boundary::All);
+        Ok(())
+    }
+
+    pub(crate) fn opt(&mut self, asm: &mut Assembler, cursor: &mut Cursor) -> Step {
+        while !cursor.is_done() {
+            let word = cursor.parse(take_till(|byte| byte <= b' ')).unwrap_or_default();
+            let flags = &mut self.flags;
+            match word.to_ascii_lowercase().as_slice() {
+                b"push" => self.pushed_flags.push(*flags),
+                b"pop" => *flags = self.pushed_flags.pop().unwrap_or(*flags),
+                b"reset" => *flags = Flags::of(self.dialect),
+                b"--reversepop" => flags.reverse_pop = true,
+                b"--dirbol" => flags.directives_in_column_0 = true,
+                b"--nofakes" => flags.fakes = Fakes::Refused,
+                b"--dos866" => self.is_dos = true,
+                b"--cleanonerror" | [b'l', b'i', b's', b't', ..] | [b'-', b'w', ..] => {}
+                option if option.starts_with(b"--zxnext") => return refuse(asm, Next, word),
+                option if option.starts_with(b"--syntax=") => {
+                    for letter in &word["--syntax=".len()..] {
+                        match letter {
+                            b'a' => flags.double_comma = true,
+                            b'b' => flags.strict_brackets = true,
+                            b'B' => flags.square_only = true,
+                            b'f' => flags.fakes = Fakes::Warned,
+                            b'F' => flags.fakes = Fakes::Refused,
+                            b's' => flags.whole_words = true,
+                            b'i' | b'l' | b'L' | b'm' | b'w' => {}
+                            _ => return refuse(asm, Unsupported, word),
+                        }
+                    }
+                }
+                _ => return refuse(asm, Unsupported, word),
+            }
+        }
+        Ok(())
+    }
+}
+
+fn end(asm: &mut Assembler, cursor: &mut Cursor) -> Step {
+    let entry = (!cursor.is_done()).then(|| asm.expression(cursor));
+    asm.stop();
+    if let Some(entry) = entry {
+        asm.set_entry(entry?);
+    }
+    Ok(())
+}
+
+fn assert(asm: &mut Assembler, cursor: &mut Cursor) -> Step {
+    let start = *cursor;
+    let condition = asm.expression(cursor)?;
+    let text = if cursor.eat(b',') { cursor.take_rest() } else { cursor.since(start).trim_ascii() };
+    if condition.known().is_none_or(|number| number == 0) {
+        asm.assert(
+            condition,
+            vec![Part::Text(format!("assertion failed: {}", lossy(text).trim_matches('"')))],
+        );
+    }
+    Ok(())
+}
+
+fn display(asm: &mut Assembler, cursor: &mut Cursor) -> Step {
+    let (mut parts, mut style) = (Vec::new(), b'h');
+    loop {
+        if cursor.eat(b'/') {
+            style = cursor.span(&CharSet::WORD).first().map_or(0, u8::to_ascii_lowercase);
+        } else {
+            let mut text = Vec::new();
+            match (asm.item(cursor, &mut text)?, style) {
+                (Item::Text, _) => parts.push(Part::Text(lossy(&text).into())),
+                (Item::Value(value), b'd') => parts.push(Part::Decimal(value)),
+                (Item::Value(value), b'b') => parts.push(Part::Bits(value)),
+                (Item::Value(value), b'c') => parts.push(Part::Character(value)),
+                (Item::Value(value), b'a') => {
+                    parts.extend([Part::Hex("0x", value), Part::Text(", ".into()), Part::Decimal(value)])
+                }
+                (Item::Value(value), _) => parts.push(Part::Hex("0x", value)),
+            }
+            style = b'h';
+        }
+        if !cursor.eat(b',') {
+            asm.print(parts);
+            return Ok(());
+        }
+    }
+}
+
+/// Says why a directive is not carried out.
+pub(crate) fn refuse(asm: &mut Assembler, directive: Directive, word: &[u8]) -> Step {
+    let name = lossy(word);
+    let problem = match directive {
+        Unwritten => {
+            Diagnostic::warning(format!("`{name}` is skipped, as that kind of file is not supported"))
+        }
+        Shell => Diagnostic::warning(format!("`{name}` is skipped, as source never runs a command")),
+        Next => Diagnostic::error(format!("`{name}` is for the Spectrum Next, which is not supported")),
+        Equ | Defl => {
+            Diagnostic::error(format!("`{name}` needs a label before it, at the start of the line"))
+        }
+        Lua => {
+            let site = asm.site();
+            if !word.eq_ignore_ascii_case(b"includelua") {
+                while asm
+                    .take_statement()
+                    .is_some_and(|text| !text.trim_ascii().to_ascii_lowercase().ends_with(b"endlua"))
+                {
+                }
+            }
+            let problem = Diagnostic::error("Lua is not supported");
+            return Err(asm.report_unread(
+                site,
+                problem.help("use macros and `dup`, or make the data beforehand and `incbin` it"),
+            ));
+        }
+        _ => Diagnostic::error(format!("`{name}` is not supported")),
+    };
+    Err(asm.report_on(word, problem))
+}

@@ -1,0 +1,310 @@
+//! One statement, from its text to its label and operation.
+
+use std::rc::Rc;
+
+use tapesmith_asm_core::Save;
+use tapesmith_asm_core::engine::{
+    Assembler, Boundary, CharSet, Cursor, Failed, FrontEnd, Keywords, Kind, NameMap, Site, Statement, Step,
+    lossy,
+};
+use tapesmith_source::{Diagnostic, parse_number};
+
+use crate::Dialect;
+use crate::device::Devices;
+use crate::keywords::{self, Directive, Keyword};
+use crate::labels::Label;
+use crate::macros::Macro;
+use crate::saves::Request;
+use crate::structs::{Draft, Struct};
+use crate::substitute::Define;
+
+/// The bytes of a mnemonic or a directive.
+pub(crate) static OPERATION: CharSet = CharSet::WORD.with(b".");
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Fakes {
+    #[default]
+    Allowed,
+    Warned,
+    Refused,
+}
+
+/// What `opt` changes.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Flags {
+    /// `,,` parts the instructions of a list.
+    pub(crate) double_comma: bool,
+    /// Round brackets round a whole operand must mean memory.
+    pub(crate) strict_brackets: bool,
+    /// Only square brackets mean memory.
+    pub(crate) square_only: bool,
+    /// Defines and arguments do not replace parts of names.
+    pub(crate) whole_words: bool,
+    pub(crate) reverse_pop: bool,
+    pub(crate) directives_in_column_0: bool,
+    pub(crate) fakes: Fakes,
+}
+
+impl Flags {
+    pub(crate) fn of(dialect: Dialect) -> Flags {
+        Flags {
+            strict_brackets: dialect == Dialect::Z80,
+            whole_words: dialect != Dialect::Sjasmplus,
+            ..Flags::default()
+        }
+    }
+}
+
+/// The state of one pass that is particular to the Z80's dialects.
+pub(crate) struct Front {
+    pub(crate) dialect: Dialect,
+    pub(crate) keywords: &'static Keywords<Keyword>,
+    pub(crate) flags: Flags,
+    pub(crate) pushed_flags: Vec<Flags>,
+    pub(crate) macros: NameMap<Rc<Macro>>,
+    pub(crate) defines: NameMap<Define>,
+    pub(crate) structs: NameMap<Rc<Struct>>,
+    pub(crate) draft: Option<Draft>,
+    /// Where each open `module` or `proc` is.
+    pub(crate) blocks: Vec<Site>,
+    pub(crate) is_displaced: bool,
+    /// Strings are recoded from Windows-1251 to code page 866.
+    pub(crate) is_dos: bool,
+    pub(crate) devices: Devices,
+    pub(crate) requests: Vec<Request>,
+    /// The address of the value in the last instruction that had one.
+    pub(crate) last_value: i32,
+    pub(crate) depth: u32,
+    pub(crate) buffers: [Vec<u8>; 2],
+}
+
+impl Front {
+    pub(crate) fn new(asm: &mut Assembler, dialect: Dialect) -> Front {
+        let mut front = Front {
+            dialect,
+            keywords: if dialect == Dialect::Pasmo { &keywords::PASMO } else { &keywords::SJASMPLUS },
+            flags: Flags::of(dialect),
+            pushed_flags: Vec::new(),
+            macros: NameMap::default(),
+            defines: NameMap::default(),
+            structs: NameMap::default(),
+            draft: None,
+            blocks: Vec::new(),
+            is_displaced: false,
+            is_dos: false,
+            devices: Devices::default(),
+            requests: Vec::new(),
+            last_value: 0,
+            depth: 0,
+            buffers: Default::default(),
+        };
+        for (name, text) in &asm.options.defines {
+            if let Some(number) = parse_number(text).filter(|_| dialect == Dialect::Pasmo) {
+                let id = asm.own_symbol(name.as_bytes());
+                asm.define(id, Kind::Constant, (number as i32 & 0xFFFF).into());
+            } else {
+                front.defines.insert(name.as_bytes(), Define::Text(text.clone().into()));
+            }
+        }
+        let options = asm.options;
+        front.opt(asm, &mut Cursor::new(options.opt.as_bytes())).ok();
+        front
+    }
+
+    /// The keyword that `word` is. sjasmplus's directives may have a dot before them.
+    #[inline]
+    pub(crate) fn keyword(&self, word: &[u8]) -> Option<Keyword> {
+        self.keywords.get(word).or_else(|| {
+            let word = word.strip_prefix(b".").filter(|_| self.dialect != Dialect::Pasmo)?;
+            self.keywords.get(word).filter(|keyword| matches!(keyword, Keyword::Directive(_)))
+        })
+    }
+
+    /// The directive of a statement that is only being passed over, with a cursor at its name.
+    pub(crate) fn directive_in<'t>(&self, statement: Statement<'t>) -> Option<(Directive, Cursor<'t>)> {
+        let (_, mut cursor) = self.label(statement);
+        cursor.peek();
+        match self.keyword({ cursor }.span(&OPERATION))? {
+            Keyword::Directive(directive) => Some((directive, cursor)),
+            Keyword::Instruction(_) => None,
+        }
+    }
+
+    fn assemble(&mut self, asm: &mut Assembler, statement: Statement) -> Step {
+        let (label, mut cursor) = self.label(statement);
+        if self.draft.is_some() {
+            self.member(asm, label, &mut cursor)?;
+        } else if let Some(label) = label {
+            self.labelled(asm, label, &mut cursor)?;
+        } else if !cursor.is_done() {
+            self.operation(asm, &mut cursor, statement.before_colon)?;
+        }
+        if cursor.is_done() { Ok(()) } else { Err(asm.expected(&mut cursor, "the end of the statement")) }
+    }
+
+    /// Assembles what follows any label.
+    #[inline]
+    pub(crate) fn operation(&mut self, asm: &mut Assembler, cursor: &mut Cursor, before_colon: bool) -> Step {
+        if !self.macros.is_empty() {
+            let mut ahead = *cursor;
+            let name = ahead.word(&asm.syntax.name);
+            if let Some(definition) = self.macros.get(name).cloned() {
+                *cursor = ahead;
+                return self.call(asm, name, &definition, cursor);
+            }
+        }
+        let start = *cursor;
+        let word = cursor.word(&OPERATION);
+        match self.keyword(word) {
+            _ if !self.structs.is_empty() && self.find_struct(asm, &mut { start }).is_some() => {
+                *cursor = start;
+                self.instance(asm, None, cursor)
+            }
+            Some(Keyword::Instruction(mnemonic)) => self.instruction(asm, mnemonic, cursor),
+            Some(Keyword::Directive(directive))
+                if !(before_colon && self.is_indented_label(directive, *cursor)) =>
+            {
+                self.directive(asm, directive, word, cursor)
+            }
+            _ => {
+                *cursor = start;
+                self.other_operation(asm, cursor, before_colon)
+            }
+        }
+    }
+
+    fn is_indented_label(&self, directive: Directive, mut cursor: Cursor) -> bool {
+        self.dialect == Dialect::Z80
+            && !directive.stands_alone()
+            && cursor.rest.is_empty()
+            && cursor.is_done()
+    }
+
+    #[cold]
+    fn other_operation(&mut self, asm: &mut Assembler, cursor: &mut Cursor, before_colon: bool) -> Step {
+        let is_sjasmplus = self.dialect != Dialect::Pasmo;
+        match (cursor.peek(), cursor.at(1)) {
+            (b'.', b'0'..=b'9' | b'(') if is_sjasmplus => return self.repeat_statement(asm, cursor),
+            (b'.', 0) if before_colon => {
+                cursor.advance(1);
+                asm.mark_boundary(None, Boundary::Local);
+                return Ok(());
+            }
+            // `@` asks for the real instruction, though a macro has its name.
+            (b'@', _) if is_sjasmplus => {
+                let mut ahead = Cursor::new(&cursor.rest[1..]);
+                let word = ahead.span(&OPERATION);
+                if let Some(keyword) = self.keyword(word) {
+                    *cursor = ahead;
+                    return match keyword {
+                        Keyword::Instruction(mnemonic) => self.instruction(asm, mnemonic, cursor),
+                        Keyword::Directive(directive) => self.directive(asm, directive, word, cursor),
+                    };
+                }
+            }
+            _ => {}
+        }
+        let name = cursor.span(&asm.syntax.name);
+        if name.is_empty() {
+            return Err(asm.expected(cursor, "an instruction"));
+        }
+        if before_colon && cursor.is_done() && self.dialect == Dialect::Z80 {
+            return self.labelled(asm, Label::plain(name), cursor);
+        }
+        Err(self.unknown_operation(asm, name, *cursor, before_colon))
+    }
+
+    fn unknown_operation(
+        &mut self,
+        asm: &mut Assembler,
+        name: &[u8],
+        mut after: Cursor,
+        before_colon: bool,
+    ) -> Failed {
+        let problem =
+            Diagnostic::error(format!("`{}` is not an instruction, a directive or a macro", lossy(name)));
+        let is_label = after.is_done() && before_colon
+            || after.peek() == b'='
+            || self.keyword(after.word(&OPERATION)).is_some();
+        if is_label && self.dialect != Dialect::Pasmo {
+            self.define_broken(asm, name);
+            return asm.report_on(name, problem.help("if it is a label, move it to the start of the line"));
+        }
+        let problem = problem.suggest(&lossy(name), self.keywords.names().chain(self.macros.names()));
+        asm.report_on(name, problem)
+    }
+
+    fn skip(&mut self, asm: &mut Assembler, statement: Statement) -> Step {
+        match self.directive_in(statement) {
+            Some((Directive::ElseIf, cursor)) if asm.is_waiting_for_branch() => {
+                self.substituted(asm, Statement { text: cursor.rest, starts_line: false, ..statement })
+            }
+            Some((directive, mut cursor)) if directive.is_conditional() => {
+                let word = cursor.span(&OPERATION);
+                self.directive(asm, directive, word, &mut cursor)
+            }
+            // In pasmo, `endm` may be all that closes a conditional in a macro.
+            Some((Directive::Macro | Directive::Repeat | Directive::Each, _))
+                if self.dialect == Dialect::Pasmo =>
+            {
+                self.body(asm, "macro", "endm").map(drop)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    #[inline]
+    fn substituted(&mut self, asm: &mut Assembler, statement: Statement) -> Step {
+        if !asm.has_arguments() && self.defines.is_empty() && !self.is_dos {
+            return self.assemble(asm, statement);
+        }
+        let mut buffer = std::mem::take(&mut self.buffers[0]);
+        let result = self.substitute(asm, statement.text, &mut buffer).and_then(|text| {
+            asm.note_expansion(text);
+            self.assemble(asm, Statement { text, ..statement })
+        });
+        self.buffers[0] = buffer;
+        result
+    }
+}
+
+impl FrontEnd for Front {
+    #[inline]
+    fn statement(&mut self, asm: &mut Assembler, statement: Statement) {
+        // A failure is already reported, and the next statement stands on its own.
+        let _ = match statement.text {
+            [] if statement.before_colon && !statement.starts_line => {
+                return asm.mark_boundary(None, Boundary::Main);
+            }
+            [] => return,
+            _ if asm.is_skipping() => self.skip(asm, statement),
+            _ => self.substituted(asm, statement),
+        };
+    }
+
+    fn holds(&mut self, asm: &mut Assembler, condition: &[u8]) -> bool {
+        let mut buffer = Vec::new();
+        let holds =
+            self.substitute(asm, condition, &mut buffer).and_then(|text| asm.number(&mut Cursor::new(text)));
+        holds.is_ok_and(|number| number != 0)
+    }
+
+    fn finish(&mut self, asm: &mut Assembler) {
+        if let Some(draft) = &self.draft {
+            asm.never_closed(draft.site, "structure", "ends");
+        }
+        match (self.blocks.first(), self.dialect) {
+            (Some(&site), Dialect::Pasmo) => drop(asm.never_closed(site, "procedure", "endp")),
+            (Some(&site), _) => {
+                let problem =
+                    Diagnostic::warning("this module is never closed").help("end it with `endmodule`");
+                asm.report_at(site, b"", problem);
+            }
+            (None, _) => {}
+        }
+    }
+
+    fn saves(&mut self, asm: &mut Assembler) -> Vec<Save> {
+        crate::write::saves(asm, std::mem::take(&mut self.requests), &self.devices)
+    }
+}

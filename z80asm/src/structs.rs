@@ -1,0 +1,310 @@
+//! Structures: named offsets, and data laid out by them.
+
+use std::rc::Rc;
+
+use tapesmith_asm_core::engine::{
+    Assembler, BYTE, Boundary, Cursor, Field, Kind, LONG, Site, Step, SymbolId, TRIPLE, Value, WORD, lossy,
+};
+use tapesmith_source::Diagnostic;
+
+use crate::data::values;
+use crate::front::{Front, OPERATION};
+use crate::keywords::{Directive, Keyword};
+use crate::labels::Label;
+
+/// How many bytes, members and labels a structure may have.
+const MAX_SIZE: usize = 0x10000;
+
+#[derive(Clone)]
+enum Member {
+    Value(&'static Field, Value),
+    Text(Vec<Value>),
+    /// So many bytes, filled or left as they were.
+    Block(usize, Option<Value>),
+    /// The bounds of a structure inside this one, which braces may mark.
+    Open,
+    Close,
+}
+
+#[derive(Default)]
+pub(crate) struct Struct {
+    members: Vec<Member>,
+    labels: Vec<(Vec<u8>, usize)>,
+    size: usize,
+}
+
+/// A structure that is being defined.
+pub(crate) struct Draft {
+    pub(crate) site: Site,
+    id: SymbolId,
+    shape: Struct,
+}
+
+impl Struct {
+    fn push(&mut self, member: Member) {
+        self.size += match &member {
+            Member::Value(field, _) => field.size,
+            Member::Text(text) => text.len(),
+            Member::Block(size, _) => *size,
+            Member::Open | Member::Close => 0,
+        };
+        self.members.push(member);
+    }
+}
+
+impl Front {
+    pub(crate) fn begin_struct(&mut self, asm: &mut Assembler, cursor: &mut Cursor) -> Step {
+        let name = asm.name(cursor)?;
+        let draft =
+            self.draft.insert(Draft { site: asm.site(), id: asm.own_symbol(name), shape: Struct::default() });
+        if cursor.eat(b',') {
+            draft.shape.push(Member::Block(asm.count(cursor)?, None));
+        }
+        Ok(())
+    }
+
+    /// Reads the name of a structure, if one is next.
+    pub(crate) fn find_struct(&self, asm: &Assembler, cursor: &mut Cursor) -> Option<Rc<Struct>> {
+        let found = match cursor.word(&asm.syntax.name) {
+            [b'@', global @ ..] => self.structs.get(global),
+            name if asm.module().is_empty() => self.structs.get(name),
+            name => self.structs.get(&[asm.module(), name].concat()).or(self.structs.get(name)),
+        };
+        found.cloned()
+    }
+
+    /// Takes a statement between `struct` and `ends`.
+    pub(crate) fn member(&mut self, asm: &mut Assembler, label: Option<Label>, cursor: &mut Cursor) -> Step {
+        let Some(mut draft) = self.draft.take() else { return Ok(()) };
+        let name = label.map(|label| label.name.strip_prefix(b".").unwrap_or(label.name));
+        let is_bare_end = name.is_some_and(|name| name.eq_ignore_ascii_case(b"ends")) && cursor.is_done();
+        draft
+            .shape
+            .labels
+            .extend(name.filter(|_| !is_bare_end).map(|name| (name.to_vec(), draft.shape.size)));
+        if is_bare_end
+            || cursor.eat_word("ends")
+            || cursor.peek() == b'.' && Cursor::new(&cursor.rest[1..]).eat_word("ends")
+        {
+            cursor.take_rest();
+            let Draft { id, shape, .. } = draft;
+            asm.define(id, Kind::Constant, (shape.size as i32).into());
+            define_members(asm, id, &shape, Kind::Constant, 0.into());
+            self.structs.insert(asm.name_of(id), Rc::new(shape));
+            return Ok(());
+        }
+        let result =
+            if cursor.is_done() { Ok(()) } else { self.add_member(asm, &mut draft.shape, name, cursor) };
+        if draft.shape.size.max(draft.shape.members.len()).max(draft.shape.labels.len()) > MAX_SIZE {
+            return Err(asm.abort(Diagnostic::error(format!(
+                "a structure may have at most {MAX_SIZE} bytes or members"
+            ))));
+        }
+        self.draft = Some(draft);
+        result
+    }
+
+    fn add_member(
+        &mut self,
+        asm: &mut Assembler,
+        shape: &mut Struct,
+        name: Option<&[u8]>,
+        cursor: &mut Cursor,
+    ) -> Step {
+        let start = *cursor;
+        let word = cursor.span(&OPERATION);
+        let directive = match self.keyword(word) {
+            Some(Keyword::Directive(directive)) => Some(directive),
+            _ if word.is_empty() && cursor.eat(b'#') => Some(if cursor.at(0) == b'#' && cursor.eat(b'#') {
+                Directive::Align
+            } else {
+                Directive::Space
+            }),
+            _ => None,
+        };
+        let field = match directive {
+            Some(Directive::Bytes) => &BYTE,
+            Some(Directive::Words) => &WORD,
+            Some(Directive::Triples) => &TRIPLE,
+            Some(Directive::Longs) => &LONG,
+            Some(directive @ (Directive::Space | Directive::Align)) => {
+                let size = if directive == Directive::Space {
+                    asm.count(cursor)?
+                } else {
+                    let step = if cursor.is_done() { 4 } else { asm.number(cursor)? };
+                    asm.distance_to_multiple(shape.size as i32, step)?
+                };
+                shape
+                    .push(Member::Block(size, cursor.eat(b',').then(|| asm.expression(cursor)).transpose()?));
+                return Ok(());
+            }
+            Some(directive) if directive.is_conditional() => {
+                return self.directive(asm, directive, word, cursor);
+            }
+            _ if word.eq_ignore_ascii_case(b"text") => {
+                let size = asm.count(cursor)?.min(MAX_SIZE + 1);
+                let mut text = if cursor.eat(b',') { braced_text(asm, cursor, size)? } else { Vec::new() };
+                text.resize(size, text.last().copied().unwrap_or_default());
+                shape.push(Member::Text(text));
+                return Ok(());
+            }
+            _ => {
+                *cursor = start;
+                return self.add_inner(asm, shape, name, cursor);
+            }
+        };
+        shape.push(Member::Value(field, if cursor.is_done() { 0.into() } else { asm.expression(cursor)? }));
+        Ok(())
+    }
+
+    fn add_inner(
+        &mut self,
+        asm: &mut Assembler,
+        shape: &mut Struct,
+        name: Option<&[u8]>,
+        cursor: &mut Cursor,
+    ) -> Step {
+        let start = *cursor;
+        let Some(inner) = self.find_struct(asm, cursor) else {
+            let problem = Diagnostic::error(format!(
+                "`{}` cannot be a member of a structure",
+                lossy(cursor.since(start))
+            ));
+            return Err(asm.report(
+                problem.help("use byte, word, d24, dword, text, block, align or another structure"),
+            ));
+        };
+        if let Some(name) = name {
+            let labels = inner
+                .labels
+                .iter()
+                .map(|(label, offset)| ([name, b".", label].concat(), shape.size + offset));
+            shape.labels.extend(labels.collect::<Vec<_>>());
+        }
+        let members = self.initialise(asm, &inner, cursor)?;
+        [Member::Open]
+            .into_iter()
+            .chain(members)
+            .chain([Member::Close])
+            .for_each(|member| shape.push(member));
+        Ok(())
+    }
+
+    /// `label name values` emits a structure; `label name = address` only names its members there.
+    pub(crate) fn instance(
+        &mut self,
+        asm: &mut Assembler,
+        label: Option<&[u8]>,
+        cursor: &mut Cursor,
+    ) -> Step {
+        let Some(shape) = self.find_struct(asm, cursor) else { return Ok(()) };
+        let is_elsewhere = cursor.eat(b'=');
+        let address = if is_elsewhere { asm.number(cursor)? } else { asm.address() };
+        if let Some(label) = label {
+            let id = self.declare(asm, label)?;
+            asm.define(id, Kind::Label, address.into());
+            define_members(asm, id, &shape, Kind::Label, address.into());
+        }
+        if is_elsewhere {
+            return Ok(());
+        }
+        asm.make_room(shape.size)?;
+        for member in self.initialise(asm, &shape, cursor)? {
+            match member {
+                Member::Value(field, value) => asm.emit(field, value),
+                Member::Text(text) => text.into_iter().for_each(|value| asm.emit(&BYTE, value)),
+                Member::Block(size, Some(fill)) => asm.emit_fill(size, fill)?,
+                Member::Block(size, None) => asm.pad(size)?,
+                Member::Open | Member::Close => {}
+            }
+        }
+        if label.is_some() {
+            asm.mark_boundary(None, Boundary::Local);
+        }
+        Ok(())
+    }
+
+    /// The members, with the values that the statement gives in place of their defaults.
+    fn initialise(&mut self, asm: &mut Assembler, shape: &Struct, cursor: &mut Cursor) -> Step<Vec<Member>> {
+        let text = self.whole_list(asm, cursor.take_rest())?;
+        let cursor = &mut Cursor::new(&text);
+        let mut open = usize::from(cursor.eat(b'{'));
+        let mut members = shape.members.clone();
+        asm.count_expansion(members.len() * 16);
+        for member in &mut members {
+            let is_given = !matches!(cursor.peek(), 0 | b',' | b'}');
+            match member {
+                Member::Value(_, value) if is_given => *value = asm.expression(cursor)?,
+                Member::Text(text) if is_given => {
+                    let given = braced_text(asm, cursor, text.len())?;
+                    text[..given.len()].copy_from_slice(&given);
+                }
+                Member::Value(..) | Member::Text(_) => {}
+                Member::Close if open > 0 && cursor.eat(b'}') => open -= 1,
+                Member::Open => {
+                    open += usize::from(cursor.eat(b'{'));
+                    continue;
+                }
+                Member::Block(..) | Member::Close => continue,
+            }
+            cursor.eat(b',');
+        }
+        for _ in 0..open {
+            asm.expect(cursor, b'}')?;
+            cursor.eat(b',');
+        }
+        if cursor.is_done() {
+            Ok(members)
+        } else {
+            Err(asm.expected(cursor, "no more values for this structure"))
+        }
+    }
+
+    /// Joins the lines that a list in braces goes on over. The end of a line serves as a comma.
+    fn whole_list(&mut self, asm: &mut Assembler, first: &[u8]) -> Step<Vec<u8>> {
+        let family = asm.syntax.family;
+        let balance = |text: &[u8]| {
+            let (mut depth, mut at) = (0, 0);
+            while let Some(byte) = text.get(at) {
+                depth += i32::from(*byte == b'{') - i32::from(*byte == b'}');
+                at = if matches!(byte, b'"' | b'\'') { family.skip_quoted(text, at) } else { at + 1 };
+            }
+            depth
+        };
+        let (mut text, mut depth, mut buffer) = (first.to_vec(), balance(first), Vec::new());
+        while depth > 0 {
+            let line = asm.take_statement().ok_or_else(|| asm.never_closed(asm.site(), "list", "}"))?;
+            let line = self.substitute(asm, &line, &mut buffer)?.trim_ascii();
+            if !line.is_empty() && !matches!(text.last(), Some(b',' | b'{')) {
+                text.push(b',');
+            }
+            text.extend_from_slice(line);
+            depth += balance(line);
+        }
+        Ok(text)
+    }
+}
+
+fn define_members(asm: &mut Assembler, owner: SymbolId, shape: &Struct, kind: Kind, base: Value) {
+    asm.set_size(owner, shape.size as i32);
+    for (name, offset) in &shape.labels {
+        let id = asm.member(owner, name);
+        asm.define(id, kind, base.plus(*offset as i32));
+    }
+}
+
+/// Reads `{ bytes }` or one value, for a text of `size` bytes.
+fn braced_text(asm: &mut Assembler, cursor: &mut Cursor, size: usize) -> Step<Vec<Value>> {
+    let text = if cursor.eat(b'{') {
+        let text = if cursor.peek() == b'}' { Vec::new() } else { values(asm, cursor, 0.into(), false)? };
+        asm.expect(cursor, b'}')?;
+        text
+    } else {
+        vec![asm.expression(cursor)?]
+    };
+    if text.len() > size {
+        Err(asm.error(format!("{} bytes are given for a text of {size}", text.len())))
+    } else {
+        Ok(text)
+    }
+}

@@ -1,0 +1,309 @@
+//! The contents of the files that source asks for, made once the bytes are final.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use tapesmith_asm_core::engine::{Assembler, Paging, Site, lossy};
+use tapesmith_asm_core::{Contents, Save};
+use tapesmith_program::{Cpu, Program};
+use tapesmith_source::Diagnostic;
+
+use crate::device::Devices;
+use crate::keywords::Directive::*;
+use crate::saves::Request;
+
+/// The most that the files of one assembly may hold.
+const MAX_TOTAL: usize = 256 << 20;
+
+type Fault<T = ()> = Result<T, String>;
+
+/// The file that `output` has open.
+struct Stream {
+    index: usize,
+    position: usize,
+    size: usize,
+    /// How many of the emitted bytes are dealt with.
+    count: usize,
+}
+
+struct Writer<'w, 'a> {
+    asm: &'w mut Assembler<'a>,
+    devices: &'w Devices,
+    saves: Vec<Save>,
+    total: usize,
+    /// The device's pages end to end, and how many emitted bytes are in them.
+    memory: (Vec<u8>, usize),
+    stream: Option<Stream>,
+    /// The size for the next `output`, if `size` came first.
+    next_size: usize,
+    /// The open `tapout`: its file, flag, and where its bytes start.
+    block: Option<(usize, u8, usize)>,
+}
+
+pub(crate) fn saves(asm: &mut Assembler, requests: Vec<Request>, devices: &Devices) -> Vec<Save> {
+    let (saves, memory) = (Vec::new(), (Vec::new(), 0));
+    let mut writer =
+        Writer { asm, devices, saves, total: 0, memory, stream: None, next_size: 0, block: None };
+    for request in &requests {
+        let values: Vec<_> =
+            request.values.iter().map(|&value| writer.asm.final_value(value, request.site)).collect();
+        // A value that is missing is reported already, or belongs to a build that is not placed yet.
+        let Some(numbers) = values.into_iter().collect::<Option<Vec<_>>>() else { continue };
+        if let Err(message) = writer.carry_out(request, &numbers) {
+            writer.asm.report_at(request.site, b"", Diagnostic::error(message));
+        }
+    }
+    let count = writer.asm.emitted().len();
+    writer.close_stream(count);
+    writer.close_block(count);
+    writer.saves
+}
+
+impl Writer<'_, '_> {
+    fn carry_out(&mut self, request: &Request, numbers: &[i32]) -> Fault {
+        let Request { directive, site, count, ref path, ref form, .. } = *request;
+        self.flush(count);
+        match (directive, &request.paging) {
+            (SaveBinary, Some(paging)) => {
+                let length = numbers.get(1).copied().unwrap_or(0x10000i32.saturating_sub(numbers[0]));
+                let bytes = self.read(request, paging, numbers[0], length)?;
+                self.replace(path, site, Contents::Bytes(bytes));
+            }
+            (SaveDevice, Some(paging)) => {
+                let start = i64::from(numbers[0]) * i64::from(paging.size) + i64::from(numbers[1]);
+                let range =
+                    self.range(start, numbers[2], paging.size as usize * usize::from(paging.pages))?;
+                let bytes = self.memory(count, paging)[range].to_vec();
+                self.replace(path, site, Contents::Bytes(bytes));
+            }
+            (SaveHex, Some(paging)) => {
+                let bytes = self.read(request, paging, numbers[0], numbers[1])?;
+                let mut program = Program::from_bytes(Cpu::Z80, numbers[0] as u16, bytes)
+                    .map_err(|error| error.to_string())?;
+                program.entry = numbers.get(2).and_then(|&entry| u16::try_from(entry).ok());
+                self.replace(path, site, Contents::Hex(program));
+            }
+            (SaveSnapshot, Some(paging)) => {
+                let program = self.program(request, numbers)?;
+                let paged = paging.slots.get(3).filter(|_| paging.pages > 4).map(|&(page, _)| page as u8);
+                self.replace(path, site, Contents::Snapshot { program, paged });
+            }
+            (SaveTape, _) if form.is_empty() => {
+                let program = self.program(request, numbers)?;
+                self.replace(path, site, Contents::Tape(program));
+            }
+            (SaveTape, Some(paging)) => {
+                let data = self.read(request, paging, numbers[0], numbers[1])?;
+                let index = self.tape(path, site);
+                tape_blocks(request, numbers, data)
+                    .into_iter()
+                    .for_each(|block| self.push_block(index, block));
+            }
+            (EmptyTape, _) => drop(self.replace(path, site, Contents::Blocks(Vec::new()))),
+            (TapeOut | TapeEnd, _) => {
+                self.close_block(count);
+                let flag = numbers.first().map_or(0xFF, |&flag| flag as u8);
+                self.block = (directive == TapeOut).then(|| (self.tape(path, site), flag, count));
+            }
+            (Output | OutputEnd, _) => {
+                self.close_stream(count);
+                if directive == Output {
+                    self.open_stream(request)?;
+                }
+            }
+            (Size, _) => {
+                let size = self.range(0, numbers[0], MAX_TOTAL)?.end;
+                *self.stream.as_mut().map_or(&mut self.next_size, |stream| &mut stream.size) = size;
+            }
+            (Seek, _) => {
+                let from =
+                    self.stream.as_ref().filter(|_| !form.is_empty()).map_or(0, |stream| stream.position);
+                let position = self.range(0, numbers[0].saturating_add(from as i32), MAX_TOTAL)?.end;
+                self.stream.as_mut().ok_or("`fpos` needs an `output` before it")?.position = position;
+            }
+            (Export, _) => self.export(request, numbers[0]),
+            _ => {
+                let text = self.labels_list(numbers.first().is_some_and(|&flag| flag != 0));
+                self.replace(path, site, Contents::Bytes(text.into()));
+            }
+        }
+        Ok(())
+    }
+
+    fn range(&mut self, start: i64, length: i32, limit: usize) -> Fault<Range<usize>> {
+        let end = start + i64::from(length);
+        if start < 0 || length < 0 || end > limit as i64 {
+            return Err(format!("{length} bytes from {start} do not lie within the {limit} that there are"));
+        }
+        self.total += length as usize;
+        if self.total > MAX_TOTAL {
+            return Err(format!("the saved files would be over {} MiB", MAX_TOTAL >> 20));
+        }
+        Ok(start as usize..end as usize)
+    }
+
+    fn replace(&mut self, path: &Path, site: Site, contents: Contents) -> usize {
+        let save = Save { path: path.into(), place: self.asm.place_of(site, b""), contents };
+        let index = self.saves.iter().position(|save| save.path == path).unwrap_or(self.saves.len());
+        self.saves.splice(index..self.saves.len().min(index + 1), [save]);
+        index
+    }
+
+    /// The pages as the first `count` bytes leave them.
+    fn memory(&mut self, count: usize, paging: &Paging) -> &[u8] {
+        let (memory, done) = &mut self.memory;
+        let (size, device) = (paging.size as usize, self.devices.current());
+        if memory.len() != size * usize::from(paging.pages) {
+            (*memory, *done) = (vec![0; size * usize::from(paging.pages)], 0);
+            // A Spectrum starts with black ink on white paper.
+            if let Some(device) =
+                device.filter(|device| device.name.starts_with("ZX") && device.initial.size == paging.size)
+            {
+                let screen = usize::from(device.initial.slots[1].0) * size;
+                memory.get_mut(screen + 0x1800..screen + 0x1B00).unwrap_or_default().fill(0x38);
+            }
+        }
+        let initial = device.filter(|_| self.devices.choices == 1).map(|device| &device.initial);
+        let runs = &self.asm.runs()[self.asm.runs().partition_point(|run| run.bytes.end <= *done)..];
+        for run in runs.iter().take_while(|run| run.bytes.start < count).filter(|run| !run.is_padding) {
+            for at in run.bytes.start.max(*done)..run.bytes.end.min(count) {
+                let address = usize::from(run.address) + at - run.bytes.start;
+                let page = run.page.or(initial.map(|paging| paging.slots[paging.slot(address as i32)].0));
+                if let Some(byte) =
+                    page.and_then(|page| memory.get_mut(usize::from(page) * size + address % size))
+                {
+                    *byte = self.asm.emitted()[at];
+                }
+            }
+        }
+        *done = count;
+        memory
+    }
+
+    /// Bytes as the CPU would have seen them at the directive.
+    fn read(&mut self, request: &Request, paging: &Paging, start: i32, length: i32) -> Fault<Vec<u8>> {
+        let (range, size) = (self.range(start.into(), length, 0x10000)?, paging.size as usize);
+        let memory = self.memory(request.count, paging);
+        Ok(range
+            .map(|address| memory[usize::from(paging.slots[address / size].0) * size + address % size])
+            .collect())
+    }
+
+    fn program(&mut self, request: &Request, numbers: &[i32]) -> Fault<Program> {
+        self.range(0, 0x20000, MAX_TOTAL)?;
+        let entry =
+            numbers.first().copied().or_else(|| self.asm.final_value(self.asm.entry()?, request.site));
+        let entry =
+            entry.ok_or("this needs the address to start at, after the file's name or after `end`")?;
+        let entry =
+            u16::try_from(entry).map_err(|_| format!("the start address {entry} is outside memory"))?;
+        Ok(Program {
+            segments: self.asm.segments(request.count),
+            entry: Some(entry),
+            ..Program::new(Cpu::Z80)
+        })
+    }
+
+    /// The tape that blocks for `path` are added to. It starts empty, so that a build repeats.
+    fn tape(&mut self, path: &Path, site: Site) -> usize {
+        let known = self.saves.iter().position(|save| save.path == path);
+        known.unwrap_or_else(|| self.replace(path, site, Contents::Blocks(Vec::new())))
+    }
+
+    fn push_block(&mut self, index: usize, (flag, data): (u8, Vec<u8>)) {
+        let Save { contents, place, .. } = &mut self.saves[index];
+        match contents {
+            Contents::Blocks(blocks) if data.len() <= 0xFFFD => blocks.push((flag, data)),
+            _ => {
+                let message = "a block can be added only to a tape of blocks, and holds at most 65533 bytes";
+                let problem = Diagnostic::error(message).also(place.clone(), "the file starts here");
+                self.asm.report(problem);
+            }
+        }
+    }
+
+    fn close_block(&mut self, count: usize) {
+        if let Some((index, flag, start)) = self.block.take() {
+            self.push_block(index, (flag, self.asm.emitted()[start..count].to_vec()));
+        }
+    }
+
+    fn open_stream(&mut self, request: &Request) -> Fault {
+        let is_kept = matches!(request.form.as_str(), "a" | "r");
+        let index = match self.saves.iter().position(|save| save.path == request.path) {
+            Some(index) if is_kept => index,
+            _ if request.form == "r" => {
+                return Err("`output ,r` can change only a file that this source has written".into());
+            }
+            _ => self.replace(&request.path, request.site, Contents::Bytes(Vec::new())),
+        };
+        let Contents::Bytes(bytes) = &self.saves[index].contents else {
+            return Err("`output` cannot change a tape or a snapshot".into());
+        };
+        let position = if request.form == "a" { bytes.len() } else { 0 };
+        self.stream =
+            Some(Stream { index, position, size: std::mem::take(&mut self.next_size), count: request.count });
+        Ok(())
+    }
+
+    /// Gives the open `output` the bytes up to `count`.
+    fn flush(&mut self, count: usize) {
+        let Some(stream) = &mut self.stream else { return };
+        let new = &self.asm.emitted()[std::mem::replace(&mut stream.count, count)..count];
+        if let (Contents::Bytes(bytes), [_, ..]) = (&mut self.saves[stream.index].contents, new) {
+            let end = stream.position + new.len();
+            bytes.resize(bytes.len().max(end), 0);
+            bytes[std::mem::replace(&mut stream.position, end)..end].copy_from_slice(new);
+        }
+    }
+
+    fn close_stream(&mut self, count: usize) {
+        self.flush(count);
+        if let Some(stream) = self.stream.take()
+            && let Contents::Bytes(bytes) = &mut self.saves[stream.index].contents
+        {
+            bytes.resize(bytes.len().max(stream.size), 0);
+        }
+    }
+
+    /// Adds a line to the file of exports, which is named after the file that exports first.
+    fn export(&mut self, request: &Request, value: i32) {
+        let is_exports = |save: &Save| save.path.extension().is_some_and(|extension| extension == "exp");
+        let index = self.saves.iter().position(is_exports).unwrap_or_else(|| {
+            let source = self.asm.place_of(request.site, b"").file;
+            let path = PathBuf::from(source.path().file_name().unwrap_or_default()).with_extension("exp");
+            self.replace(&path, request.site, Contents::Bytes(Vec::new()))
+        });
+        if let Contents::Bytes(bytes) = &mut self.saves[index].contents {
+            bytes.extend(format!("{}: EQU 0x{value:08X}\n", lossy(&request.name)).bytes());
+        }
+    }
+
+    /// The labels as the UnrealSpeccy emulator reads them.
+    fn labels_list(&mut self, is_virtual: bool) -> String {
+        let line = |symbol: tapesmith_program::Symbol| {
+            let address = symbol.value as u16;
+            match symbol.bank.or([None, Some(5), Some(2), Some(0)][usize::from(address >> 14)]) {
+                Some(bank) if !is_virtual => format!("{bank:02X}:{:04X} {}\n", address & 0x3FFF, symbol.name),
+                _ => format!(":{address:04X} {}\n", symbol.name),
+            }
+        };
+        self.asm.symbol_list().into_iter().map(line).collect()
+    }
+}
+
+/// The header, if the form has one, and the data of one file on a tape.
+fn tape_blocks(request: &Request, numbers: &[i32], data: Vec<u8>) -> Vec<(u8, Vec<u8>)> {
+    let given = |index: usize, default: i32| numbers.get(index).copied().unwrap_or(default);
+    let letter = given(2, 1) & 0x1F;
+    let (kind, first, second) = match request.form.as_str() {
+        "basic" => (0, given(2, 0x8000), given(3, numbers[1])),
+        "numbers" => (1, (letter | 0x80) << 8, 0x8000),
+        "chars" => (2, (letter | 0xC0) << 8, 0x8000),
+        "code" => (3, given(2, numbers[0]), given(3, 0x8000)),
+        _ => return vec![(given(2, 0xFF) as u8, data)],
+    };
+    let name = request.name.iter().copied().chain(std::iter::repeat(b' ')).take(10);
+    let words = [numbers[1], first, second].into_iter().flat_map(|word| (word as u16).to_le_bytes());
+    vec![(0, [kind].into_iter().chain(name).chain(words).collect()), (0xFF, data)]
+}
