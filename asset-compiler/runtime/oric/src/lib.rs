@@ -1,1 +1,122 @@
-//! Tapesmith's Oric runtime: split-line blitters, scenes and input.
+//! The routines that an Oric program calls: Twilighte's split-line sprites, plain masked sprites,
+//! scenes, the frame timer and input. [`Oric`] offers them to the linker, which keeps those that are used.
+//!
+//! ```
+//! use tapesmith_link::Runtime;
+//! use tapesmith_oric::Oric;
+//!
+//! let names = Oric::default().names(&[]);
+//! assert!(names.iter().any(|known| known.name == "hires_enter"));
+//! ```
+//!
+//! A sheet first becomes a shape: the bytes that each frame changes at each shift. The two blitters,
+//! erasing and clipping are each generated from that.
+//!
+//! # How to add a routine
+//!
+//! Write it in a file of `routines/` under a line `;;; name`, with its body in a `.(` block. It may use
+//! the names of `routines/zero_page.s` and any other piece's labels. If programs are to call it, list
+//! it in `NAMES` in `fixed.rs` and in `docs/oric.md`, and test it through a tape in `tests/oric`.
+
+mod clip;
+mod code;
+mod compiled;
+mod draw;
+mod erase;
+mod fixed;
+mod scenes;
+mod shape;
+mod table;
+
+use tapesmith_art::{Colours, Rows, Sheet, oric_table, split_line_table};
+use tapesmith_link::{Cost, Library, Name, Piece, Runtime, Sprite, Used};
+use tapesmith_program::Target;
+use tapesmith_source::{Diagnostic, Files, Result, Table};
+
+use code::Cycles;
+use scenes::StoredScene;
+use shape::{Look, Shape};
+
+/// The Oric's runtime, with the scenes of one manifest.
+#[derive(Default)]
+pub struct Oric {
+    scenes: Vec<StoredScene>,
+}
+
+/// The ends of the names of a sprite's routines.
+fn routines() -> impl Iterator<Item = &'static str> {
+    draw::ROUTINES.into_iter().chain(["erase", "erase_clipped"])
+}
+
+impl Runtime for Oric {
+    type Style = ();
+
+    const BLITTERS: &'static [&'static str] = &["table", "compiled"];
+    const STEPS: &'static [u8] = &[6, 3, 2, 1];
+    const COLOURS: Colours = Colours::Oric;
+
+    fn read(manifest: &Table, _: Target, files: &Files, warnings: &mut Vec<Diagnostic>) -> Result<Oric> {
+        let tables = manifest.tables("scenes")?;
+        let scenes = tables.iter().map(|(name, table)| StoredScene::read(name, table, files, warnings));
+        Ok(Oric { scenes: scenes.collect::<Result<_>>()? })
+    }
+
+    fn style(&self, table: &Table, sheet: &Sheet) -> Result<()> {
+        let (kind, widest) = if sheet.rows == Rows::All { ("plain", 240) } else { ("split-line", 234) };
+        if sheet.width <= widest && sheet.height <= 200 {
+            return Ok(());
+        }
+        let (width, height) = (sheet.width, sheet.height);
+        let message = format!("a frame is {width}x{height}, and a {kind} sprite can be at most {widest}x200");
+        let help = format!("give the size of one frame, such as {}", table.spell("size", "12x24"));
+        Err(table.error("size", message).help(help).into())
+    }
+
+    fn check(&self, sprite: &Sprite<()>) -> Result<()> {
+        // Whether a change of ink finds a blank byte depends on the shift.
+        Shape::new(&sprite.sheet, sprite.step.into()).map(drop)
+    }
+
+    fn names(&self, sprites: &[Sprite<()>]) -> Vec<Name> {
+        let mut names: Vec<_> = fixed::NAMES.into_iter().map(Name::address).collect();
+        for Sprite { entry, .. } in sprites {
+            names.extend(
+                routines().chain(["data"]).map(|suffix| Name::address(entry.symbol(suffix)).of(entry)),
+            );
+        }
+        names.extend(self.scenes.iter().flat_map(StoredScene::names));
+        names
+    }
+
+    fn sprite(&self, sprite: &Sprite<()>, used: &Used) -> Result<(Library, Cost)> {
+        let Sprite { entry, sheet, .. } = sprite;
+        let shape = Shape::new(sheet, sprite.step.into())?;
+        let (mut library, mut shared) = (Library::default(), Library::default());
+        let data = if shape.split { split_line_table(sheet, 6)? } else { oric_table(sheet, 6) };
+        library.add(Piece::bytes(entry.symbol("data"), data));
+        let (draw, erase) = if shape.rows == 0 {
+            routines().for_each(|routine| library.alias(entry.symbol(routine), "__nothing"));
+            (vec![Cycles::RETURN], vec![Cycles::RETURN])
+        } else {
+            let is_used = |look: &Look| {
+                let name = entry.symbol(look.routine());
+                *look == Look::Whole || used.contains(&name) || used.contains(&(name + "_clipped"))
+            };
+            let looks: Vec<_> = Look::ALL.into_iter().filter(is_used).collect();
+            clip::add_erasing(&mut library, &entry.name, &shape);
+            (
+                draw::add(&mut library, &entry.name, &shape, sprite.blitter == "compiled", &looks),
+                erase::add(&mut library, &mut shared, &entry.symbol("erase"), &shape),
+            )
+        };
+        library.pieces.iter_mut().for_each(|piece| piece.owner = Some(entry.clone()));
+        library.extend(shared);
+        Ok((library, Cost { draw: Cycles::timing(&draw), erase: Cycles::timing(&erase) }))
+    }
+
+    fn common(&self, _: &[Sprite<()>], used: &Used) -> Result<Library> {
+        let mut library = fixed::library();
+        self.scenes.iter().for_each(|scene| scene.add(&mut library, used));
+        Ok(library)
+    }
+}

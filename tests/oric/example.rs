@@ -1,0 +1,31 @@
+//! examples/split-line, played from the keyboard.
+
+use tapesmith_asset_compiler::{Project, Target};
+use tapesmith_emulator::Bench;
+
+#[test]
+fn the_wizard_follows_the_floor_and_passes_behind_a_column() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/split-line");
+    let build = Project::open(folder).unwrap().build().unwrap();
+    let mut bench = Bench::load(Target::Oric, &build.tape, &build.program).unwrap();
+    bench.press("right").unwrap();
+    let (floor, height) = (bench.bytes("temple_floor", 40).unwrap(), bench.value("wizard_height").unwrap());
+    let (mut levels, mut was_hidden) = (Vec::new(), false);
+    for _ in 0..80 {
+        bench.run_until("read_controls").unwrap();
+        let [x, y] = ["trail_x", "trail_y"].map(|name| usize::from(bench.byte(name).unwrap()));
+        let ground = usize::from(floor[x / 6 + 1]);
+        assert!((ground - 8..=ground).contains(&(y + height as usize - 1)), "at ({x}, {y})");
+        levels.push(y);
+
+        // His robe is the only red on even lines. The first column is from x = 138 to 155.
+        let screen = bench.screen_now();
+        let is_seen = (0..240).any(|x| screen.get(x, y + 17) == 1);
+        assert_eq!(is_seen, !(138..=144).contains(&x) && !(180..=186).contains(&x), "at ({x}, {y})");
+        was_hidden |= !is_seen;
+        bench.run_until("erase").unwrap();
+    }
+    levels.dedup();
+    assert!(was_hidden && levels.len() > 6);
+    assert_eq!(bench.byte("trail_x").unwrap(), 225);
+}

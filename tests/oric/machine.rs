@@ -1,0 +1,93 @@
+//! The screen mode, the timer and input.
+
+use tapesmith_asset_compiler::Target;
+use tapesmith_emulator::{Bench, Keys, Register};
+
+use crate::common::Folder;
+use crate::model::{self, BLANK, Picture};
+use crate::rig::{Rig, project};
+
+const FRAME: u64 = 19968;
+
+#[test]
+fn hires_enter_clears_the_screen_keeps_the_font_and_stops_the_cursor() {
+    let mut rig = Rig::new(&project("0", ""));
+    let fresh = Bench::load(Target::Oric, &rig.build.tape, &rig.build.program).unwrap();
+    assert!(rig.bench.read(0x9900, 0x300) == fresh.read(0xB500, 0x300));
+    rig.bench.run_frames(60).unwrap();
+    assert!(rig.bytes() == [BLANK; 8000]);
+    assert!(rig.bench.screen().pixels.iter().all(|&colour| colour == 0));
+
+    rig.bench.write(0xA000, &model::stripes(0x55));
+    rig.run("hires_enter");
+    rig.bench.run_frames(2).unwrap();
+    Picture(rig.bench.screen().bitmap().pixels).assert_is(&Picture::of(&model::stripes(0x55)), "entered twice");
+    assert!(rig.bench.read(0x9900, 0x300) == fresh.read(0xB500, 0x300));
+}
+
+#[test]
+fn hires_enter_keeps_a_loading_picture() {
+    let folder = project("0", "[tape]\nscreen = 'title.hir'");
+    folder.write("title.hir", model::stripes(0x6A));
+    let mut rig = Rig::new(&folder);
+    rig.bench.run_frames(40).unwrap();
+    Picture(rig.bench.screen().bitmap().pixels).assert_is(&Picture::of(&model::stripes(0x6A)), "the title");
+}
+
+#[test]
+fn frame_wait_ticks_once_a_frame_whoever_has_the_interrupt() {
+    let own_handler = "jsr hires_enter\nsei\nlda $fffe\nsta 0\nlda $ffff\nsta 1\nldy #1\n\
+        lda #<tick\nsta (0),y\niny\nlda #>tick\nsta (0),y\ncli";
+    for setup in ["jsr hires_enter", "jsr hires_enter\nsei", "sei", "nop", own_handler] {
+        let source = format!(
+            "*= $0500\nstart\n{setup}\nstop jmp stop\ntick bit $0304\ninc ticks\nrti\nticks .byt 0\n.word frame_wait"
+        );
+        let mut rig = Rig::new(&Folder::project(Target::Oric, &source, ""));
+        rig.run("frame_wait");
+        let (start, ticks) = (rig.bench.cycles(), rig.bench.byte("ticks").unwrap());
+        (0..20).for_each(|_| _ = rig.run("frame_wait"));
+        assert!((rig.bench.cycles() - start).abs_diff(20 * FRAME) < 300, "{setup}");
+        assert_eq!(rig.bench.byte("ticks").unwrap() - ticks, if setup == own_handler { 20 } else { 0 });
+    }
+}
+
+/// Holds `keys` and calls `routine`. Gives A, having checked Z against it.
+fn read(rig: &mut Rig, routine: &str, keys: &str) -> u16 {
+    rig.bench.set_keys(if keys.is_empty() { Keys::NONE } else { Keys::parse(Target::Oric, keys).unwrap() });
+    rig.run(routine);
+    let a = rig.bench.get(Register::A);
+    assert_eq!(rig.bench.get(Register::Zero), u16::from(a == 0));
+    a
+}
+
+#[test]
+fn keys_read_finds_each_key() {
+    let mut rig = Rig::new(&project("keys_read, keys_down", ""));
+    let cases: [(&str, u16, [u8; 8]); 9] = [
+        ("right", 1, [0, 0, 0, 0, 0x80, 0, 0, 0]),
+        ("left", 2, [0, 0, 0, 0, 0x20, 0, 0, 0]),
+        ("down", 4, [0, 0, 0, 0, 0x40, 0, 0, 0]),
+        ("up", 8, [0, 0, 0, 0, 0x08, 0, 0, 0]),
+        ("space", 16, [0, 0, 0, 0, 0x01, 0, 0, 0]),
+        ("left+up+space+shift", 26, [0, 0, 0, 0, 0x39, 0, 0, 0]),
+        ("7+t+b+minus+funct+a+enter", 0, [1, 2, 4, 8, 0, 0x10, 0x20, 0x20]),
+        ("escape+equals+3", 0, [0x80, 0x20, 0, 0, 0, 0, 0, 0x80]),
+        ("", 0, [0; 8]),
+    ];
+    for (keys, directions, matrix) in cases {
+        assert_eq!(read(&mut rig, "keys_read", keys), directions, "{keys}");
+        assert_eq!(rig.bench.bytes("keys_down", 8).unwrap(), matrix, "{keys}");
+    }
+}
+
+#[test]
+fn the_joystick_and_the_keyboard_share_their_port() {
+    let mut rig = Rig::new(&project("keys_read, joystick_read", ""));
+    for (bit, way) in ["right", "left", "down", "up", "fire"].into_iter().enumerate() {
+        let keys = format!("joy_{way}+down");
+        assert_eq!(read(&mut rig, "joystick_read", &keys), 1 << bit, "{way}");
+        assert_eq!(read(&mut rig, "keys_read", &keys), 4);
+    }
+    assert_eq!(read(&mut rig, "joystick_read", "joy_up+joy_left+joy_fire"), 26);
+    assert_eq!(read(&mut rig, "joystick_read", "space"), 0);
+}

@@ -1,0 +1,14 @@
+//! The Oric's runtime, tried by loading tapes into the emulator and comparing the screen with a plain model.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod background;
+mod example;
+mod hero;
+mod machine;
+mod model;
+mod rig;
+mod scenes;
+mod speed;
+mod sweep;
