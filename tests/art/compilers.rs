@@ -76,3 +76,11 @@ fn rust() {
                 fn main() { std::io::stdout().write_all(&HERO_DATA[HERO_F1..][..HERO_FRAME_STRIDE]).unwrap() }";
     prints_a_frame("hero.rs", ("main.rs", main), "rustc -A dead_code main.rs");
 }
+
+#[test]
+fn our_own_dialects() {
+    for dialect in ["z80", "sjasmplus", "pasmo"] {
+        builds("hero.asm", &[&format!("tapesmith asm hero.asm --dialect {dialect} -o out.bin")]);
+    }
+    builds("hero.s", &["tapesmith asm hero.s -o out.bin"]);
+}

@@ -91,7 +91,9 @@ impl Mask {
                     "mask",
                     format!("the ink of {art} does not tell which colour of its mask is solid"),
                 );
-                error.help(format!(
+                let note =
+                    format!("if the preview then shows the art in negative, set `{}` too", table.name("ink"));
+                error.note(note).help(format!(
                     "use `{}` or `{}`",
                     table.spell("mask_solid", "light"),
                     table.spell("mask_solid", "dark")
