@@ -21,7 +21,7 @@ pub struct Options<'a> {
     /// turns out to be the source's own; [`Assembly::externals_used`] tells which answers counted.
     pub externals: Option<Externals<'a>>,
     /// The names that `externals` knows, to suggest when one is misspelt.
-    pub external_names: &'a [&'a str],
+    pub external_names: &'a [String],
     /// Fill the program's `symbols`, `lines` and `references`.
     pub details: bool,
     /// Fill [`Assembly::listing`].

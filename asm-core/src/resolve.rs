@@ -266,7 +266,8 @@ impl Assembler<'_> {
             problem.also(place, label)
         } else {
             let known = defined().filter_map(|other| str::from_utf8(self.symbols.name(other)).ok());
-            problem.suggest(&lossy(&name), known.chain(self.options.external_names.iter().copied()))
+            problem
+                .suggest(&lossy(&name), known.chain(self.options.external_names.iter().map(String::as_str)))
         };
         self.site = site;
         self.report_on(&name, problem);
