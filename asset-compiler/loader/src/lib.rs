@@ -30,6 +30,7 @@ use settings::Settings;
 use tapesmith_program::{Cpu, Program, Region, Target};
 use tapesmith_source::{Diagnostic, File, Files, Result, Table};
 use tapesmith_tape::Tape;
+use tapesmith_z80asm::{Dialect, Options};
 use tapesmith_zx0::Version;
 
 /// A program made ready to load.
@@ -76,6 +77,11 @@ pub fn unpacker(cpu: Cpu, version: Version) -> String {
 
 /// The bytes of a loader's source, which has one origin.
 fn assemble(cpu: Cpu, source: String) -> Result<Vec<u8>> {
-    let _ = (cpu, File::new("loader", source));
-    Err(Diagnostic::error("this tape needs a loader, and the assemblers are not built yet").into())
+    let (files, sources, options) =
+        (Files::new(), [File::new("the tape's loader", source)], Options::default());
+    let assembly = match cpu {
+        Cpu::Z80 => tapesmith_z80asm::assemble(&files, &sources, Dialect::Z80, &options),
+        Cpu::M6502 => tapesmith_6502asm::assemble(&files, &sources, &options),
+    };
+    Ok(assembly?.bytes)
 }

@@ -121,9 +121,7 @@ fn script(steps: &[Step], origin: u32, has_picture: bool, interrupts: bool, entr
         code += " jsr hires\n";
         rest += include_str!("../routines/6502/hires.s");
     }
-    let last_load = steps.iter().rposition(|step| matches!(step, Step::Load(_)));
-    if last_load.is_some() {
-        code += " jsr tape_open\n";
+    if steps.iter().any(|step| matches!(step, Step::Load(_))) {
         rest += include_str!("../routines/6502/load.s");
     }
     if plan::unpacks(steps) {
@@ -151,9 +149,6 @@ fn script(steps: &[Step], origin: u32, has_picture: bool, interrupts: bool, entr
                     rest += &format!("bytes{name} .byte {}\n", byte_list(bytes));
                 }
             }
-        }
-        if last_load == Some(n) {
-            code += " jsr tape_close\n";
         }
     }
     format!("{code} {}\n jmp {entry}\n{rest}", if interrupts { "cli" } else { "sei" })

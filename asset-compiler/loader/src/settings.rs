@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use tapesmith_program::Target;
-use tapesmith_source::{File, Files, Result, Table, listed};
+use tapesmith_source::{File, Files, Result, Table, Value, listed};
 
 const FORMATS: [&str; 5] = ["tap", "tzx", "wav", "sna", "z80"];
 /// Each turbo speed, and the pulse of a 0 bit: a whole number of samples at 44,100 Hz.
@@ -41,12 +41,12 @@ impl<'a> Settings<'a> {
         if stack.is_some_and(|stack| !(0x4040..=0x10000).contains(&stack)) {
             return Err(table.error("stack", "the top of the stack must be from $4040 to $10000").into());
         }
-        let picture = |_| -> Result<Vec<u8>> { Ok(table.file("screen", files)?.bytes().to_vec()) };
+        let picture = |_| tapesmith_screen::loading_screen(table, "screen", target, files);
         Ok(Settings {
             table,
             name: table.get("name")?.unwrap_or_else(|| name.to_owned()),
             formats: formats(table, target, turbo.is_some())?,
-            picture: table.path("screen")?.map(picture).transpose()?,
+            picture: table.get::<Value>("screen")?.map(picture).transpose()?,
             compress: table.get("compress")?.unwrap_or(false),
             turbo,
             loader: table.path("loader")?.map(|_| table.file("loader", files)).transpose()?,

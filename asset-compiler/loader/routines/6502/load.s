@@ -13,31 +13,6 @@ load__sum       = __zero_page + 4
 load__entry     = __zero_page + 6
 load__status    = $bb80
 
-; Starts the motor and takes over the VIA.
-tape_open
-        lda $fffc                       ; the reset vector tells the ROMs apart
-        cmp #$2d
-        bne rom_open
-        ldx #11
-load__patch
-        lda load__rom_10,x
-        sta rom_open,x
-        dex
-        bpl load__patch
-rom_open
-        jmp $e76a
-rom_sync
-        jmp $e735
-rom_byte
-        jmp $e6c9
-rom_close
-        jmp $e93d
-load__rom_10
-        jmp $e6ca
-        jmp $e696
-        jmp $e630
-        jmp $e804
-
 ; Loads the next file. A and X point at three words, which are its address, minus its length, and
 ; the start of a sum that the right bytes bring to zero. Returns only if they did.
 load    sta load__entry
@@ -48,6 +23,17 @@ load__word
         sta load__to,y
         dey
         bpl load__word
+        lda $fffc                       ; the reset vector tells the ROMs apart
+        cmp #$2d
+        bne load__open
+        ldx #11
+load__patch
+        lda load__rom_10,x
+        sta rom_open,x
+        dex
+        bpl load__patch
+load__open
+        jsr rom_open                    ; the motor runs only while a file is being read
         jsr rom_sync
 load__mark
         jsr rom_byte
@@ -77,7 +63,7 @@ load__count
         inc load__left+1
         bne load__data
         ora load__sum
-        beq load__done
+        beq tape_close
 
         jsr tape_close
         ldx #19
@@ -108,5 +94,18 @@ load__restore
         inx
         cpx #40
         bne load__restore
-load__done
         rts
+
+rom_open
+        jmp $e76a
+rom_sync
+        jmp $e735
+rom_byte
+        jmp $e6c9
+rom_close
+        jmp $e93d
+load__rom_10
+        jmp $e6ca
+        jmp $e696
+        jmp $e630
+        jmp $e804

@@ -37,9 +37,14 @@ pub(super) fn tape(job: &Job, turbo: Option<u16>, packer: &mut Packer) -> Result
     loop {
         let layout = layout(job, sizes)?;
         let steps = steps(job, &layout, packer);
-        let loader = assemble(&[("turbo", layout.turbo.start)], &source(job, &layout, &steps))?;
-        let needed = loader.len() as u32;
-        let program = carrier(job, &layout, &turbo_code(layout.turbo.start)?, &loader)?;
+        let (source, turbo_code) = (source(job, &layout, &steps), turbo_code(layout.turbo.start)?);
+        let at =
+            |origin: u32| assemble(&[("turbo", layout.turbo.start)], &format!(" org {origin}\n{source}"));
+        // Measured low down, since a loader that has outgrown its place may run off the end of memory.
+        let trial = at(0)?;
+        let needed = trial.len() as u32;
+        let loader = if needed > sizes.loader { trial } else { at(layout.loader.start)? };
+        let program = carrier(job, &layout, &turbo_code, &loader)?;
         if needed > sizes.loader || program.len() as u32 > sizes.basic {
             sizes = Sizes {
                 loader: needed.max(sizes.loader),
@@ -98,8 +103,7 @@ fn steps(job: &Job, layout: &Layout, packer: &mut Packer) -> Vec<Step> {
 
 fn source(job: &Job, layout: &Layout, steps: &[Step]) -> String {
     let (image, is_turbo) = (job.image, !layout.turbo.is_empty());
-    // Assembled low while its size is not known, so that it cannot run off the end of memory.
-    let mut code = format!(" org {}\n", if layout.loader.is_empty() { 0x4000 } else { layout.loader.start });
+    let mut code = String::new();
     let mut rest = include_str!("../../routines/z80/stop.asm").to_owned();
     if !layout.keeps_basic {
         code += &format!(" ld sp,{}\n", job.stack.end as u16);
