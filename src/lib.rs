@@ -1,8 +1,30 @@
-//! The `tapesmith` command as a library.
+//! The `tapesmith` command as a library, for a Cargo workspace's xtask.
+//!
+//! This is a whole xtask. `cargo xtask build|run|test|play` then finds each package that has a
+//! `[package.metadata.tapesmith]` table:
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     tapesmith::xtask()
+//! }
+//! ```
+//!
+//! A task of your own can [`run`] any command:
+//!
+//! ```
+//! let folder = tempfile::tempdir()?;
+//! let game = folder.path().join("game");
+//! let game = game.to_str().unwrap();
+//! assert_eq!(tapesmith::run(["new", game, "--target", "oric"]), std::process::ExitCode::SUCCESS);
+//! assert_eq!(tapesmith::run(["build", game]), std::process::ExitCode::SUCCESS);
+//! # Ok::<(), std::io::Error>(())
+//! ```
 
 mod commands;
 mod ui;
+mod xtask;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -10,14 +32,30 @@ use clap::Parser;
 /// From sprite art and assembly source to a tested ZX Spectrum or Oric tape
 #[derive(Parser)]
 #[command(name = "tapesmith", version)]
+#[command(after_help = "Example:\n  tapesmith new game --target zx48\n  tapesmith play game")]
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,
 }
 
-/// Runs the `tapesmith` command on this process's arguments.
-pub fn main() -> ExitCode {
-    finish(Cli::parse().command.run())
+/// Runs the `tapesmith` command with these arguments, printing as it does.
+///
+/// The status is 0, 1 for bad input or a failed test, or 2 for wrong usage.
+pub fn run<T: Into<OsString>>(arguments: impl IntoIterator<Item = T>) -> ExitCode {
+    match Cli::try_parse_from(
+        [OsString::from("tapesmith")].into_iter().chain(arguments.into_iter().map(T::into)),
+    ) {
+        Ok(cli) => finish(cli.command.run()),
+        Err(usage) => {
+            _ = usage.print();
+            ExitCode::from(usage.exit_code() as u8)
+        }
+    }
+}
+
+/// Runs `cargo xtask build|run|test|play [-p NAME] [OPTIONS]` from this process's arguments.
+pub fn xtask() -> ExitCode {
+    xtask::main()
 }
 
 fn finish(result: tapesmith_source::Result<()>) -> ExitCode {

@@ -1,5 +1,5 @@
 //! The `tapesmith` command.
 
 fn main() -> std::process::ExitCode {
-    tapesmith::main()
+    tapesmith::run(std::env::args_os().skip(1))
 }

@@ -1,1 +1,42 @@
-//! Builds ZX Spectrum and Oric tapes from art and assembly source, also from build.rs.
+//! Builds a ZX Spectrum or Oric tape from a manifest, its art and its source.
+//!
+//! In a build script, this builds a manifest into `OUT_DIR`; [`Builder`] does the same without one:
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     tapesmith_asset_compiler::compile("tapesmith.toml")
+//! }
+//! ```
+//!
+//! Anywhere else, a [`Project`] gives a [`Build`] in memory:
+//!
+//! ```
+//! use tapesmith_asset_compiler::Project;
+//!
+//! let folder = tempfile::tempdir()?;
+//! std::fs::write(folder.path().join("main.asm"), " org $8000\n call frame_wait\n ret\n")?;
+//! std::fs::write(
+//!     folder.path().join("tapesmith.toml"),
+//!     "name = 'demo'\ntarget = 'zx48'\n[program]\nsource = 'main.asm'\n",
+//! )?;
+//! let build = Project::open(folder.path())?.build()?;
+//! assert!(build.program.symbol("frame_wait").is_some());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod build;
+mod cargo;
+mod choose;
+mod code;
+mod data;
+mod names;
+mod pipeline;
+mod project;
+mod report;
+mod sprites;
+
+pub use build::{Assets, Build, SpriteReport};
+pub use cargo::{Builder, Compiled, compile};
+pub use project::{MANIFEST, Project};
+pub use tapesmith_program::{Program, Target};
+pub use tapesmith_source::{Diagnostic, Error, Result};

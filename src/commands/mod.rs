@@ -2,7 +2,9 @@
 
 mod asm;
 pub(crate) mod build;
+mod completions;
 mod compress;
+mod new;
 mod play;
 mod run;
 mod screen;
@@ -14,6 +16,8 @@ use tapesmith_source::Result;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Start a project, with a sprite that moves and a test
+    New(new::Args),
     /// Build a project into DIR/build: the tape, symbols, listing and memory map
     Build(build::Args),
     /// Run a project or a tape without a window, for pictures, dumps and profiles
@@ -32,11 +36,15 @@ pub enum Command {
     Tape(tape::Args),
     /// Pack a file with ZX0
     Compress(compress::Args),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::Args),
 }
 
 impl Command {
     pub fn run(self) -> Result<()> {
         match self {
+            Command::New(args) => new::run(args),
+            Command::Completions(args) => completions::run(args),
             Command::Build(args) => build::run(args),
             Command::Run(args) => run::run(args),
             Command::Test(args) => test::run(args),

@@ -8,7 +8,8 @@ use crate::rig::{BLITTERS, Rig, SCREEN, project};
 #[test]
 fn erasing_restores_even_lines_too() {
     let mut rng = Rng::with_seed(1);
-    let mut rig = Rig::hero(&[Frame::random(&mut rng, 12, 12, true)], "rows = 'pairs'", "hero_draw, hero_erase");
+    let mut rig =
+        Rig::hero(&[Frame::random(&mut rng, 12, 12, true)], "rows = 'pairs'", "hero_draw, hero_erase");
     let screen = model::speckles(&mut rng);
     rig.show(&screen);
     rig.call("hero_draw", 0, 60, 61);
@@ -22,7 +23,8 @@ fn a_stamp_is_drawn_and_outlasts_erasing() {
     for (blitter, split) in BLITTERS.into_iter().flat_map(|blitter| [(blitter, true), (blitter, false)]) {
         let mut rng = Rng::with_seed(2);
         let frames = [Frame::random(&mut rng, 14, 21, split), Frame::random(&mut rng, 14, 21, split)];
-        let keys = format!("blitter = '{blitter}'\nstep = 2\nrows = '{}'", if split { "pairs" } else { "all" });
+        let keys =
+            format!("blitter = '{blitter}'\nstep = 2\nrows = '{}'", if split { "pairs" } else { "all" });
         let mut rig = Rig::hero(&frames, &keys, "hero_stamp, hero_erase, background");
         let screen = if split { model::scenery(&mut rng) } else { model::speckles(&mut rng) };
         rig.show(&screen);
@@ -37,7 +39,8 @@ fn a_stamp_is_drawn_and_outlasts_erasing() {
 
 #[test]
 fn boxes_copy_the_bytes_that_they_touch_and_no_others() {
-    let names = "background, background_capture, background_capture_box, background_restore_box, sprite_x, sprite_y";
+    let names =
+        "background, background_capture, background_capture_box, background_restore_box, sprite_x, sprite_y";
     let mut rig = Rig::new(&project(names, ""));
     let mut rng = Rng::with_seed(3);
     let (old, new) = (model::speckles(&mut rng), model::speckles(&mut rng));

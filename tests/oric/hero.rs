@@ -147,7 +147,8 @@ fn overlapping_sprites_leave_the_same_bytes_with_either_blitter() {
     let frames: Vec<_> = (0..3).map(|_| Frame::random(&mut rng, 20, 10, true)).collect();
     let scenery = model::scenery(&mut rng);
     let [table, compiled] = BLITTERS.map(|blitter| {
-        let mut rig = Rig::hero(&frames, &format!("rows = 'pairs'\nstep = 2\nblitter = '{blitter}'"), ROUTINES);
+        let mut rig =
+            Rig::hero(&frames, &format!("rows = 'pairs'\nstep = 2\nblitter = '{blitter}'"), ROUTINES);
         rig.show(&scenery);
         let mut rng = Rng::with_seed(9);
         for _ in 0..60 {

@@ -21,7 +21,8 @@ fn hires_enter_clears_the_screen_keeps_the_font_and_stops_the_cursor() {
     rig.bench.write(0xA000, &model::stripes(0x55));
     rig.run("hires_enter");
     rig.bench.run_frames(2).unwrap();
-    Picture(rig.bench.screen().bitmap().pixels).assert_is(&Picture::of(&model::stripes(0x55)), "entered twice");
+    Picture(rig.bench.screen().bitmap().pixels)
+        .assert_is(&Picture::of(&model::stripes(0x55)), "entered twice");
     assert!(rig.bench.read(0x9900, 0x300) == fresh.read(0xB500, 0x300));
 }
 

@@ -55,8 +55,12 @@ impl Rig {
     pub fn call(&mut self, routine: &str, a: usize, x: i32, y: i32) -> u64 {
         // No routine may depend on the carry that it is given.
         let carry = (self.bench.cycles() % 2) as u16;
-        let registers =
-            [(Register::A, a as u16), (Register::X, x as u16), (Register::Y, y as u16), (Register::Carry, carry)];
+        let registers = [
+            (Register::A, a as u16),
+            (Register::X, x as u16),
+            (Register::Y, y as u16),
+            (Register::Carry, carry),
+        ];
         self.bench.call(routine, &registers).unwrap()
     }
 

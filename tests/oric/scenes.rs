@@ -77,7 +77,8 @@ fn a_packed_scene_unpacks_in_place_wherever_its_blank_lines_are() {
     for (first, last) in [(0, 199), (0, 99), (51, 150), (198, 199)] {
         let mut screen = model::speckles(&mut Rng::with_seed(first as u64));
         (first..=last).filter(|line| line % 2 == 0).for_each(|line| screen[40 * line..][..40].fill(BLANK));
-        let keys = format!("[scenes.forest]\nsource = 'a.hir'\nsprite_lines = '{first}-{last}'\ncompress = true");
+        let keys =
+            format!("[scenes.forest]\nsource = 'a.hir'\nsprite_lines = '{first}-{last}'\ncompress = true");
         let folder = project("forest_show, background", &keys);
         folder.write("a.hir", &screen);
         assert!(shown(&folder).bytes() == screen, "{keys}");

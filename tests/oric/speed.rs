@@ -9,7 +9,8 @@ use crate::rig::Rig;
 fn oval(rng: &mut Rng, width: usize, height: usize, coloured: bool) -> Frame {
     let mut pixel = |x: usize, y: usize| {
         let is_within = |rim: usize| {
-            let from_middle = |at: usize, size: usize| (2.0 * at as f32 + 1.0 - size as f32) / (size - rim) as f32;
+            let from_middle =
+                |at: usize, size: usize| (2.0 * at as f32 + 1.0 - size as f32) / (size - rim) as f32;
             from_middle(x, width).hypot(from_middle(y, height)) <= 1.0
         };
         let ink = if coloured { 1 + (y / 4 % 7) as u8 } else { 7 };
@@ -53,7 +54,9 @@ fn the_blitters_are_fast_and_the_build_knows_their_cycles() {
         let what = format!("| {width}x{height} | `{rows}` | {step} | `{blitter}` |");
         println!("{what} {draw} | {erase} | {} |", report.bytes);
         assert!(draw <= limits.0 && erase <= limits.1, "{what} {draw} {erase}");
-        for (all, mean, cost) in [(&measured[0], draw, report.cost.draw), (&measured[1], erase, report.cost.erase)] {
+        for (all, mean, cost) in
+            [(&measured[0], draw, report.cost.draw), (&measured[1], erase, report.cost.erase)]
+        {
             let most = *all.iter().max().unwrap();
             assert!(cost.mean.abs_diff(mean) <= mean / 50 + 2, "{what} {cost:?} for a mean of {mean}");
             assert!((most..most + most / 5).contains(&cost.worst), "{what} {cost:?} for at most {most}");

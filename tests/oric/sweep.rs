@@ -118,7 +118,9 @@ fn compiled_plain_sprites_match_the_model() {
 
 #[test]
 fn tables_of_more_than_256_rows_are_read_in_banks() {
-    for (width, height, step, count, split) in [(64, 64, 1, 2, true), (8, 50, 2, 5, false), (234, 199, 6, 1, true)] {
+    for (width, height, step, count, split) in
+        [(64, 64, 1, 2, true), (8, 50, 2, 5, false), (234, 199, 6, 1, true)]
+    {
         let mut rng = Rng::with_seed(width as u64);
         let frames = (0..count).map(|_| Frame::random(&mut rng, width, height, split)).collect();
         Sweep::new(rng, frames, "table", step, split).run(24);

@@ -28,11 +28,14 @@ impl Linker {
     pub fn emit(&self, layout: &Layout, path: &Path) -> Result<(Program, Arc<File>)> {
         let syntax = if self.cpu == Cpu::Z80 { Z80 } else { XA };
         let mut added = Program::new(self.cpu);
-        let mut text = String::from("; What Tapesmith added to the program. Each build writes this file again.\n; SPDX-License-Identifier: MIT-0\n");
+        let mut text = String::from(
+            "; What Tapesmith added to the program. Each build writes this file again.\n; SPDX-License-Identifier: MIT-0\n",
+        );
         if layout.pieces.iter().any(|piece| piece.bank.is_some()) {
             text.push_str("\n        device zxspectrum128\n");
         }
-        let mut equates: BTreeMap<_, _> = layout.labels.iter().map(|(name, &(address, _))| (&name[..], address.into())).collect();
+        let mut equates: BTreeMap<_, _> =
+            layout.labels.iter().map(|(name, &(address, _))| (&name[..], address.into())).collect();
         equates.extend(self.constants.iter().map(|(name, &value)| (&name[..], value)));
         let mut lines = Vec::new();
         let mut paged = None;
@@ -45,13 +48,25 @@ impl Linker {
             if let Some(bank) = placed.bank.filter(|&bank| paged.replace(bank) != Some(bank)) {
                 _ = writeln!(text, "\n        page {bank}");
             }
-            _ = writeln!(text, "\n; ---- {}: {} bytes\n        {} ${:04X}", piece.name, placed.object.size, syntax.origin, placed.address);
+            _ = writeln!(
+                text,
+                "\n; ---- {}: {} bytes\n        {} ${:04X}",
+                piece.name, placed.object.size, syntax.origin, placed.address
+            );
             placed.object.labels.iter().for_each(|(label, _)| _ = equates.remove(&label[..]));
             match &piece.body {
                 Body::Source(source) => {
                     let program = self.assemble_placed(placed, source, layout)?;
-                    lines.extend(program.lines.into_iter().map(|line| (text.len(), Line { bank: placed.bank, ..line })));
-                    program.segments.iter().for_each(|segment| added.add_bytes(segment.address, placed.bank, &segment.bytes));
+                    lines.extend(
+                        program
+                            .lines
+                            .into_iter()
+                            .map(|line| (text.len(), Line { bank: placed.bank, ..line })),
+                    );
+                    program
+                        .segments
+                        .iter()
+                        .for_each(|segment| added.add_bytes(segment.address, placed.bank, &segment.bytes));
                     text.push_str(source);
                 }
                 Body::Bytes(bytes) => {
@@ -72,16 +87,23 @@ impl Linker {
         }
 
         let file = File::new(path, text);
-        let moved = |(offset, line): (usize, Line)| {
-            Line { place: file.place(offset + line.place.range.start..offset + line.place.range.end), ..line }
+        let moved = |(offset, line): (usize, Line)| Line {
+            place: file.place(offset + line.place.range.start..offset + line.place.range.end),
+            ..line
         };
         added.lines = lines.into_iter().map(moved).collect();
-        let label = |(name, &(address, bank)): (&String, &(u16, Option<u8>))| {
-            Symbol { name: name.clone(), value: address.into(), bank, is_label: true, place: None }
+        let label = |(name, &(address, bank)): (&String, &(u16, Option<u8>))| Symbol {
+            name: name.clone(),
+            value: address.into(),
+            bank,
+            is_label: true,
+            place: None,
         };
         added.symbols = layout.labels.iter().map(label).collect();
         // At one address, the name that users know comes before the private ones.
-        added.symbols.sort_by_cached_key(|label| (label.bank, label.value, label.name.contains("__"), label.name.clone()));
+        added.symbols.sort_by_cached_key(|label| {
+            (label.bank, label.value, label.name.contains("__"), label.name.clone())
+        });
         Ok((added, file))
     }
 
@@ -106,7 +128,11 @@ trait Append {
 
 impl Append for Program {
     fn add_bytes(&mut self, address: u16, bank: Option<u8>, bytes: &[u8]) {
-        match self.segments.last_mut().filter(|last| last.bank == bank && last.range().end == address.into()) {
+        match self
+            .segments
+            .last_mut()
+            .filter(|last| last.bank == bank && last.range().end == u32::from(address))
+        {
             Some(last) => last.bytes.extend(bytes),
             None if bytes.is_empty() => {}
             None => self.segments.push(Segment { address, bank, bytes: bytes.to_vec() }),
@@ -116,7 +142,8 @@ impl Append for Program {
     fn add_region(&mut self, placed: &Placed) {
         let new = placed.region();
         let touches = |last: &&mut Region| {
-            (&last.name, last.kind, last.bank, last.range().end) == (&new.name, new.kind, new.bank, new.address.into())
+            (&last.name, last.kind, last.bank, last.range().end)
+                == (&new.name, new.kind, new.bank, new.address.into())
         };
         match self.regions.last_mut().filter(touches) {
             Some(last) => last.size += new.size,
@@ -129,7 +156,14 @@ impl Placed {
     /// The memory that it takes.
     pub fn region(&self) -> Region {
         let piece = &self.object.piece;
-        Region { name: piece.title().to_owned(), address: self.address, bank: self.bank, size: self.object.size, kind: piece.kind }
+        let is_public_table = matches!(piece.body, Body::Bytes(_)) && !piece.name.contains("__");
+        Region {
+            name: if is_public_table { &piece.name } else { piece.title() }.to_owned(),
+            address: self.address,
+            bank: self.bank,
+            size: self.object.size,
+            kind: piece.kind,
+        }
     }
 }
 
@@ -137,12 +171,16 @@ impl Memory {
     /// Refuses instructions that address what the linker placed as if it were the program's own.
     pub fn check_references(&self, layout: &Layout, program: &Program) -> Result<()> {
         // A piece in a bank is out of view unless the program pages it in on purpose.
-        let loose: Vec<_> = layout.pieces.iter().filter(|piece| !piece.is_fixed && piece.bank.is_none()).collect();
+        let loose: Vec<_> =
+            layout.pieces.iter().filter(|piece| !piece.is_fixed && piece.bank.is_none()).collect();
         let mut errors = Vec::new();
         for reference in &program.references {
             let touched = self.span(reference.address, None, reference.size.into());
-            let candidates = &loose[loose.partition_point(|piece| self.span_of(piece).end <= touched.start)..];
-            if let Some(piece) = candidates.first().filter(|piece| !overlap(&self.span_of(piece), &touched).is_empty()) {
+            let candidates =
+                &loose[loose.partition_point(|piece| self.span_of(piece).end <= touched.start)..];
+            if let Some(piece) =
+                candidates.first().filter(|piece| !overlap(&self.span_of(piece), &touched).is_empty())
+            {
                 let (address, title) = (reference.address, piece.object.piece.title());
                 errors.push(
                     Diagnostic::error(format!("this addresses ${address:04X}, where the build put `{title}`"))

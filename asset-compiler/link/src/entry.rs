@@ -56,13 +56,13 @@ impl Entry {
     }
 }
 
-/// Any text as a name that assemblers, C and Rust all take: `2 big-ships` gives `_2_big_ships`.
+/// Any text as a name that assemblers, C and Rust all take: `2 big-ships` gives `art_2_big_ships`.
 pub fn identifier(text: &str) -> String {
     let words: Vec<_> =
         text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
     match words.first() {
         None => "unnamed".into(),
-        Some(first) if first.starts_with(|c: char| c.is_ascii_digit()) => format!("_{}", words.join("_")),
+        Some(first) if first.starts_with(|c: char| c.is_ascii_digit()) => format!("art_{}", words.join("_")),
         // C compilers put an underscore before each name, and users' assembly has to match.
         Some(_) if text.starts_with('_') => format!("_{}", words.join("_")),
         Some(_) => words.join("_"),

@@ -34,7 +34,8 @@ impl Memory {
             Ok(ranges.map(|ranges| ranges.iter().map(span).collect()))
         };
         let (free, reserved, ram) = (spans("free")?, spans("reserve")?.unwrap_or_default(), ram(target));
-        if let Some(outside) = free.iter().flatten().find(|span| span.start < ram.start || span.end > ram.end) {
+        if let Some(outside) = free.iter().flatten().find(|span| span.start < ram.start || span.end > ram.end)
+        {
             let message = format!("{} is not all within the {target}'s RAM", show(outside));
             return Err(table.error("free", message).help(format!("keep within {}", show(&ram))).into());
         }
@@ -64,28 +65,32 @@ impl Memory {
             Target::Zx128 => SPECTRUM_FLOOR..PAGED,
             Target::Oric => 0x0500..0x9800,
         };
-        let unbanked = self.free.clone().unwrap_or_else(|| Vec::from([usual]));
+        let unbanked = self.free.clone().unwrap_or_else(|| vec![usual]);
         let allowed = match bank {
             None => unbanked,
             // These two are always in view, so the same limits hold for them.
-            Some(2 | 5) => unbanked.iter().map(|span| overlap(span, &self.span(0xC000, bank, 0x4000))).collect(),
-            Some(0) => Vec::from([PAGED..SPECTRUM_CEILING]),
-            Some(_) => Vec::from([self.span(0xC000, bank, 0x4000)]),
+            Some(2 | 5) => {
+                unbanked.iter().map(|span| overlap(span, &self.span(0xC000, bank, 0x4000))).collect()
+            }
+            Some(0) => vec![self.span(0xC000, bank, SPECTRUM_CEILING - PAGED)],
+            Some(_) => vec![self.span(0xC000, bank, 0x4000)],
         };
-        let barred = subtract(Vec::from([0..u32::MAX]), &allowed);
-        subtract(subtract(Vec::from([0..u32::MAX]), &barred), &[taken, &self.reserved].concat())
+        // Going by way of the complement also merges `free` ranges that touch or overlap.
+        complement(&[&complement(&allowed), taken, &self.reserved].concat())
     }
 
     /// What nothing uses outside the banks, as CPU addresses, given the regions that are in use.
     pub fn free(&self, used: &[Region]) -> Vec<Range<u32>> {
-        let taken: Vec<_> = used.iter().map(|region| self.span(region.address, region.bank, region.size)).collect();
+        let taken: Vec<_> =
+            used.iter().map(|region| self.span(region.address, region.bank, region.size)).collect();
         self.gaps(None, &taken)
     }
 
     /// `gaps`, cut where contention ends, as the fast ones and the slow ones.
     pub(crate) fn by_speed(&self, gaps: &[Span]) -> [Vec<Span>; 2] {
         let slow = if self.target == Target::Oric { 0..0 } else { 0..UNCONTENDED };
-        let part = |range: Span| gaps.iter().map(|gap| overlap(gap, &range)).filter(|gap| !gap.is_empty()).collect();
+        let part =
+            |range: Span| gaps.iter().map(|gap| overlap(gap, &range)).filter(|gap| !gap.is_empty()).collect();
         [part(slow.end..u32::MAX), part(slow)]
     }
 
@@ -118,12 +123,18 @@ pub(crate) fn overlap(a: &Span, b: &Span) -> Span {
     a.start.max(b.start)..a.end.min(b.end)
 }
 
-fn subtract(mut spans: Vec<Span>, taken: &[Span]) -> Vec<Span> {
-    for cut in taken.iter().filter(|cut| !cut.is_empty()) {
-        let sides = |span: Span| [overlap(&span, &(0..cut.start)), overlap(&span, &(cut.end..u32::MAX))];
-        spans = spans.into_iter().flat_map(sides).filter(|side| !side.is_empty()).collect();
+/// All that `spans` leave out, sorted.
+fn complement(spans: &[Span]) -> Vec<Span> {
+    let mut spans: Vec<_> = spans.iter().filter(|span| !span.is_empty()).collect();
+    spans.sort_by_key(|span| span.start);
+    let (mut gaps, mut from) = (Vec::new(), 0);
+    for span in spans {
+        gaps.push(from..span.start);
+        from = from.max(span.end);
     }
-    spans
+    gaps.push(from..u32::MAX);
+    gaps.retain(|gap| !gap.is_empty());
+    gaps
 }
 
 /// `$8000-$80FF`, as the manifest writes a range.

@@ -49,7 +49,10 @@ impl Linker {
     /// Learns the size, labels and needs of each piece.
     pub fn measure(&self, library: Library) -> Result<Objects> {
         let objects = library.pieces.into_iter().map(|piece| self.measure_piece(piece).map(Arc::new));
-        Ok(Objects { objects: objects.collect::<Result<_>>()?, aliases: library.aliases.into_iter().collect() })
+        Ok(Objects {
+            objects: objects.collect::<Result<_>>()?,
+            aliases: library.aliases.into_iter().collect(),
+        })
     }
 
     fn measure_piece(&self, piece: Piece) -> Result<Object> {
@@ -58,15 +61,24 @@ impl Linker {
             Body::Space(size) => *size,
             Body::Source(text) => {
                 let imports = RefCell::new(BTreeSet::new());
-                let program = self.assemble(&piece.name, text, TRIAL_ORIGIN, &|name| {
-                    imports.borrow_mut().insert(name.to_owned());
-                    Some(External::Pending)
-                })?.program;
+                let program = self
+                    .assemble(&piece.name, text, TRIAL_ORIGIN, &|name| {
+                        imports.borrow_mut().insert(name.to_owned());
+                        Some(External::Pending)
+                    })?
+                    .program;
                 let end = program.segments.iter().map(|segment| segment.range().end).max();
                 let size = end.map_or(0, |end| end - u32::from(TRIAL_ORIGIN));
                 let labels = program.symbols.into_iter().filter(|symbol| symbol.is_label);
-                let labels = labels.map(|label| (label.name, (label.value as u16).wrapping_sub(TRIAL_ORIGIN))).collect();
-                return Ok(Object { piece, size, labels, imports: imports.into_inner().into_iter().collect() });
+                let labels = labels
+                    .map(|label| (label.name, (label.value as u16).wrapping_sub(TRIAL_ORIGIN)))
+                    .collect();
+                return Ok(Object {
+                    piece,
+                    size,
+                    labels,
+                    imports: imports.into_inner().into_iter().collect(),
+                });
             }
         };
         Ok(Object { size, labels: vec![(piece.name.clone(), 0)], imports: Vec::new(), piece })
@@ -80,8 +92,15 @@ impl Linker {
         origin: u16,
         address: &dyn Fn(&str) -> Option<External>,
     ) -> Result<Assembly> {
-        let externals = |name: &str| self.constants.get(name).map(|&value| External::Constant(value)).or_else(|| address(name));
-        let options = Options { origin: Some(origin), externals: Some(&externals), details: true, ..Options::default() };
+        let externals = |name: &str| {
+            self.constants.get(name).map(|&value| External::Constant(value)).or_else(|| address(name))
+        };
+        let options = Options {
+            origin: Some(origin),
+            externals: Some(&externals),
+            details: true,
+            ..Options::default()
+        };
         let source = [File::new(format!("<runtime>/{name}"), text)];
         match self.cpu {
             Cpu::Z80 => tapesmith_z80asm::assemble(&Files::new(), &source, Dialect::Z80, &options),
@@ -110,7 +129,9 @@ impl Objects {
                 }
                 continue;
             }
-            let lacking = || Diagnostic::error(format!("the runtime lacks `{name}`")).note("this is a fault in Tapesmith");
+            let lacking = || {
+                Diagnostic::error(format!("the runtime lacks `{name}`")).note("this is a fault in Tapesmith")
+            };
             let &home = homes.get(name).ok_or_else(lacking)?;
             if !std::mem::replace(&mut reached[home], true) {
                 wanted.extend(self.objects[home].imports.iter().map(String::as_str));

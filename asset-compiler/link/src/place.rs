@@ -43,6 +43,9 @@ pub struct Shortfall {
     pub gaps: Vec<std::ops::Range<u32>>,
 }
 
+/// Pieces of a lower rank are placed first.
+type Rank<'a> = &'a dyn Fn(&Object) -> u32;
+
 /// Memory that is spoken for, with the words and the place for an error about it.
 struct Claim {
     span: Span,
@@ -55,21 +58,29 @@ impl Memory {
     /// a lack of room is a [`Shortfall`], which another choice of blitters may mend.
     pub fn place(&self, objects: &Objects, program: &[Region]) -> Result<Result<Layout, Shortfall>> {
         let (fixed, loose): (Vec<_>, Vec<_>) = objects.objects.iter().partition(|object| {
-            object.piece.fixed.is_some() || object.piece.owner.as_ref().is_some_and(|owner| owner.at.is_some())
+            object.piece.fixed.is_some()
+                || object.piece.owner.as_ref().is_some_and(|owner| owner.at.is_some())
         });
         let mut pieces = self.place_fixed(fixed)?;
         self.check_overlaps(&pieces, program)?;
-        let own: Vec<_> = program.iter().map(|region| self.span(region.address, region.bank, region.size)).collect();
+        let own: Vec<_> =
+            program.iter().map(|region| self.span(region.address, region.bank, region.size)).collect();
         // Page zero and the screen are below any program, and would put every gap "after" it.
-        let start = own.iter().map(|span| span.start).find(|&start| start >= ram(self.target).start).unwrap_or(0);
+        let start =
+            own.iter().map(|span| span.start).find(|&start| start >= ram(self.target).start).unwrap_or(0);
         let bank_of = |object: &Object| object.piece.owner.as_ref().and_then(|owner| owner.bank);
         // Banks first: two of them are part of the unbanked memory, which has more choice.
         for bank in loose.iter().map(|object| bank_of(object)).collect::<BTreeSet<_>>().into_iter().rev() {
             let group: Vec<_> = loose.iter().copied().filter(|object| bank_of(object) == bank).collect();
-            let taken: Vec<_> = own.iter().cloned().chain(pieces.iter().map(|piece| self.span_of(piece))).collect();
+            let taken: Vec<_> =
+                own.iter().cloned().chain(pieces.iter().map(|piece| self.span_of(piece))).collect();
             let gaps = self.gaps(bank, &taken);
             let Some(addresses) = self.pack(&group, &gaps, start) else {
-                return Ok(Err(Shortfall { bank, needed: group.iter().map(|object| object.size).sum(), gaps }));
+                return Ok(Err(Shortfall {
+                    bank,
+                    needed: group.iter().map(|object| object.size).sum(),
+                    gaps,
+                }));
             };
             pieces.extend(addresses.into_iter().map(|(object, linear)| {
                 let address = if bank.is_some() { linear as u16 | 0xC000 } else { linear as u16 };
@@ -83,7 +94,10 @@ impl Memory {
     fn place_fixed(&self, mut objects: Vec<&Arc<Object>>) -> Result<Vec<Placed>> {
         objects.sort_by_key(|object| {
             let piece = &object.piece;
-            !piece.owner.as_ref().is_some_and(|owner| piece.name == owner.name || piece.name == owner.symbol("data"))
+            !piece
+                .owner
+                .as_ref()
+                .is_some_and(|owner| piece.name == owner.name || piece.name == owner.symbol("data"))
         });
         let mut next = HashMap::new();
         let mut placed = Vec::new();
@@ -100,8 +114,14 @@ impl Memory {
             };
             let (claim, ram) = (claim(object, start..start + object.size), ram(self.target));
             if claim.span.start < ram.start || claim.span.end > ram.end {
-                let message = format!("{} would lie outside RAM, with {} bytes at ${start:04X}", claim.name, object.size);
-                return Err(Diagnostic::error(message).at(claim.place).help(format!("keep it within {}", show(&ram))).into());
+                let message = format!(
+                    "{} would lie outside RAM, with {} bytes at ${start:04X}",
+                    claim.name, object.size
+                );
+                return Err(Diagnostic::error(message)
+                    .at(claim.place)
+                    .help(format!("keep it within {}", show(&ram)))
+                    .into());
             }
             placed.push(Placed { object: Arc::clone(object), address: start as u16, bank, is_fixed: true });
         }
@@ -120,9 +140,23 @@ impl Memory {
             let new = claim(&piece.object, self.span_of(piece));
             if let Some(old) = claims.iter().find(|old| !overlap(&old.span, &new.span).is_empty()) {
                 let bank = piece.bank.map_or(String::new(), |bank| format!(" of bank {bank}"));
-                let message = format!("{} at {}{bank} overlaps {} at {}", new.name, show(&new.span), old.name, show(&old.span));
-                let help = if piece.is_fixed { "move one of them" } else { "leave the program's memory out of `free`" };
-                return Err(Diagnostic::error(message).at(new.place).also(old.place.clone(), "the other one").help(help).into());
+                let message = format!(
+                    "{} at {}{bank} overlaps {} at {}",
+                    new.name,
+                    show(&new.span),
+                    old.name,
+                    show(&old.span)
+                );
+                let help = if piece.is_fixed {
+                    "move one of them"
+                } else {
+                    "leave the program's memory out of `free`"
+                };
+                return Err(Diagnostic::error(message)
+                    .at(new.place)
+                    .also(old.place.clone(), "the other one")
+                    .help(help)
+                    .into());
             }
             claims.push(new);
         }
@@ -134,7 +168,12 @@ impl Memory {
     }
 
     /// Linear addresses for `objects`, from the first of a few orders that fits.
-    fn pack<'a>(&self, objects: &[&'a Arc<Object>], gaps: &[Span], program: u32) -> Option<Vec<(&'a Arc<Object>, u32)>> {
+    fn pack<'a>(
+        &self,
+        objects: &[&'a Arc<Object>],
+        gaps: &[Span],
+        program: u32,
+    ) -> Option<Vec<(&'a Arc<Object>, u32)>> {
         let [fast, slow] = self.by_speed(gaps).map(|mut gaps| {
             gaps.sort_by_key(|gap| gap.start < program);
             gaps
@@ -142,14 +181,16 @@ impl Memory {
         let all = [&fast[..], &slow].concat();
         let is_space = |object: &Object| matches!(object.piece.body, Body::Space(_));
         // All that the tape loads in one run; or else the hottest first; or else the most awkward first.
-        let attempts: [(&[Span], &dyn Fn(&Object) -> u32); 3] = [
+        let attempts: [(&[Span], Rank<'_>); 3] = [
             (&fast, &|object| is_space(object).into()),
             (&all, &|object| 2 * u32::from(object.piece.cold) + u32::from(is_space(object))),
             (&all, &|object| u32::MAX - object.size.max(object.piece.align)),
         ];
         attempts.iter().find_map(|(gaps, rank)| {
             let mut objects = objects.to_vec();
-            objects.sort_by_key(|object| (rank(object), Reverse((object.piece.align, object.piece.within_page, object.size))));
+            objects.sort_by_key(|object| {
+                (rank(object), Reverse((object.piece.align, object.piece.within_page, object.size)))
+            });
             let mut gaps = gaps.to_vec();
             objects.into_iter().map(|object| Some((object, take_first_fit(object, &mut gaps)?))).collect()
         })
@@ -159,14 +200,21 @@ impl Memory {
 fn take_first_fit(object: &Object, gaps: &mut Vec<Span>) -> Option<u32> {
     let index = gaps.iter().position(|gap| first_address(object, gap.start) + object.size <= gap.end)?;
     let (gap, start) = (gaps[index].clone(), first_address(object, gaps[index].start));
-    gaps.splice(index..=index, [gap.start..start, start + object.size..gap.end].into_iter().filter(|side| !side.is_empty()));
+    gaps.splice(
+        index..=index,
+        [gap.start..start, start + object.size..gap.end].into_iter().filter(|side| !side.is_empty()),
+    );
     Some(start)
 }
 
 /// The lowest address from `from` on that suits the piece.
 fn first_address(object: &Object, from: u32) -> u32 {
     let start = from.next_multiple_of(object.piece.align.max(1));
-    if object.piece.within_page && start % 256 + object.size > 256 { start.next_multiple_of(256) } else { start }
+    if object.piece.within_page && start % 256 + object.size > 256 {
+        start.next_multiple_of(256)
+    } else {
+        start
+    }
 }
 
 fn claim(object: &Object, span: Span) -> Claim {
@@ -185,7 +233,9 @@ impl Layout {
         }
         for alias in objects.aliases.keys() {
             let chain = std::iter::successors(Some(alias), |&name| objects.aliases.get(name));
-            if let Some(&home) = chain.take(objects.aliases.len() + 1).last().and_then(|label| labels.get(label)) {
+            if let Some(&home) =
+                chain.take(objects.aliases.len() + 1).last().and_then(|label| labels.get(label))
+            {
                 labels.insert(alias.clone(), home);
             }
         }

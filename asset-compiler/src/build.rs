@@ -1,0 +1,86 @@
+//! What a build gives.
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use tapesmith_link::Cost;
+use tapesmith_program::{Program, Target};
+use tapesmith_source::{Diagnostic, File, Files, Outputs, Result, Table};
+use tapesmith_tape::Tape;
+
+use crate::data::Data;
+
+/// A built project, in memory.
+pub struct Build {
+    /// The project's name.
+    pub name: String,
+    /// The machine that it is for.
+    pub target: Target,
+    /// The program with all that was linked to it.
+    pub program: Program,
+    /// The tape.
+    pub tape: Tape,
+    /// The manifest, for its `[[test]]` tables.
+    pub manifest: Table,
+    /// Every file and folder that was read.
+    pub inputs: Vec<PathBuf>,
+    /// What the user should know, though the build passed.
+    pub warnings: Vec<Diagnostic>,
+    /// The size and speed of each sprite.
+    pub sprites: Vec<SpriteReport>,
+    /// Entries of the manifest that the program never names, and so were left out.
+    pub unused: Vec<String>,
+    /// The memory outside the banks that nothing uses.
+    pub free: Vec<Range<u32>>,
+    /// Each output's path and bytes, the tape first.
+    pub outputs: Vec<(PathBuf, Vec<u8>)>,
+    pub(crate) files: Arc<Files>,
+    pub(crate) data: Vec<Data>,
+}
+
+/// The sprites, data and routines of a project at their addresses, without its program.
+pub struct Assets {
+    /// Their bytes and regions. Its symbols are the public names alone.
+    pub program: Program,
+    /// The same as assembly source.
+    pub source: Arc<File>,
+    /// What the user should know, though the build passed.
+    pub warnings: Vec<Diagnostic>,
+    /// The size and speed of each sprite.
+    pub sprites: Vec<SpriteReport>,
+}
+
+/// What one sprite costs.
+#[derive(Clone, Debug)]
+pub struct SpriteReport {
+    /// Its symbol.
+    pub name: String,
+    /// A frame's width in pixels.
+    pub width: usize,
+    /// A frame's height in pixels.
+    pub height: usize,
+    /// How many frames it has.
+    pub frames: usize,
+    /// The blitter that draws it.
+    pub blitter: &'static str,
+    /// Whether the build chose that blitter.
+    pub is_auto: bool,
+    /// x moves in steps of this many pixels.
+    pub step: u8,
+    /// Its own code and tables, without routines that sprites share.
+    pub bytes: u32,
+    /// Its cycles.
+    pub cost: Cost,
+}
+
+impl Build {
+    /// Writes every output, or none.
+    pub fn write(&self) -> Result<()> {
+        let mut outputs = Outputs::new();
+        for (path, bytes) in &self.outputs {
+            outputs.add(path, &bytes[..]);
+        }
+        outputs.write(&self.files)
+    }
+}

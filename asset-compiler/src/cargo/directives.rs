@@ -1,0 +1,47 @@
+//! The lines that a build script prints for Cargo.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use tapesmith_source::{Diagnostic, Severity};
+
+pub(super) fn write(inputs: &[PathBuf], diagnostics: &[Diagnostic]) -> String {
+    let mut text = String::new();
+    for input in inputs {
+        _ = writeln!(text, "cargo::rerun-if-changed={}", watchable(input));
+    }
+    for diagnostic in diagnostics {
+        let kind = if diagnostic.severity == Severity::Error { "error" } else { "warning" };
+        let place = diagnostic.place.as_ref().map_or(String::new(), |place| format!("{place}: "));
+        let help = diagnostic
+            .help
+            .as_ref()
+            .filter(|_| kind == "warning")
+            .map_or(String::new(), |help| format!("; {help}"));
+        // A line break would let users' text start a directive of its own.
+        let line = format!("{place}{}{help}", diagnostic.message).replace(char::is_control, " ");
+        _ = writeln!(text, "cargo::{kind}={line}");
+    }
+    text
+}
+
+/// The path itself, or else the nearest folder above it that a directive can name. Cargo watches all inside a folder.
+fn watchable(path: &Path) -> &str {
+    let is_plain =
+        |name: &&str| !name.is_empty() && !name.contains(char::is_control) && name.trim_end() == *name;
+    path.ancestors().filter_map(Path::to_str).find(is_plain).unwrap_or(".")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn users_text_cannot_start_a_directive() {
+        let warning = Diagnostic::warning("odd\ncargo::rustc-cfg=evil");
+        assert_eq!(
+            write(&["art/a\ncargo::rustc-cfg=evil.png".into()], &[warning]),
+            "cargo::rerun-if-changed=art\ncargo::warning=odd cargo::rustc-cfg=evil\n"
+        );
+    }
+}

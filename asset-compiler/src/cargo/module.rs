@@ -1,0 +1,112 @@
+//! The Rust module that a build script leaves in `OUT_DIR`. It needs nothing but `core`.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use tapesmith_art::export::{self, Format};
+use tapesmith_link::{Entry, identifier};
+use tapesmith_source::{Diagnostic, Result};
+
+use crate::data::Data;
+use crate::{Build, Project, sprites};
+
+/// Each sprite as `tapesmith sprite -o NAME.rs` would write it, then each data entry.
+pub(super) fn assets(project: &Project, data: &[Data], warnings: &mut Vec<Diagnostic>) -> Result<String> {
+    let stem = |entry: &Entry| identifier(entry.name.trim_start_matches('_'));
+    let mut parts = Vec::new();
+    for art in sprites::list(&project.manifest, &project.files)? {
+        let entry = Entry::read(&art.name, &art.table, project.target)?;
+        let (sheet, table) = art.lay_out(project.target, &project.files)?;
+        parts.push((table.export(&sheet, Format::Rust, &stem(&entry))?, art.table.require("source")?, entry));
+        warnings.extend(sheet.warnings);
+    }
+    for Data { entry, tables, constants } in data {
+        let tables: Vec<_> =
+            tables.iter().map(|(suffix, bytes)| export::Data::new(suffix, bytes.clone())).collect();
+        parts.push((
+            export::write(Format::Rust, &stem(entry), &tables, constants)?,
+            entry.name.clone(),
+            entry.clone(),
+        ));
+    }
+
+    let mut module = String::new();
+    let mut owners = BTreeMap::new();
+    for (text, source, entry) in &parts {
+        let text = String::from_utf8_lossy(text);
+        let items = text.lines().filter_map(|line| line.strip_prefix("pub ")?.split([' ', ':']).nth(1));
+        for item in items {
+            if let Some((first, place)) = owners.insert(item.to_owned(), (source, entry.place.clone())) {
+                return Err(Diagnostic::error(format!(
+                    "`{first}` and `{source}` both give the Rust name `{item}`"
+                ))
+                .at(entry.place.clone())
+                .also(place, "the first")
+                .help("rename one of them")
+                .into());
+            }
+        }
+        module += &text;
+        module.push('\n');
+    }
+    Ok(module)
+}
+
+/// The tape, the program's bytes and its symbols.
+pub(super) fn program(build: &Build, warnings: &mut Vec<Diagnostic>) -> String {
+    let tape = build.outputs.first().map_or(&[][..], |(_, bytes)| bytes);
+    let mut text = format!(
+        "/// The tape file.\npub static TAPE: [u8; {}] = *b\"{}\";\n\n",
+        tape.len(),
+        tape.escape_ascii()
+    );
+    _ = writeln!(
+        text,
+        "/// Where the program starts.\npub const ENTRY: u16 = {:#06X};\n",
+        build.program.entry.unwrap_or(0)
+    );
+    text += "/// What the tape loads: an address, a 128K bank if one was chosen, and the bytes.\n";
+    _ = writeln!(
+        text,
+        "pub static SEGMENTS: [(u16, Option<u8>, &[u8]); {}] = [",
+        build.program.segments.len()
+    );
+    for segment in &build.program.segments {
+        _ = writeln!(
+            text,
+            "    ({:#06X}, {:?}, b\"{}\"),",
+            segment.address,
+            segment.bank,
+            segment.bytes.escape_ascii()
+        );
+    }
+    text += "];\n\n/// The program's labels and constants.\n#[allow(dead_code, missing_docs)]\npub mod symbols {\n";
+
+    let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for symbol in build.program.symbols.iter().filter(|symbol| !symbol.name.contains("__")) {
+        by_name.entry(identifier(&symbol.name).to_uppercase()).or_default().push(symbol);
+    }
+    for (name, symbols) in by_name {
+        // A label such as `draw.next` is nearly always local, and gives way to `draw_next`.
+        let plain: Vec<_> = symbols
+            .iter()
+            .filter(|symbol| symbols.len() == 1 || identifier(&symbol.name) == symbol.name)
+            .collect();
+        match plain[..] {
+            [symbol] if u16::try_from(symbol.value).is_ok() => {
+                _ = writeln!(text, "    pub const {name}: u16 = {:#06X};", symbol.value)
+            }
+            [symbol] => _ = writeln!(text, "    pub const {name}: i32 = {};", symbol.value),
+            [first, second, ..] if first.name != second.name => warnings.push(
+                Diagnostic::warning(format!(
+                    "`{}` and `{}` would both be `symbols::{name}`, so neither is",
+                    first.name, second.name
+                ))
+                .at(second.place.clone())
+                .help("rename one of them"),
+            ),
+            _ => {}
+        }
+    }
+    text + "}\n"
+}

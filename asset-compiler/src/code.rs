@@ -1,0 +1,148 @@
+//! `[program]`: the user's own code, as source or already linked.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use tapesmith_asm_core::{Assembly, External, Options};
+use tapesmith_program::{Cpu, Program, read_hex};
+use tapesmith_source::{Diagnostic, File, Files, Result, Table, Value, listed, parse_number};
+use tapesmith_z80asm::Dialect;
+
+const KINDS: [&str; 4] = ["source", "binary", "hex", "elf"];
+const Z80_DIALECTS: [(&str, Dialect); 3] =
+    [("z80", Dialect::Z80), ("sjasmplus", Dialect::Sjasmplus), ("pasmo", Dialect::Pasmo)];
+
+/// The `[program]` table.
+pub(crate) struct Code {
+    pub table: Table,
+    pub kind: Kind,
+    /// Names to link in though the program does not mention them, as a linked program cannot.
+    pub uses: Option<Vec<String>>,
+    cpu: Cpu,
+    origin: Option<u16>,
+    entry: Option<String>,
+}
+
+pub(crate) enum Kind {
+    Source(Source),
+    /// Under this key. It is read last, since the first stage comes before it exists.
+    Linked(&'static str),
+}
+
+pub(crate) struct Source {
+    files: Vec<Arc<File>>,
+    dialect: Dialect,
+    include_dirs: Vec<PathBuf>,
+    defines: Vec<(String, String)>,
+}
+
+impl Code {
+    pub fn read(table: Table, cpu: Cpu, files: &Files) -> Result<Code> {
+        let mut given = Vec::new();
+        for key in KINDS {
+            given.extend(table.get::<Value>(key)?.map(|_| key));
+        }
+        let kind = match given[..] {
+            ["source"] => Kind::Source(Source::read(&table, cpu, files)?),
+            [key] => Kind::Linked(key),
+            _ => {
+                let message =
+                    format!("[program] needs one of {}", listed(KINDS.map(|key| format!("`{key}`"))));
+                return Err(table
+                    .error(given.last().unwrap_or(&""), message)
+                    .help("such as source = \"src/main.asm\"")
+                    .into());
+            }
+        };
+        let origin = if matches!(given[0], "source" | "binary") { table.get("origin")? } else { None };
+        Ok(Code { kind, cpu, origin, uses: table.get("uses")?, entry: table.get("entry")?, table })
+    }
+
+    pub fn assemble(
+        &self,
+        source: &Source,
+        files: &Files,
+        offered: &[String],
+        externals: &dyn Fn(&str) -> Option<External>,
+    ) -> Result<Assembly> {
+        let options = Options {
+            include_dirs: source.include_dirs.clone(),
+            defines: source.defines.clone(),
+            origin: self.origin,
+            externals: Some(externals),
+            external_names: offered,
+            details: true,
+            listing: true,
+            ..Options::default()
+        };
+        match self.cpu {
+            Cpu::Z80 => tapesmith_z80asm::assemble(files, &source.files, source.dialect, &options),
+            Cpu::M6502 => tapesmith_6502asm::assemble(files, &source.files, &options),
+        }
+    }
+
+    pub fn read_linked(&self, key: &str, files: &Files) -> Result<Program> {
+        let file = self.table.file(key, files)?;
+        let program = match (key, self.origin) {
+            ("elf", _) => read_elf(&file),
+            ("hex", _) => read_hex(&file, self.cpu),
+            (_, Some(origin)) => Program::from_bytes(self.cpu, origin, file.bytes().to_vec()),
+            (_, None) => Err(Diagnostic::error("a bare binary does not say where it loads")
+                .help("add the address that it was linked for, such as origin = 0x8000")
+                .into()),
+        };
+        match program.map_err(|error| error.or_at(self.table.place_of(key)))? {
+            program if program.cpu == self.cpu => Ok(program),
+            program => {
+                let message =
+                    format!("this program is for the {}, but the target has a {}", program.cpu, self.cpu);
+                Err(self.table.error(key, message).help("change `target`").into())
+            }
+        }
+    }
+
+    /// Settles where the program starts: `entry` may be an address or a symbol.
+    pub fn start(&self, program: &Program) -> Result<u16> {
+        let empty = || self.table.error("source", "the program has no bytes").help("give it some code");
+        let Some(entry) = &self.entry else { return Ok(program.start().ok_or_else(empty)?) };
+        let value = parse_number(entry).or_else(|| program.symbol(entry).map(|symbol| symbol.value.into()));
+        value.and_then(|value| u16::try_from(value).ok()).ok_or_else(|| {
+            let error = self
+                .table
+                .error("entry", format!("`{entry}` is neither an address nor a label of the program"));
+            error.suggest(entry, program.symbols.iter().map(|symbol| symbol.name.as_str())).into()
+        })
+    }
+}
+
+impl Source {
+    fn read(table: &Table, cpu: Cpu, files: &Files) -> Result<Source> {
+        let read = |path| files.read(path).map_err(|error| error.or_at(table.place_of("source")));
+        let sources = table.paths("source")?.into_iter().map(read).collect::<Result<_>>()?;
+        let dialect = match cpu {
+            Cpu::Z80 => table.choice("dialect", &Z80_DIALECTS)?,
+            Cpu::M6502 => table.choice("dialect", &[("xa", ())])?.and(None),
+        };
+        let defines = table.table("defines")?;
+        let define = |name: &str| match defines.require(name)? {
+            Value::Bool(truth) => Ok((name.to_owned(), u8::from(truth).to_string())),
+            _ => Ok((name.to_owned(), defines.require(name)?)),
+        };
+        Ok(Source {
+            files: sources,
+            dialect: dialect.unwrap_or(Dialect::Z80),
+            include_dirs: table.paths("include")?,
+            defines: defines.keys().map(define).collect::<Result<_>>()?,
+        })
+    }
+}
+
+#[cfg(feature = "elf")]
+use tapesmith_program::read_elf;
+
+#[cfg(not(feature = "elf"))]
+fn read_elf(_: &File) -> Result<Program> {
+    Err(Diagnostic::error("this build of Tapesmith cannot read ELF")
+        .help("turn on the Cargo feature `elf`")
+        .into())
+}

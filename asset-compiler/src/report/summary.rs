@@ -1,0 +1,67 @@
+//! The few lines that end a build.
+
+use std::fmt::Write;
+
+use tapesmith_link::{Timing, show};
+use tapesmith_program::RegionKind;
+
+use crate::{Build, SpriteReport};
+
+impl Build {
+    /// Each sprite's size and speed, the bytes used and free, and the tape.
+    pub fn summary(&self) -> String {
+        let used: Vec<_> =
+            self.sprites.iter().filter(|sprite| !self.unused.contains(&sprite.name)).cloned().collect();
+        let mut text = SpriteReport::table(&used);
+        if !self.unused.is_empty() {
+            _ = writeln!(text, "left out, as the program names nothing of them: {}", self.unused.join(", "));
+        }
+        let size = |kinds: &[RegionKind]| -> u32 {
+            self.program
+                .regions
+                .iter()
+                .filter(|region| kinds.contains(&region.kind))
+                .map(|region| region.size)
+                .sum()
+        };
+        let program = size(&[RegionKind::Program, RegionKind::Variables]);
+        let (added, buffers) = (size(&[RegionKind::Runtime, RegionKind::Data]), size(&[RegionKind::Buffer]));
+        let total = program + added + buffers;
+        _ = writeln!(
+            text,
+            "used  {total} bytes: program {program}, sprites, data and routines {added}, buffers {buffers}"
+        );
+        _ = write!(text, "free  {} bytes", self.free.iter().map(|range| range.len()).sum::<usize>());
+        if let Some(largest) = self.free.iter().max_by_key(|range| range.len()) {
+            _ = write!(text, ", the largest range {} at {}", largest.len(), show(largest));
+        }
+        if let Some((path, bytes)) = self.outputs.first() {
+            _ = write!(text, "\ntape  {} ({} bytes)", path.display(), bytes.len());
+        }
+        text
+    }
+}
+
+impl SpriteReport {
+    /// A line for each sprite under a heading, or nothing if there are none.
+    pub fn table(sprites: &[SpriteReport]) -> String {
+        let Some(width) = sprites.iter().map(|sprite| sprite.name.len().max(6)).max() else {
+            return String::new();
+        };
+        let mut text = format!(
+            "{:width$}  size     frames  blitter          step  bytes  draw (worst)    erase (worst)\n",
+            "sprite"
+        );
+        for sprite @ SpriteReport { name, frames, step, bytes, cost, .. } in sprites {
+            let size = format!("{}x{}", sprite.width, sprite.height);
+            let blitter = format!("{}{}", sprite.blitter, if sprite.is_auto { " (auto)" } else { "" });
+            let [draw, erase] =
+                [cost.draw, cost.erase].map(|Timing { mean, worst }| format!("{mean} ({worst})"));
+            _ = writeln!(
+                text,
+                "{name:width$}  {size:7}  {frames:6}  {blitter:15}  {step:4}  {bytes:5}  {draw:14}  {erase}"
+            );
+        }
+        text
+    }
+}

@@ -1,0 +1,64 @@
+; The build adds hero_draw, hero_erase, frame_wait and each other name of its own that is used here.
+
+line    = $00                   ; a pointer in page zero
+
+        *= $0600
+
+start   jsr hires_enter
+
+        lda #<$a028             ; odd lines belong to the background: make them blue dots
+        sta line
+        lda #>$a028
+        sta line+1
+        ldx #100
+dots    ldy #39
+        lda #%01001001
+@byte   sta (line),y
+        dey
+        bne @byte
+        lda #4                  ; blue ink, for the rest of the line
+        sta (line),y
+        clc
+        lda line
+        adc #80
+        sta line
+        bcc @next
+        inc line+1
+@next   dex
+        bne dots
+        jsr background_capture  ; erasing restores from this copy
+
+loop    jsr hero_place
+        jsr hero_draw
+        jsr frame_wait
+        jsr hero_place
+        jsr hero_erase
+
+        clc
+        lda hero_x
+        adc speed
+        sta hero_x
+        cmp #12
+        beq turn
+        cmp #240-hero_width
+        bne loop
+turn    sec
+        lda #0
+        sbc speed
+        sta speed
+        jmp loop
+
+; Out: A = frame, X = x, Y = y, as hero_draw and hero_erase take them.
+hero_place
+        ldx hero_x
+        ldy #89
+        txa                     ; the other frame every 16 pixels
+        lsr
+        lsr
+        lsr
+        lsr
+        and #1
+        rts
+
+hero_x  .byt 24
+speed   .byt 2
