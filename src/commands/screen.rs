@@ -46,7 +46,7 @@ settings! {
         order = "ORDER",
         /// Where a tile's colours go: separate, after, inline or none
         attributes = "WHERE",
-        /// Whether repeated tiles are stored once [default: true, but false for a font]
+        /// Whether repeated tiles are stored once [default: true, but false for a font or with no map]
         merge = "BOOL",
         /// The map's entries: bytes, words or none
         map = "MAP",

@@ -67,8 +67,9 @@ pub(crate) fn convert(job: &Job, kind: Kind, target: Target) -> Result<Converted
     } else {
         Order::Cells
     });
-    let merge = table.get("merge")?.unwrap_or(!is_font);
     let map = table.choice("map", &[("bytes", Map::Bytes), ("words", Map::Words), ("none", Map::None)])?;
+    // With no map, nothing would tell where a merged tile went.
+    let merge = table.get("merge")?.unwrap_or(!is_font && map != Some(Map::None));
     let map = map.unwrap_or(if merge { Map::Bytes } else { Map::None });
     if attributes == Attributes::Inline && !is_oric && order == Order::Rows {
         let message = "an attribute can follow each cell only if the cell's bytes come together";

@@ -68,6 +68,7 @@ fn tiles_merge_only_if_their_colours_match_too() {
     assert_eq!((table(&merged, "map"), table(&merged, "attributes")), (&[0, 1, 0][..], &[0x42, 0x44][..]));
     let all = tiles(&image, "merge = false").unwrap();
     assert_eq!((all.bytes().len(), all.tables.len()), (24, 2));
+    assert_eq!(tiles(&image, "map = 'none'").unwrap().tables, all.tables);
     assert_eq!(tiles(&image, "ink = 'red,green'").unwrap().bytes(), [128, 64, 32, 16, 8, 4, 2, 1]);
 }
 
