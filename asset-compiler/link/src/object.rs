@@ -1,7 +1,6 @@
 //! Pieces measured by a trial assembly, and the choice of those that a program reaches.
 
-use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use tapesmith_asm_core::{Assembly, External, Options};
@@ -60,25 +59,16 @@ impl Linker {
             Body::Bytes(bytes) => bytes.len() as u32,
             Body::Space(size) => *size,
             Body::Source(text) => {
-                let imports = RefCell::new(BTreeSet::new());
-                let program = self
-                    .assemble(&piece.name, text, TRIAL_ORIGIN, &|name| {
-                        imports.borrow_mut().insert(name.to_owned());
-                        Some(External::Pending)
-                    })?
-                    .program;
+                let Assembly { program, externals_used: mut imports, .. } =
+                    self.assemble(&piece.name, text, TRIAL_ORIGIN, &|_| Some(External::Pending))?;
+                imports.retain(|name| !self.constants.contains_key(name));
                 let end = program.segments.iter().map(|segment| segment.range().end).max();
                 let size = end.map_or(0, |end| end - u32::from(TRIAL_ORIGIN));
                 let labels = program.symbols.into_iter().filter(|symbol| symbol.is_label);
                 let labels = labels
                     .map(|label| (label.name, (label.value as u16).wrapping_sub(TRIAL_ORIGIN)))
                     .collect();
-                return Ok(Object {
-                    piece,
-                    size,
-                    labels,
-                    imports: imports.into_inner().into_iter().collect(),
-                });
+                return Ok(Object { piece, size, labels, imports });
             }
         };
         Ok(Object { size, labels: vec![(piece.name.clone(), 0)], imports: Vec::new(), piece })
