@@ -1,0 +1,204 @@
+//! Charges cycles to a tree of calls as a machine runs.
+
+use std::collections::HashMap;
+
+use crate::calls::Clock;
+use crate::memory::Location;
+use crate::names::Names;
+use crate::{FrameWork, Profile, Routine};
+
+/// Past this many different chains of calls, new ones are charged to their callers.
+const MAX_NODES: usize = 1 << 16;
+
+/// A routine, as reached by one chain of calls. Interrupt handlers start chains of their own.
+#[derive(Clone)]
+struct Node {
+    routine: usize,
+    parent: Option<usize>,
+    children: Vec<(Location, usize)>,
+    /// Whether it is the routine that waits for a frame, or is called by it.
+    waits: bool,
+    own: u64,
+    own_this_frame: u64,
+}
+
+#[derive(Clone, Default)]
+struct Totals {
+    figures: Routine,
+    this_frame: u64,
+    /// The last node whose time was added, so that recursion adds it once.
+    added: Option<usize>,
+}
+
+#[derive(Clone, Default)]
+pub struct Profiler {
+    nodes: Vec<Node>,
+    handlers: Vec<(Location, usize)>,
+    routines: Vec<Totals>,
+    numbers: HashMap<Location, usize>,
+    /// The nodes that have run in this frame.
+    touched: Vec<usize>,
+    current: usize,
+    start: u64,
+    charged: Clock,
+    frame: u64,
+    wait: Option<Location>,
+    /// Cycles in HALT or in the wait routine.
+    idle: u64,
+    /// The work done since the last wait began, once there has been one.
+    since_wait: Option<u64>,
+    work: FrameWork,
+}
+
+impl Profiler {
+    /// `root` names the code outside any call, and `wait` is the routine that waits for the next frame.
+    pub fn new(clock: Clock, frame: u64, root: Location, wait: Option<Location>) -> Profiler {
+        let mut profiler = Profiler { start: clock.now, charged: clock, frame, wait, ..Profiler::default() };
+        profiler.add_node(root, None);
+        profiler
+    }
+
+    fn add_node(&mut self, location: Location, parent: Option<usize>) -> usize {
+        let routine = *self.numbers.entry(location).or_insert_with(|| {
+            self.routines.push(Totals {
+                figures: Routine { location, waits: self.wait == Some(location), ..Routine::default() },
+                ..Totals::default()
+            });
+            self.routines.len() - 1
+        });
+        let waits = self.wait == Some(location) || parent.is_some_and(|parent| self.nodes[parent].waits);
+        self.nodes.push(Node { routine, parent, children: Vec::new(), waits, own: 0, own_this_frame: 0 });
+        self.nodes.len() - 1
+    }
+
+    fn charge(&mut self, clock: Clock) {
+        let halted = clock.halted - self.charged.halted;
+        let cycles = (clock.now - self.charged.now).saturating_sub(halted);
+        let node = &mut self.nodes[self.current];
+        if node.own_this_frame == 0 && cycles > 0 {
+            self.touched.push(self.current);
+        }
+        node.own_this_frame += cycles;
+        self.routines[node.routine].figures.contention += clock.contention - self.charged.contention;
+        self.idle += halted + if node.waits { cycles } else { 0 };
+        if let (Some(work), false) = (&mut self.since_wait, node.waits) {
+            *work += cycles;
+        }
+        self.charged = clock;
+    }
+
+    /// Moves into a call that is already in progress, and gives its node.
+    pub fn resume(&mut self, clock: Clock, target: Location, interrupt: bool) -> usize {
+        self.charge(clock);
+        let parent = (!interrupt).then_some(self.current);
+        let known = parent.map_or(&self.handlers, |parent| &self.nodes[parent].children);
+        if let Some(&(_, node)) = known.iter().find(|&&(location, _)| location == target) {
+            self.current = node;
+        } else if self.nodes.len() < MAX_NODES {
+            self.current = self.add_node(target, parent);
+            let known = parent.map_or(&mut self.handlers, |parent| &mut self.nodes[parent].children);
+            known.push((target, self.current));
+        }
+        self.current
+    }
+
+    /// Moves into a new call, and gives its node.
+    #[inline(never)]
+    pub fn enter(&mut self, clock: Clock, target: Location, interrupt: bool) -> usize {
+        let node = self.resume(clock, target, interrupt);
+        self.routines[self.nodes[node].routine].figures.calls += 1;
+        if self.wait == Some(target) {
+            self.begin_wait();
+        }
+        node
+    }
+
+    /// Ends the call of `node`, which took `cycles`, and goes on in `outer`.
+    #[inline(never)]
+    pub fn leave(&mut self, clock: Clock, node: usize, cycles: u64, outer: usize) {
+        self.charge(clock);
+        let figures = &mut self.routines[self.nodes[node].routine].figures;
+        figures.worst_call = figures.worst_call.max(cycles);
+        self.current = outer;
+    }
+
+    pub fn halt(&mut self, clock: Clock) {
+        self.charge(clock);
+        if !self.nodes[self.current].waits {
+            self.begin_wait();
+        }
+    }
+
+    fn note_worst_work(&mut self) -> Option<u64> {
+        let cycles = self.since_wait?;
+        if cycles > self.work.worst {
+            (self.work.worst, self.work.worst_at) = (cycles, self.frame);
+        }
+        Some(cycles)
+    }
+
+    fn begin_wait(&mut self) {
+        if let Some(cycles) = self.note_worst_work() {
+            self.work.count += 1;
+            self.work.total += cycles;
+        }
+        self.since_wait = Some(0);
+    }
+
+    pub fn end_frame(&mut self, clock: Clock) {
+        self.charge(clock);
+        let mut ran = Vec::new();
+        for index in std::mem::take(&mut self.touched) {
+            let node = &mut self.nodes[index];
+            let cycles = std::mem::take(&mut node.own_this_frame);
+            node.own += cycles;
+            self.routines[node.routine].figures.own += cycles;
+            for outer in std::iter::successors(Some(index), |&node| self.nodes[node].parent) {
+                let routine = self.nodes[outer].routine;
+                let totals = &mut self.routines[routine];
+                if totals.added.is_none() {
+                    ran.push(routine);
+                }
+                if totals.added.replace(index) != Some(index) {
+                    totals.this_frame += cycles;
+                }
+            }
+        }
+        for routine in ran {
+            let Totals { figures, this_frame, added, .. } = &mut self.routines[routine];
+            figures.total += *this_frame;
+            figures.worst_frame = figures.worst_frame.max(*this_frame);
+            (*this_frame, *added) = (0, None);
+        }
+        self.frame += 1;
+    }
+
+    /// Goes on with the frame's work that `earlier` was measuring.
+    pub fn carry_work_from(&mut self, mut earlier: Profiler, clock: Clock) {
+        earlier.charge(clock);
+        self.since_wait = earlier.since_wait;
+    }
+
+    pub fn finish(mut self, clock: Clock, frame_cycles: u32, names: &Names) -> Profile {
+        self.charge(clock);
+        let waited = self.note_worst_work().is_some();
+        self.end_frame(clock);
+        let mut routines: Vec<Routine> = (self.routines.iter())
+            .map(|totals| Routine { name: names.label(totals.figures.location), ..totals.figures.clone() })
+            .collect();
+        let mut stacks: Vec<(String, u64)> = (0..self.nodes.len())
+            .filter(|&node| self.nodes[node].own > 0)
+            .map(|node| {
+                let chain = std::iter::successors(Some(node), |&node| self.nodes[node].parent);
+                let mut chain: Vec<_> =
+                    chain.map(|node| &routines[self.nodes[node].routine].name[..]).collect();
+                chain.reverse();
+                (chain.join(";"), self.nodes[node].own)
+            })
+            .collect();
+        stacks.sort();
+        routines.sort_by_key(|routine| std::cmp::Reverse((routine.total, routine.own)));
+        let work = waited.then_some(self.work);
+        Profile { cycles: clock.now - self.start, idle: self.idle, frame_cycles, routines, work, stacks }
+    }
+}

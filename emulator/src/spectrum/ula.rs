@@ -1,0 +1,251 @@
+//! Everything on the Z80's bus: contention, ports and paging.
+
+use std::sync::OnceLock;
+
+use super::tape::Polling;
+use super::video::{self, BORDER, PAGING, SCREEN_SIZE};
+use crate::board::{Exit, Parts};
+use crate::memory::{BEFORE_RUNNING, Location, PAGE, PAGE_OF_BANK, SECOND_ROM_PAGE, SLOW, before_writing};
+use crate::z80::Bus;
+
+/// A model's frame, in T from the start of its interrupt.
+pub struct Timing {
+    pub frame: u32,
+    pub line: u32,
+    /// How long the interrupt is held.
+    pub interrupt: u32,
+    pub first_pixel: u32,
+    delays: OnceLock<Vec<u8>>,
+}
+
+static TIMING_48K: Timing =
+    Timing { frame: 69_888, line: 224, interrupt: 32, first_pixel: 14_336, delays: OnceLock::new() };
+static TIMING_128K: Timing =
+    Timing { frame: 70_908, line: 228, interrupt: 36, first_pixel: 14_362, delays: OnceLock::new() };
+
+impl Timing {
+    /// How long a contended cycle waits, by the time at which it starts. It is 0 past the end.
+    pub fn delays(&'static self) -> &'static [u8] {
+        self.delays.get_or_init(|| {
+            let mut line = [6, 5, 4, 3, 2, 1, 0, 0].repeat(16);
+            line.resize(self.line as usize, 0);
+            [vec![0; self.first_pixel as usize - 1], line.repeat(192)].concat()
+        })
+    }
+}
+
+#[derive(Clone)]
+pub struct Ula {
+    pub parts: Parts,
+    pub limit: u32,
+    pub is_128k: bool,
+    pub timing: &'static Timing,
+    pub delays: &'static [u8],
+    /// Whether each quarter of memory is contended.
+    contended: [bool; 4],
+    /// The last values written to $FE and $7FFD.
+    pub port: u8,
+    pub paging: u8,
+    pub polling: Polling,
+}
+
+impl Ula {
+    pub fn new(parts: Parts, is_128k: bool) -> Ula {
+        let timing = if is_128k { &TIMING_128K } else { &TIMING_48K };
+        let (delays, polling, contended) = (timing.delays(), Polling::default(), [false, true, false, false]);
+        Ula { parts, limit: 0, is_128k, timing, delays, contended, port: 7, paging: 0, polling }
+    }
+
+    #[inline(always)]
+    pub fn now(&self, t: u32) -> u64 {
+        self.parts.frame_start.wrapping_add(t.into())
+    }
+
+    pub fn page(&mut self, t: u32, value: u8) {
+        if !self.is_128k {
+            return;
+        }
+        self.parts.beam.log(t, PAGING, self.paging & 8, value & 8);
+        self.paging = value;
+        self.parts.memory.page_in(0, if value & 0x10 == 0 { 0 } else { SECOND_ROM_PAGE });
+        self.parts.memory.page_in(3, PAGE_OF_BANK[usize::from(value & 7)]);
+        self.contended[3] = value & 1 != 0;
+    }
+
+    /// The time at which a contended cycle that is due at `t` starts.
+    #[inline(always)]
+    fn contend(&mut self, t: u32) -> u32 {
+        let delay = self.delays.get(t as usize).copied().unwrap_or(0);
+        self.parts.contention = self.parts.contention.wrapping_add(delay.into());
+        t.wrapping_add(delay.into())
+    }
+
+    #[inline(always)]
+    fn is_contended(&self, address: u16) -> bool {
+        self.contended[usize::from(address >> 14)]
+    }
+
+    /// The end of `count` contended cycles of 1 T.
+    #[inline(never)]
+    fn contend_each(&mut self, t: u32, count: u32) -> u32 {
+        (0..count).fold(t, |t, _| self.contend(t).wrapping_add(1))
+    }
+
+    #[inline(always)]
+    fn access(&mut self, t: &mut u32, address: u16, length: u32) -> u8 {
+        let cell = self.parts.memory.cell(address);
+        if cell & SLOW != 0 {
+            *t = self.contend(*t);
+        }
+        *t = t.wrapping_add(length);
+        cell as u8
+    }
+
+    /// Writes to a marked byte, and gives the time at which the cycle starts.
+    #[inline(never)]
+    fn write_marked(&mut self, mut t: u32, location: Location, value: u8, push: bool) -> u32 {
+        let cell = self.parts.memory.cells[location];
+        if cell & SLOW != 0 {
+            t = self.contend(t);
+            if location % PAGE < SCREEN_SIZE {
+                self.parts.beam.log(t, location, cell as u8, value);
+            }
+        }
+        if self.parts.write_marked(location, value, push) {
+            self.limit = 0;
+        }
+        t
+    }
+
+    /// The times at which a port cycle's second T and its last T start.
+    fn port_cycle(&mut self, t: u32, port: u16) -> (u32, u32) {
+        let contended = self.is_contended(port);
+        let second = if contended { self.contend(t) } else { t } + 1;
+        let last = match (port & 1, contended) {
+            (0, _) => self.contend(second) + 2,
+            (_, true) => self.contend_each(second, 3) - 1,
+            (_, false) => second + 2,
+        };
+        (second, last)
+    }
+
+    /// Plays the tape up to `t`.
+    pub fn hear_tape(&mut self, t: u32) {
+        if self.parts.deck.advance(self.now(t)).block_end {
+            (self.parts.exit, self.limit) = (Some(Exit::Block), 0);
+            self.polling = Polling::default();
+        }
+    }
+
+    /// A port read. Gives the value and the time after it.
+    #[inline(never)]
+    fn read_port(&mut self, t: u32, port: u16) -> (u8, u32) {
+        let (_, t) = self.port_cycle(t, port);
+        let value = if port & 1 == 0 {
+            let keys = self.parts.keys.in_rows(!(port >> 8) as u8);
+            let ear = if self.parts.deck.playing {
+                self.hear_tape(t);
+                self.parts.deck.level
+            } else {
+                if self.polling.note(self.now(t), port) && self.parts.deck.has_more() {
+                    (self.limit, self.polling.suspect) = (0, true);
+                }
+                self.port & 0x10 != 0
+            };
+            0xBF & !keys | u8::from(ear) << 6
+        } else if port & 0xE0 == 0 {
+            self.parts.keys.joystick()
+        } else if self.is_128k && port & 0xC002 == 0xC000 {
+            self.parts.read_sound()
+        } else {
+            video::floating_bus(self, t)
+        };
+        (value, t + 1)
+    }
+
+    #[inline(never)]
+    fn write_port(&mut self, t: u32, port: u16, value: u8) -> u32 {
+        let (t, last) = self.port_cycle(t, port);
+        if port & 1 == 0 {
+            self.parts.beam.log(t, BORDER, self.port & 7, value & 7);
+            self.port = value;
+        }
+        match port & 0xC002 {
+            0x0000 | 0x4000 if self.paging & 0x20 == 0 => self.page(t, value),
+            0x8000 if self.is_128k => self.parts.write_sound(value),
+            0xC000 if self.is_128k => self.parts.sound_register = value,
+            _ => {}
+        }
+        last + 1
+    }
+}
+
+impl Bus for Ula {
+    #[inline(always)]
+    fn limit(&self) -> u32 {
+        self.limit
+    }
+
+    #[inline(always)]
+    fn stops_at(&mut self, t: u32, pc: u16) -> bool {
+        if self.parts.memory.cell(pc) & BEFORE_RUNNING != 0 && self.parts.stop_for_mark(self.now(t)) {
+            return true;
+        }
+        self.parts.at = pc;
+        false
+    }
+
+    #[inline(always)]
+    fn peek(&self, address: u16) -> u8 {
+        self.parts.memory.cell(address) as u8
+    }
+
+    #[inline(always)]
+    fn fetch(&mut self, t: &mut u32, address: u16, _refresh: u16) -> u8 {
+        self.access(t, address, 4)
+    }
+
+    #[inline(always)]
+    fn read(&mut self, t: &mut u32, address: u16) -> u8 {
+        self.access(t, address, 3)
+    }
+
+    #[inline(always)]
+    fn write(&mut self, t: &mut u32, address: u16, value: u8, push: bool) {
+        let location = self.parts.memory.location(address);
+        let cell = &mut self.parts.memory.cells[location];
+        if *cell & before_writing(push) == 0 {
+            *cell = *cell & 0xFF00 | u16::from(value);
+        } else {
+            *t = self.write_marked(*t, location, value, push);
+        }
+        *t = t.wrapping_add(3);
+    }
+
+    #[inline(always)]
+    fn idle(&mut self, t: &mut u32, address: u16, count: u32) {
+        *t = if self.is_contended(address) { self.contend_each(*t, count) } else { t.wrapping_add(count) };
+    }
+
+    #[inline(always)]
+    fn input(&mut self, t: &mut u32, port: u16) -> u8 {
+        let value;
+        (value, *t) = self.read_port(*t, port);
+        value
+    }
+
+    #[inline(always)]
+    fn output(&mut self, t: &mut u32, port: u16, value: u8) {
+        *t = self.write_port(*t, port, value);
+    }
+
+    #[inline(always)]
+    fn called(&mut self, t: u32, target: u16, sp: u16) {
+        self.parts.called(self.now(t), target, sp, false);
+    }
+
+    #[inline(always)]
+    fn returned(&mut self, t: u32, sp: u16) {
+        self.parts.returned(self.now(t), sp);
+    }
+}
