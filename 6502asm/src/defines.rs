@@ -28,7 +28,7 @@ fn next_name<'t>(cursor: &mut Cursor<'t>, takes_hex: bool) -> Option<&'t [u8]> {
     loop {
         cursor.parse(take_till(|byte| STARTS.has(byte)));
         match *cursor.rest.first()? {
-            b'"' | b'\'' => drop(cursor.advance(Family::Xa.skip_quoted(cursor.rest, 0))),
+            b'"' | b'\'' => _ = cursor.advance(Family::Xa.skip_quoted(cursor.rest, 0)),
             b'$' => {
                 cursor.advance(1);
                 let word = cursor.span(&CharSet::WORD);
@@ -36,7 +36,7 @@ fn next_name<'t>(cursor: &mut Cursor<'t>, takes_hex: bool) -> Option<&'t [u8]> {
                     return Some(word);
                 }
             }
-            b'0'..=b'9' => drop(cursor.span(&CharSet::WORD)),
+            b'0'..=b'9' => _ = cursor.span(&CharSet::WORD),
             _ => return Some(cursor.span(&CharSet::WORD)),
         }
     }

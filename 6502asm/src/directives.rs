@@ -99,7 +99,7 @@ impl Front {
             Assert | AssertEqual => assert(asm, matches!(directive, AssertEqual), cursor)?,
             AssertPage => asm.assert_in_one_page(cursor)?,
             Undocumented => self.takes_undocumented = true,
-            Ignored => drop(cursor.take_rest()),
+            Ignored => _ = cursor.take_rest(),
         }
         // xa reads no further, and real source has names and remarks here.
         if matches!(directive, Open | Close | Switch(_)) && !ends(cursor) {

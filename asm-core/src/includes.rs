@@ -14,6 +14,7 @@ use crate::cursor::{Cursor, lossy};
 use crate::frames::{Body, Frame, Role};
 use crate::problems::{Failed, Step};
 use crate::split::Position;
+use crate::syntax::Family;
 
 /// A file of source, and where it starts when all are laid end to end.
 pub(crate) struct Source {
@@ -81,6 +82,10 @@ impl Assembler<'_> {
         let mut folders: Vec<&Path> = self.options.include_dirs.iter().map(PathBuf::as_path).collect();
         folders.splice(if is_library { folders.len()..folders.len() } else { 0..0 }, beside.next());
         folders.extend(beside);
+        // xa and pasmo know only the folder that they are run from, which is the main file's.
+        if self.syntax.family != Family::Sjasmplus {
+            folders.splice(0..0, self.sources[0].file.path().parent());
+        }
         folders.dedup();
         let mut paths = folders.iter().map(|folder| locate(folder, name));
         let found = paths.clone().find(|path| self.files.exists(path));

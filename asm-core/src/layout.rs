@@ -52,10 +52,30 @@ pub enum Guard {
     Wrap,
 }
 
+impl Run {
+    fn advance(&mut self, count: usize) {
+        self.bytes.start += count;
+        self.address = self.address.wrapping_add(count as u16);
+        self.run_address += count as i32;
+    }
+}
+
 impl Paging {
     /// The slot that holds `address`.
     pub fn slot(&self, address: i32) -> usize {
         ((address & 0xFFFF) as u32 / self.size) as usize
+    }
+
+    /// A run as one for each slot that it touches, each with its page.
+    fn pieces(&self, mut run: Run) -> impl Iterator<Item = Run> {
+        std::iter::from_fn(move || {
+            let length = run.bytes.len().min((self.size - u32::from(run.address) % self.size) as usize);
+            let (bytes, page) =
+                (run.bytes.start..run.bytes.start + length, self.slots[self.slot(run.address.into())].0);
+            let piece = Run { bytes, page: Some(page), ..run.clone() };
+            run.advance(length);
+            (length > 0).then_some(piece)
+        })
     }
 }
 
@@ -75,6 +95,8 @@ pub(crate) struct Layout {
     /// The statement that first ran past the end of memory, in this run.
     overrun: Option<Site>,
     pub(crate) paging: Option<Paging>,
+    /// The counts of bytes at which files were saved.
+    pub(crate) saved: Vec<usize>,
     /// Space that holds no bytes, with its segment's name.
     pub(crate) reserved: Vec<(&'static str, Range<i32>)>,
 }
@@ -91,6 +113,7 @@ impl Layout {
             limit: (MEMORY_END + 1) as usize - usize::from(origin),
             overrun: None,
             paging: None,
+            saved: Vec::new(),
             reserved: Vec::new(),
         }
     }
@@ -118,12 +141,14 @@ impl Layout {
         while self.open.0 < end {
             let (start, site) = self.open;
             let address = self.load_address(start) & 0xFFFF;
-            let size = self.paging.as_ref().map_or(MEMORY_END, |paging| paging.size as i32);
-            let room = (size - address % size).min(MEMORY_END - address);
-            let bytes = start..end.min(start + room as usize);
+            let bytes = start..end.min(start + (MEMORY_END - address) as usize);
             self.open.0 = bytes.end;
-            let (page, run_address) = (self.page_at(address), self.base.wrapping_add(start as i32));
-            self.runs.push(Run { address: address as u16, page, bytes, is_padding, run_address, site });
+            let run_address = self.base.wrapping_add(start as i32);
+            let run = Run { address: address as u16, page: None, bytes, is_padding, run_address, site };
+            match &self.paging {
+                Some(paging) => self.runs.extend(paging.pieces(run)),
+                None => self.runs.push(run),
+            }
         }
     }
 
@@ -281,6 +306,13 @@ impl Assembler<'_> {
     /// Changes the paged memory, or which pages are in its slots.
     pub fn set_paging(&mut self, paging: Option<Paging>) {
         self.end_run();
+        // The first device holds for the lines before it too.
+        if let Some(paging) =
+            paging.as_ref().filter(|_| self.layout.runs.iter().all(|run| run.page.is_none()))
+        {
+            let runs = std::mem::take(&mut self.layout.runs);
+            self.layout.runs = runs.into_iter().flat_map(|run| paging.pieces(run)).collect();
+        }
         self.layout.paging = paging;
         self.layout.open.1 = self.site;
         self.layout.set_limit();
@@ -309,8 +341,8 @@ impl Assembler<'_> {
                         self.layout.base -= paging.size as i32;
                     }
                 }
-                (Guard::Warn, _) => drop(self.report(Diagnostic::warning(message))),
-                (Guard::Refuse, _) => drop(self.error(message)),
+                (Guard::Warn, _) => _ = self.report(Diagnostic::warning(message)),
+                (Guard::Refuse, _) => _ = self.error(message),
                 _ => {
                     (self.layout.overrun, self.layout.limit) = (Some(self.site), MAX_OUTPUT);
                     return;

@@ -21,7 +21,7 @@ impl Assembler<'_> {
             program.entry = self.settle(address, site).map(|address| address as u16);
         }
         if self.syntax.output != Output::LoadedJoined {
-            self.check_overlaps(!saves.is_empty());
+            self.check_overlaps();
         }
         if !self.options.raw_only {
             program.segments = self.loaded();
@@ -61,39 +61,46 @@ impl Assembler<'_> {
         Some(page.min(255) as u8)
     }
 
-    /// Where a run lies in all the pages laid end to end. Bytes from before memory was paged are
-    /// taken to be in the pages that a Spectrum starts with.
-    pub fn physical(&self, run: &Run) -> Range<usize> {
+    /// Where a run lies in all the pages laid end to end, which come after the memory that is not paged.
+    fn physical(&self, run: &Run) -> Range<usize> {
         let address = usize::from(run.address);
-        let start = match (self.paging(), run.page) {
-            (Some(paging), Some(page)) => {
-                usize::from(page) * paging.size as usize + address % paging.size as usize
-            }
-            (None, Some(page)) => usize::from(page) * 0x4000 + address % 0x4000,
-            (_, None) => address,
-        };
+        let size = self.paging().map_or(0x4000, |paging| paging.size as usize);
+        let start = run.page.map_or(address, |page| 0x10000 + usize::from(page) * size + address % size);
         start..start + run.bytes.len()
     }
 
-    fn check_overlaps(&mut self, has_saves: bool) {
-        // Source that saves one block and then assembles another in its place means to.
-        let runs = self.layout.runs.iter().filter(|run| !run.is_padding && !has_saves);
-        let mut runs: Vec<_> = runs.map(|run| (self.physical(run), run.clone())).collect();
-        runs.sort_by_key(|(range, _)| range.start);
+    /// Notes that the bytes so far are saved to a file, so that others may take their place.
+    pub fn mark_saved(&mut self) {
+        self.layout.saved.push(self.layout.bytes.len());
+    }
+
+    fn check_overlaps(&mut self) {
+        let is_image =
+            self.options.raw_only && self.syntax.output == Output::Image && self.layout.saved.is_empty();
+        let runs = self.layout.runs.iter().filter(|run| !run.is_padding).map(|run| {
+            let start = if is_image { run.address.into() } else { self.physical(run).start };
+            let stage = self.layout.saved.partition_point(|&count| count <= run.bytes.start);
+            (stage, start..start + run.bytes.len(), run.clone())
+        });
+        let mut runs: Vec<_> = runs.collect();
+        runs.sort_by_key(|(stage, range, _)| (*stage, range.start));
         let mut furthest = 0;
-        for (index, (range, run)) in runs.iter().enumerate().skip(1) {
-            let (other_range, other) = &runs[furthest];
-            if range.start < other_range.end {
+        for (index, (stage, range, run)) in runs.iter().enumerate().skip(1) {
+            let (other_stage, other_range, other) = &runs[furthest];
+            if stage == other_stage && range.start < other_range.end {
                 let count = range.end.min(other_range.end) - range.start;
                 let (first, second) =
                     if other.bytes.start < run.bytes.start { (other, run) } else { (run, other) };
                 let problem = self
                     .trap(format!("the code from here overwrites {count} bytes at ${:04X}", run.address))
                     .also(self.place_of(first.site, b""), "they belong to the code from here")
-                    .help("move one of the two, so that they do not overlap");
+                    .help(match first.page == second.page || !is_image {
+                        true => "move one of the two, so that they do not overlap",
+                        false => "a bare binary holds no banks; write a tape or a snapshot, or use `savebin`",
+                    });
                 self.report_at(second.site, b"", problem);
             }
-            if range.end > other_range.end {
+            if stage != other_stage || range.end > other_range.end {
                 furthest = index;
             }
         }

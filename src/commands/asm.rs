@@ -1,43 +1,171 @@
 //! `tapesmith asm`.
 
+mod formats;
+
 use std::path::{Path, PathBuf};
 
-use tapesmith_asm_core::{Assembly, Options};
-use tapesmith_source::{Files, Outputs, Result};
+use tapesmith_asm_core::{Options, SymbolStyle, sld_file, symbol_file};
+use tapesmith_program::{Cpu, Target};
+use tapesmith_source::{Diagnostic, Files, Outputs, Result};
 use tapesmith_z80asm::Dialect;
 
+use self::formats::{Format, Packer};
 use crate::ui;
 
+const EXAMPLES: &str = "\
+Examples:
+  tapesmith asm main.asm -o game.bin --listing game.lst
+  tapesmith asm --dialect sjasmplus -D LIVES=3 main.asm -o game.tap
+  tapesmith asm main.s sprites.s --origin 0x600 -o game.tap
+
+Files that the source saves go into OUT's folder, or without -o into the current one.";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Source files, joined in order
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// The output
-    #[arg(short, value_name = "OUT")]
-    output: PathBuf,
+    /// The file to write: .bin, .tap, .tzx, .wav, .sna, .z80, .hex or .elf
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
     /// Whose syntax the source is in [default: xa for .s files, otherwise z80]
-    #[arg(long, value_parser = ["z80", "sjasmplus", "pasmo", "xa"])]
+    #[arg(long, ignore_case = true, value_parser = ["z80", "sjasmplus", "pasmo", "xa"])]
     dialect: Option<String>,
     /// A folder to look for included files in
-    #[arg(short = 'I', value_name = "DIR")]
+    #[arg(short = 'I', long, value_name = "DIR")]
     include: Vec<PathBuf>,
+    /// Define a name before the first line; its value is 1 unless given
+    #[arg(short = 'D', long, value_name = "NAME=VALUE", value_parser = define)]
+    define: Vec<(String, String)>,
     /// The address of the first byte, until the source sets its own
     #[arg(long, value_name = "N", value_parser = ui::number::<u16>)]
     origin: Option<u16>,
+    /// Where a tape or a snapshot starts [default: as the source says, else `start`, else the first byte]
+    #[arg(long, value_name = "N", value_parser = ui::number::<u16>)]
+    entry: Option<u16>,
+    /// The machine of a tape or a snapshot: zx48, zx128 or oric [default: the smallest that fits]
+    #[arg(long, value_name = "T")]
+    target: Option<Target>,
+    /// Write each line with its address, bytes and cycles
+    #[arg(long, value_name = "FILE")]
+    listing: Option<PathBuf>,
+    /// Write the symbols, as the dialect's own assembler does
+    #[arg(long, value_name = "FILE")]
+    symbols: Option<PathBuf>,
+    /// Write source-level debugging data for DeZog
+    #[arg(long, value_name = "FILE")]
+    sld: Option<PathBuf>,
+    /// Take the 6502's undocumented instructions
+    #[arg(long)]
+    undocumented: bool,
+    /// sjasmplus's own options, as in --opt="--dirbol --syntax=ab"
+    #[arg(long, value_name = "OPTIONS", allow_hyphen_values = true)]
+    opt: Option<String>,
+}
+
+fn define(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text.split_once('=').unwrap_or((text, "1"));
+    let is_name = name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_');
+    if !is_name || name.contains(char::is_whitespace) || text.contains(['\n', '\r']) {
+        return Err("write it as NAME or NAME=VALUE, on one line".into());
+    }
+    Ok((name.into(), value.into()))
 }
 
 pub fn run(args: Args) -> Result<()> {
+    let is_xa = args.files[0].extension().is_some_and(|extension| extension.eq_ignore_ascii_case("s"));
+    let name = args.dialect.as_deref().unwrap_or(if is_xa { "xa" } else { "z80" });
+    let dialect = Dialect::NAMES
+        .iter()
+        .find(|(known, _)| known.eq_ignore_ascii_case(name))
+        .map(|&(_, dialect)| dialect);
+    let cpu = if dialect.is_some() { Cpu::Z80 } else { Cpu::M6502 };
+    if let Some(target) = args.target.filter(|target| target.cpu() != cpu) {
+        let problem = Diagnostic::error(format!(
+            "the dialect {name} is for the {cpu}, and {target} has a {}",
+            target.cpu()
+        ));
+        return Err(problem.help("choose another --dialect or --target").into());
+    }
+    let format = args.output.as_deref().map(Format::of).transpose()?;
+    let is_raw = format == Some(Format::Raw);
+
     let files = Files::new();
     let sources = args.files.iter().map(|path| files.read(path)).collect::<Result<Vec<_>>>()?;
-    let options =
-        Options { include_dirs: args.include, origin: args.origin, raw_only: true, ..Options::default() };
-    let is_xa = Path::extension(&args.files[0]).is_some_and(|extension| extension.eq_ignore_ascii_case("s"));
-    let name = args.dialect.as_deref().unwrap_or(if is_xa { "xa" } else { "z80" });
-    let assembly: Assembly = match Dialect::NAMES.iter().find(|(known, _)| *known == name) {
-        Some(&(_, dialect)) => tapesmith_z80asm::assemble(&files, &sources, dialect, &options)?,
+    // The original assemblers also look where they are run from, which is mostly the main file's folder.
+    let last_resorts = [folder_of(&args.files[0]).into(), PathBuf::new()];
+    let options = Options {
+        include_dirs: args.include.into_iter().chain(last_resorts).collect(),
+        defines: args.define,
+        origin: args.origin,
+        details: format.is_some() && !is_raw || args.symbols.is_some() || args.sld.is_some(),
+        listing: args.listing.is_some(),
+        raw_only: is_raw,
+        undocumented: args.undocumented,
+        opt: args.opt.unwrap_or_default(),
+        ..Options::default()
+    };
+    let mut assembly = match dialect {
+        Some(dialect) => tapesmith_z80asm::assemble(&files, &sources, dialect, &options)?,
         None => tapesmith_6502asm::assemble(&files, &sources, &options)?,
     };
+    assembly.messages.iter().for_each(ui::say);
     ui::warn(&assembly.warnings);
-    Outputs::new().add(args.output, assembly.bytes).write(&files)
+
+    let (packer, mut outputs) = (Packer { files: &files, target: args.target }, Outputs::new());
+    let folder = args.output.as_deref().map_or(Path::new(""), folder_of);
+    let mut is_saved = false;
+    for save in &assembly.saves {
+        let path = folder.join(&save.path);
+        let bytes = stays_inside(folder, &path).and_then(|()| packer.contents(&save.contents, &path));
+        is_saved |= args.output.as_ref() == Some(&path);
+        outputs.add(path, bytes.map_err(|error| error.or_at(save.place.clone()))?);
+    }
+    if let Some((path, format)) = args.output.as_ref().zip(format).filter(|_| !is_saved) {
+        outputs.add(path, packer.output(&mut assembly, format, path, args.entry)?);
+    }
+    let program = &assembly.program;
+    let style = match dialect {
+        Some(Dialect::Pasmo) => SymbolStyle::Pasmo,
+        Some(_) => SymbolStyle::Sjasmplus,
+        None => SymbolStyle::Osdk,
+    };
+    if let Some(path) = &args.symbols {
+        outputs.add(path, symbol_file(program, style));
+    }
+    if let Some(path) = &args.sld {
+        outputs.add(path, sld_file(program, packer.target_of(program), Path::new("")));
+    }
+    if let Some(path) = &args.listing {
+        outputs.add(path, assembly.listing);
+    }
+    if args.output.is_none()
+        && assembly.saves.is_empty()
+        && args.listing.or(args.symbols).or(args.sld).is_none()
+    {
+        ui::warn(&[
+            Diagnostic::warning("the source assembles, and nothing is written").help("name a file with -o")
+        ]);
+    }
+    outputs.write(&files)
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new(""))
+}
+
+/// Refuses a path under `folder` that a link leads out of it.
+fn stays_inside(folder: &Path, path: &Path) -> Result<()> {
+    let real = |path: &Path| Path::new(".").join(path).canonicalize().ok();
+    match (real(folder), path.ancestors().find_map(real)) {
+        (Some(folder), Some(found)) if !found.starts_with(&folder) => {
+            let problem = Diagnostic::error(format!(
+                "{} is a link that leads out of the output folder",
+                path.display()
+            ));
+            Err(problem.help("source writes only under that folder; save it under another name").into())
+        }
+        _ => Ok(()),
+    }
 }

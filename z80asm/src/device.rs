@@ -21,8 +21,6 @@ pub(crate) struct Device {
 pub(crate) struct Devices {
     known: Vec<Device>,
     current: Option<usize>,
-    /// How many `device` directives there were. If only one, it holds for the lines before it too.
-    pub(crate) choices: usize,
 }
 
 impl Device {
@@ -116,7 +114,7 @@ impl Devices {
         let name = lossy(word).to_uppercase();
         // The top of BASIC's memory changes no byte of the program.
         asm.next_number(cursor)?;
-        self.choices += 1;
+
         self.current = self.known.iter().position(|device| device.name == name);
         match Device::built_in(&name) {
             _ if self.current.is_some() || name == "NONE" => {}

@@ -103,7 +103,11 @@ impl Front {
             }
             Error => Err(asm.error(lossy(cursor.take_rest()))),
             Warning => Err(asm.report(Diagnostic::warning(lossy(cursor.take_rest())))),
-            Equ | Defl | Unwritten | Shell | Lua | Next | Unsupported => refuse(asm, directive, word),
+            Unwritten => {
+                asm.mark_saved();
+                refuse(asm, directive, word)
+            }
+            Equ | Defl | Shell | Lua | Next | Unsupported => refuse(asm, directive, word),
         }
     }
 

@@ -33,9 +33,9 @@ impl Front {
             let message = format!("this is a fake instruction, which stands for {} real ones", reals.len());
             match self.flags.fakes {
                 Fakes::Allowed => {}
-                Fakes::Warned => drop(asm.report(Diagnostic::warning(message))),
+                Fakes::Warned => _ = asm.report(Diagnostic::warning(message)),
                 Fakes::Refused => {
-                    drop(asm.report(Diagnostic::error(message).help("`opt` has turned them off")))
+                    _ = asm.report(Diagnostic::error(message).help("`opt` has turned them off"))
                 }
             }
         }

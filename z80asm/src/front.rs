@@ -294,7 +294,7 @@ impl FrontEnd for Front {
             asm.never_closed(draft.site, "structure", "ends");
         }
         match (self.blocks.first(), self.dialect) {
-            (Some(&site), Dialect::Pasmo) => drop(asm.never_closed(site, "procedure", "endp")),
+            (Some(&site), Dialect::Pasmo) => _ = asm.never_closed(site, "procedure", "endp"),
             (Some(&site), _) => {
                 let problem =
                     Diagnostic::warning("this module is never closed").help("end it with `endmodule`");

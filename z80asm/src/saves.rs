@@ -87,6 +87,9 @@ impl Front {
             return Err(needs_device(asm));
         }
         asm.count_expansion(1 << 16);
+        if !matches!(directive, Export | LabelsList | Size | EmptyTape) {
+            asm.mark_saved();
+        }
         let (site, count) = (asm.site(), asm.emitted().len());
         self.requests.push(Request { directive, site, count, path, form, name, values, paging });
         Ok(())

@@ -99,7 +99,7 @@ impl Writer<'_, '_> {
                     .into_iter()
                     .for_each(|block| self.push_block(index, block));
             }
-            (EmptyTape, _) => drop(self.replace(path, site, Contents::Blocks(Vec::new()))),
+            (EmptyTape, _) => _ = self.replace(path, site, Contents::Blocks(Vec::new())),
             (TapeOut | TapeEnd, _) => {
                 self.close_block(count);
                 let flag = numbers.first().map_or(0xFF, |&flag| flag as u8);
@@ -163,14 +163,14 @@ impl Writer<'_, '_> {
                 memory.get_mut(screen + 0x1800..screen + 0x1B00).unwrap_or_default().fill(0x38);
             }
         }
-        let initial = device.filter(|_| self.devices.choices == 1).map(|device| &device.initial);
+
         let runs = &self.asm.runs()[self.asm.runs().partition_point(|run| run.bytes.end <= *done)..];
         for run in runs.iter().take_while(|run| run.bytes.start < count).filter(|run| !run.is_padding) {
             for at in run.bytes.start.max(*done)..run.bytes.end.min(count) {
                 let address = usize::from(run.address) + at - run.bytes.start;
-                let page = run.page.or(initial.map(|paging| paging.slots[paging.slot(address as i32)].0));
+
                 if let Some(byte) =
-                    page.and_then(|page| memory.get_mut(usize::from(page) * size + address % size))
+                    run.page.and_then(|page| memory.get_mut(usize::from(page) * size + address % size))
                 {
                     *byte = self.asm.emitted()[at];
                 }
