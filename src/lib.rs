@@ -21,6 +21,7 @@
 //! ```
 
 mod commands;
+pub mod testing;
 mod ui;
 mod xtask;
 

@@ -171,7 +171,9 @@ impl Machine {
         let in_rom = self.board.parts().memory.cell(self.pc()) & crate::memory::ROM != 0;
         match event {
             Event::TapeEnd => {
-                return Err(Diagnostic::error("the tape ends while its loader still waits for a block").into());
+                return Err(
+                    Diagnostic::error("the tape ends while its loader still waits for a block").into()
+                );
             }
             Event::Block => *quiet = 0,
             Event::Frame if self.board.parts().deck.playing => *quiet = 0,

@@ -1,10 +1,199 @@
-//! `tapesmith run`.
+//! `tapesmith run`, and the loading that `play` shares.
 
-use tapesmith_source::{Diagnostic, Result};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clap::builder::RangedU64ValueParser;
+use tapesmith_asset_compiler::Project;
+use tapesmith_emulator::{Animation, Bench, Machine, thousands};
+use tapesmith_program::Target;
+use tapesmith_source::{Diagnostic, Files, Outputs, Result};
+use tapesmith_tape::{Snapshot, Tape};
+
+use crate::testing::{KeyScript, MAX_FRAMES, MAX_GIF_FRAMES, Setup};
+use crate::ui;
+
+/// Five seconds.
+const DEFAULT_FRAMES: u64 = 250;
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  tapesmith run examples/bounce --frames 200 --gif bounce.gif
+  tapesmith run --keys \"wait 50, p 30, p+space 4\" --profile
+  tapesmith run game.tap --target zx128 --screenshot game.png")]
+pub struct Args {
+    /// A project's folder, a tape (.tap, .tzx, .wav) or a snapshot (.sna, .z80)
+    #[arg(default_value = ".", value_name = "DIR|TAPE")]
+    path: PathBuf,
+    /// How many frames to run, from the start of the machine code; with --until, how many to wait [default: 250]
+    #[arg(long, value_name = "N", value_parser = ui::number::<u64>)]
+    frames: Option<u64>,
+    /// Stop when this label or address is reached
+    #[arg(long, value_name = "LABEL")]
+    until: Option<String>,
+    /// Keys, and for how many frames each is held: "wait 50, right 30, right+space 4"
+    #[arg(long, value_name = "SCRIPT")]
+    keys: Option<String>,
+    /// Write the last picture
+    #[arg(long, value_name = "F.png")]
+    screenshot: Option<PathBuf>,
+    /// Write every frame, as an animation
+    #[arg(long, value_name = "F.gif")]
+    gif: Option<PathBuf>,
+    /// Enlarge the screenshot and the GIF
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = RangedU64ValueParser::<usize>::new().range(1..=8))]
+    scale: usize,
+    /// Write the 65,536 bytes that the CPU sees at the end
+    #[arg(long, value_name = "F")]
+    dump: Option<PathBuf>,
+    /// Print the byte and the word at this symbol or address at the end
+    #[arg(long, value_name = "SYMBOL")]
+    show: Vec<String>,
+    /// Print the cycles of each routine and of the worst frame
+    #[arg(long)]
+    profile: bool,
+    /// Write the profile as folded stacks, for a flame graph
+    #[arg(long, value_name = "F")]
+    folded: Option<PathBuf>,
+    /// Watch a tape for crashes too; a project is watched unless told otherwise
+    #[arg(long, conflicts_with = "no_checks")]
+    checks: bool,
+    /// Do not watch for crashes
+    #[arg(long)]
+    no_checks: bool,
+    #[command(flatten)]
+    machine: MachineArgs,
+}
 
-pub fn run(_: Args) -> Result<()> {
-    Err(Diagnostic::error("this command is not built yet").into())
+/// The flags that `run`, `test` and `play` share.
+#[derive(clap::Args)]
+pub struct MachineArgs {
+    /// zx48, zx128 or oric; a Spectrum tape gets a zx48 unless told otherwise
+    #[arg(long, value_name = "T")]
+    target: Option<Target>,
+    /// A ROM image to use in place of the built-in one
+    #[arg(long, value_name = "F")]
+    rom: Option<PathBuf>,
+    /// Play the tape's pulses to the ROM, in place of loading at once
+    #[arg(long)]
+    pulses: bool,
+}
+
+impl MachineArgs {
+    pub fn setup(&self) -> Setup {
+        Setup { target: self.target, rom: self.rom.clone(), pulses: self.pulses }
+    }
+}
+
+/// Builds and loads a project, or loads a tape or a snapshot. `files` learns of every input, even on failure.
+pub fn load(path: &Path, setup: &Setup, files: &Arc<Files>) -> Result<Bench> {
+    let extension = path.extension().and_then(|extension| extension.to_str()).unwrap_or("");
+    if path.is_dir() || extension.eq_ignore_ascii_case("toml") {
+        return setup.bench(&super::build::opened(&Project::open_with(path, files.clone())?)?, files);
+    }
+    let file = files.read(path)?;
+    if Snapshot::is_extension(extension) {
+        let snapshot = Snapshot::read(&file)?;
+        let target =
+            setup.target.unwrap_or(if snapshot.paging.is_some() { Target::Zx128 } else { Target::Zx48 });
+        return Ok(Machine::from_snapshot(target, &setup.read_rom(files)?, &snapshot)?.into());
+    }
+    let tape = Tape::read(&file)?;
+    let mut machine =
+        setup.machine(if matches!(tape, Tape::Oric(_)) { Target::Oric } else { Target::Zx48 }, files)?;
+    machine.load_tape(&tape)?;
+    Ok(machine.into())
+}
+
+pub fn run(args: Args) -> Result<()> {
+    check_extension(&args.screenshot, "screenshot", "png")?;
+    check_extension(&args.gif, "gif", "gif")?;
+    let files = Arc::new(Files::new());
+    let mut bench = load(&args.path, &args.machine.setup(), &files)?;
+    if args.checks || args.no_checks {
+        bench.set_checks(args.checks);
+    }
+    if args.profile || args.folded.is_some() {
+        bench.start_profile();
+    }
+    args.show.iter().try_for_each(|name| bench.address(name).map(drop))?;
+    let animation = run_frames(&args, &mut bench)?;
+
+    let (mut outputs, profile) = (Outputs::new(), bench.profile());
+    if let Some(path) = &args.screenshot {
+        outputs.add(path, bench.picture().enlarged(args.scale).to_png());
+    }
+    if let Some(path) = &args.gif {
+        outputs.add(path, animation.finish());
+    }
+    if let Some(path) = &args.dump {
+        outputs.add(path, bench.read(0, 0x10000));
+    }
+    if let Some((path, profile)) = args.folded.as_ref().zip(profile.as_ref()) {
+        outputs.add(path, profile.folded());
+    }
+    outputs.write(&files)?;
+
+    ui::say(format!(
+        "ran {} frames on the {}: {}",
+        thousands(bench.frame()),
+        bench.target(),
+        bench.registers()
+    ));
+    for name in &args.show {
+        let (byte, word) = (bench.byte(name)?, bench.word(name)?);
+        ui::say(format!("{name}: byte {byte} (${byte:02X}), word {word} (${word:04X})"));
+    }
+    if let Some(profile) = profile.filter(|_| args.profile) {
+        ui::say(format!("\n{profile}"));
+    }
+    Ok(())
+}
+
+fn run_frames(args: &Args, bench: &mut Bench) -> Result<Animation> {
+    let keys = KeyScript::parse(bench.target(), args.keys.as_deref().unwrap_or(""))?;
+    let usual = if args.until.is_some() {
+        keys.frames() + Machine::TIMEOUT
+    } else {
+        keys.frames().max(DEFAULT_FRAMES)
+    };
+    let frames = args.frames.unwrap_or(usual);
+    let (limit, of) = if args.gif.is_some() { (MAX_GIF_FRAMES, "a GIF") } else { (MAX_FRAMES, "a run") };
+    if frames > limit {
+        return Err(
+            Diagnostic::error(format!("{frames} frames is over the limit of {limit} for {of}")).into()
+        );
+    }
+    let (mut animation, mut reached) = (Animation::new(), false);
+    for frame in 0..frames.max(1) {
+        bench.set_keys(keys.at(frame));
+        match &args.until {
+            _ if frames == 0 => {}
+            Some(label) => reached = bench.run_frame_until(label)?,
+            None => bench.run_frames(1)?,
+        }
+        if args.gif.is_some() {
+            animation.add(&bench.picture().enlarged(args.scale));
+        }
+        if reached {
+            break;
+        }
+    }
+    match &args.until {
+        Some(label) if !reached => Err(bench.timed_out(&format!("`{label}` was not reached"), frames).into()),
+        _ => Ok(animation),
+    }
+}
+
+fn check_extension(path: &Option<PathBuf>, flag: &str, wanted: &str) -> Result<()> {
+    match path {
+        Some(path) if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted)) => {
+            Err(Diagnostic::error(format!(
+                "--{flag} writes a .{wanted} file, and {} is not one",
+                path.display()
+            ))
+            .into())
+        }
+        _ => Ok(()),
+    }
 }

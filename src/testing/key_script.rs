@@ -1,0 +1,116 @@
+//! Which keys are down in each frame.
+
+use std::ops::{Range, RangeInclusive};
+
+use tapesmith_emulator::Keys;
+use tapesmith_program::Target;
+use tapesmith_source::{Diagnostic, Result, Setting, Table, Value, parse_number};
+
+use super::MAX_FRAMES;
+
+/// A key with no length is held for this many frames, so that a game that reads keys every third frame sees it.
+const TAP: u64 = 3;
+
+/// Keys held over ranges of frames, counted from 0.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct KeyScript {
+    /// In order, without gaps: the frame that each stretch ends before, and its keys.
+    stretches: Vec<(u64, Keys)>,
+}
+
+impl KeyScript {
+    /// Reads a sequence such as `right 30, right+space 4, wait 10, enter`: keys, then how many frames they are
+    /// held. A key alone is tapped. Lines part the items too, and `#` starts a comment.
+    pub fn parse(target: Target, text: &str) -> Result<KeyScript> {
+        let mut script = KeyScript::default();
+        let lines =
+            text.trim_start_matches('\u{feff}').split(['\n', '\r']).filter_map(|line| line.split('#').next());
+        for item in lines.flat_map(|line| line.split(',')).map(str::trim).filter(|item| !item.is_empty()) {
+            let counted =
+                item.rsplit_once(char::is_whitespace).filter(|(names, _)| !names.trim_end().ends_with('+'));
+            let (names, count) =
+                match counted.and_then(|(names, count)| Some((names.trim(), parse_number(count)?))) {
+                    Some((names, count)) => (names, Some(u64::try_from(count).unwrap_or(u64::MAX))),
+                    None => (item, None),
+                };
+            let is_wait = names.eq_ignore_ascii_case("wait");
+            if is_wait && count.is_none()
+                || names.split('+').any(|name| name.trim().contains(char::is_whitespace))
+            {
+                let help = "write keys and a number of frames, with commas between: `right 30, right+space 4, wait 10`";
+                return Err(Diagnostic::error(format!("cannot read `{item}` as keys")).help(help).into());
+            }
+            script.hold(if is_wait { Keys::NONE } else { Keys::parse(target, names)? }, count.unwrap_or(TAP));
+            if count.is_none() {
+                script.hold(Keys::NONE, TAP);
+            }
+            if script.frames() > MAX_FRAMES {
+                return Err(Diagnostic::error(format!(
+                    "at `{item}`, the keys last longer than the limit of {MAX_FRAMES} frames"
+                ))
+                .into());
+            }
+        }
+        Ok(script)
+    }
+
+    /// Reads the value of `key`: a sequence, a list of them, or a table such as `{ 10 = "space", 20-80 = "right" }`.
+    pub(super) fn read(table: &Table, key: &str, target: Target) -> Result<KeyScript> {
+        let Some(Value::Table(by_frame)) = table.get(key)? else {
+            let text = table.get::<Vec<String>>(key)?.unwrap_or_default().join("\n");
+            return KeyScript::parse(target, &text).map_err(|error| error.or_at(table.place_of(key)));
+        };
+        let mut presses: Vec<(Range<u64>, Keys)> = Vec::new();
+        for frames in by_frame.keys() {
+            let range = RangeInclusive::<u16>::from_value(&Value::Text(frames.into())).map_err(|_| {
+                by_frame
+                    .error(frames, format!("`{frames}` must be a frame or a range of them, such as 20-80"))
+            })?;
+            let keys = Keys::parse(target, &by_frame.require::<String>(frames)?)
+                .map_err(|error| error.or_at(by_frame.place_of(frames)))?;
+            let (first, last) = (u64::from(*range.start()), u64::from(*range.end()));
+            presses.push((first..if frames.contains('-') { last + 1 } else { first + TAP }, keys));
+        }
+        let mut changes: Vec<u64> =
+            presses.iter().flat_map(|(frames, _)| [frames.start, frames.end]).collect();
+        changes.sort_unstable();
+        let mut script = KeyScript::default();
+        for end in changes {
+            let start = script.frames();
+            let down = presses.iter().filter(|(frames, _)| frames.contains(&start));
+            script.hold(down.fold(Keys::NONE, |keys, press| keys | press.1), end - start);
+        }
+        Ok(script)
+    }
+
+    /// Adds `frames` frames with `keys` down.
+    pub fn hold(&mut self, keys: Keys, frames: u64) {
+        let end = self.frames().saturating_add(frames);
+        match self.stretches.last_mut() {
+            Some(last) if last.1 == keys => last.0 = end,
+            _ if frames > 0 => self.stretches.push((end, keys)),
+            _ => {}
+        }
+    }
+
+    /// How many frames it lasts.
+    pub fn frames(&self) -> u64 {
+        self.stretches.last().map_or(0, |last| last.0)
+    }
+
+    /// The keys that are down in `frame`.
+    pub fn at(&self, frame: u64) -> Keys {
+        let index = self.stretches.partition_point(|&(end, _)| end <= frame);
+        self.stretches.get(index).map_or(Keys::NONE, |stretch| stretch.1)
+    }
+
+    /// The script as text that [`KeyScript::parse`] reads, an item a line.
+    pub fn to_text(&self, target: Target) -> String {
+        let starts = [0].into_iter().chain(self.stretches.iter().map(|stretch| stretch.0));
+        let line = |(&(end, keys), start): (&(u64, Keys), u64)| {
+            let names = if keys == Keys::NONE { "wait".into() } else { keys.names(target).join("+") };
+            format!("{names} {}\n", end - start)
+        };
+        self.stretches.iter().zip(starts).map(line).collect()
+    }
+}
