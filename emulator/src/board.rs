@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use tapesmith_source::Result;
+use tapesmith_tape::Snapshot;
 
 use crate::beam::Beam;
 use crate::calls::{Calls, Clock};
@@ -186,6 +187,9 @@ pub trait Board: Send + Sync {
     fn load_command(&self) -> &'static [u8];
     /// The report that BASIC has stopped with, if it has failed.
     fn basic_error(&self) -> Option<&'static str> {
+        None
+    }
+    fn snapshot(&self) -> Option<Snapshot> {
         None
     }
     fn set_contention(&mut self, _on: bool) {}

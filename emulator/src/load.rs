@@ -63,6 +63,11 @@ impl Machine {
         Machine::power_on(target, rom, Some(snapshot))
     }
 
+    /// The state of a Spectrum, as a snapshot. An Oric has none.
+    pub fn snapshot(&self) -> Option<Snapshot> {
+        self.board.snapshot()
+    }
+
     fn power_on(target: Target, rom: &Rom, snapshot: Option<&Snapshot>) -> Result<Machine> {
         let size = if target == Target::Zx128 { 2 * PAGE } else { PAGE };
         if let Rom::Image(image) = rom

@@ -1,5 +1,6 @@
 //! `tapesmith test`.
 
+use std::io::{IsTerminal, stdout};
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -65,12 +66,11 @@ pub fn run(args: Args) -> Result<()> {
     }
     for (name, error) in &failures {
         ui::say(format!("\n---- {name} ----"));
-        ui::warn(&error.diagnostics);
+        ui::say(error.render(stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none()).trim_end());
     }
     let (failed, filtered) = (failures.len(), suite.tests().len() - tests.len());
     ui::say(format!(
-        "{}test result: {}. {} passed; {failed} failed; {filtered} filtered out; finished in {:.2}s\n",
-        if failed == 0 { "\n" } else { "" },
+        "\ntest result: {}. {} passed; {failed} failed; {filtered} filtered out; finished in {:.2}s\n",
         if failed == 0 { "ok" } else { "FAILED" },
         tests.len() - failed,
         start.elapsed().as_secs_f64(),

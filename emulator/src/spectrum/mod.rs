@@ -12,7 +12,7 @@ use std::ops::Range;
 
 use tapesmith_program::Target;
 use tapesmith_source::Result;
-use tapesmith_tape::Snapshot;
+use tapesmith_tape::{Registers, Snapshot};
 
 use crate::board::{Board, Exit, Parts};
 use crate::memory::{Location, Memory, PAGE, PAGE_OF_BANK, ROM, SECOND_ROM_PAGE, SLOW};
@@ -30,6 +30,19 @@ const LAST_KEY: u16 = 0x5C08;
 const ERROR_NUMBER: u16 = 0x5C3A;
 const FLAGS: u16 = 0x5C3B;
 const NEW_KEY: u8 = 0x20;
+
+const SNAPSHOT_REGISTERS: [Register; 15] = {
+    use Register::*;
+    [AF, BC, DE, HL, AltAF, AltBC, AltDE, AltHL, IX, IY, SP, PC, I, R, IM]
+};
+
+fn snapshot_banks(is_128k: bool) -> &'static [usize] {
+    if is_128k { &[0, 1, 2, 3, 4, 5, 6, 7] } else { &[5, 2, 0] }
+}
+
+fn bank_locations(bank: usize) -> Range<Location> {
+    PAGE_OF_BANK[bank] * PAGE..(PAGE_OF_BANK[bank] + 1) * PAGE
+}
 
 #[derive(Clone)]
 pub struct Spectrum {
@@ -56,41 +69,20 @@ impl Spectrum {
             tape::set_trap(&mut memory, page * PAGE);
         }
         for bank in if is_128k { &[1, 3, 5, 7][..] } else { &[5] } {
-            memory.mark(PAGE_OF_BANK[*bank] * PAGE..(PAGE_OF_BANK[*bank] + 1) * PAGE, SLOW);
+            memory.mark(bank_locations(*bank), SLOW);
         }
         Spectrum { cpu: Z80::new(), saved: Z80::new(), t: 0, ula: Ula::new(Parts::new(memory), is_128k) }
     }
 
     /// Takes the state of a snapshot. A 128K runs a 48K's with paging locked.
     pub fn restore(&mut self, snapshot: &Snapshot) {
-        use Register::*;
-        let banks = if snapshot.paging.is_some() { &[0, 1, 2, 3, 4, 5, 6, 7][..] } else { &[5, 2, 0] };
-        for (bytes, &bank) in snapshot.ram.chunks(PAGE).zip(banks) {
-            self.ula.parts.memory.fill(PAGE_OF_BANK[bank] * PAGE, bytes);
+        for (bytes, &bank) in snapshot.ram.chunks(PAGE).zip(snapshot_banks(snapshot.paging.is_some())) {
+            self.ula.parts.memory.fill(bank_locations(bank).start, bytes);
         }
-        let tapesmith_tape::Registers {
-            af,
-            bc,
-            de,
-            hl,
-            af2,
-            bc2,
-            de2,
-            hl2,
-            ix,
-            iy,
-            sp,
-            pc,
-            i,
-            r,
-            iff1,
-            iff2,
-            im,
-        } = snapshot.registers;
+        let Registers { af, bc, de, hl, af2, bc2, de2, hl2, ix, iy, sp, pc, i, r, iff1, iff2, im } =
+            snapshot.registers;
         let values = [af, bc, de, hl, af2, bc2, de2, hl2, ix, iy, sp, pc, i.into(), r.into(), im.into()];
-        for (register, value) in
-            [AF, BC, DE, HL, AltAF, AltBC, AltDE, AltHL, IX, IY, SP, PC, I, R, IM].into_iter().zip(values)
-        {
+        for (register, value) in SNAPSHOT_REGISTERS.into_iter().zip(values) {
             self.cpu.set(register, value);
         }
         (self.cpu.iff1, self.cpu.iff2) = (iff1, iff2);
@@ -270,6 +262,26 @@ impl Board for Spectrum {
             0x15 => "M RAMTOP no good",
             0x1A => "R Tape loading error",
             _ => "an error",
+        })
+    }
+
+    fn snapshot(&self) -> Option<Snapshot> {
+        let [af, bc, de, hl, af2, bc2, de2, hl2, ix, iy, sp, pc, i, r, im] =
+            SNAPSHOT_REGISTERS.map(|register| self.cpu.get(register));
+        // Neither format can say that the CPU is halted, so the HALT is run again.
+        let pc = pc.wrapping_sub(self.cpu.halted.into());
+        let (i, r, im, iff1, iff2) = (i as u8, r as u8, im as u8, self.cpu.iff1, self.cpu.iff2);
+        let Ula { parts, is_128k, port, paging, .. } = &self.ula;
+        Some(Snapshot {
+            registers: Registers { af, bc, de, hl, af2, bc2, de2, hl2, ix, iy, sp, pc, i, r, iff1, iff2, im },
+            border: port & 7,
+            paging: is_128k.then_some(*paging),
+            ram: snapshot_banks(*is_128k)
+                .iter()
+                .flat_map(|&bank| parts.memory.bytes(bank_locations(bank)))
+                .collect(),
+            ay: parts.sound,
+            ay_selected: parts.sound_register,
         })
     }
 

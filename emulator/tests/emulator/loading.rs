@@ -189,6 +189,7 @@ fn snapshots_run_on() {
         (snapshot.registers.hl, snapshot.border) = (0x1234, 3);
         snapshot.paging = snapshot.paging.map(|_| 0x14);
         let mut machine = Machine::from_snapshot(target, &Rom::BuiltIn, &snapshot).unwrap();
+        assert!(machine.snapshot() == Some(snapshot) || (target, is_128k) == (Zx128, false));
         machine.run_frames(2).unwrap();
         assert_eq!(
             (&machine.bank(if is_128k { 4 } else { 0 })[..2], machine.screen().get(0, 0)),
