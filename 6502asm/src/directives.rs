@@ -3,7 +3,7 @@
 use tapesmith_asm_core::engine::{Assembler, Binary, Cursor, LONG, Part, Step, Value, WORD, lossy};
 use tapesmith_source::Diagnostic;
 
-use crate::front::{Front, ends};
+use crate::front::{Front, ends, ignore_rest};
 
 /// Only `Text` holds bytes. The others just count addresses.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -101,15 +101,8 @@ impl Front {
             Undocumented => self.takes_undocumented = true,
             Ignored => _ = cursor.take_rest(),
         }
-        // xa reads no further, and real source has names and remarks here.
         if matches!(directive, Open | Close | Switch(_)) && !ends(cursor) {
-            let text = cursor
-                .advance(cursor.rest.iter().position(|&byte| byte == b':').unwrap_or(cursor.rest.len()));
-            let problem = Diagnostic::warning(format!("what follows `{}` is ignored", lossy(word)));
-            asm.report_on(
-                text.trim_ascii(),
-                problem.help("put a colon before a statement, or a semicolon before a comment"),
-            );
+            ignore_rest(asm, cursor, &format!("`{}`", lossy(word)));
         }
         Ok(())
     }
@@ -137,7 +130,9 @@ impl Front {
         let help = "move them to `.text`, or set the space aside with `.dsb`";
         if self.segment == Segment::Data {
             asm.report(Diagnostic::error(message).help(help));
-        } else if asm.emitted()[count..].iter().any(|&byte| byte != 0) {
+        } else if asm.emitted()[count..].iter().any(|&byte| byte != 0)
+            && !std::mem::replace(&mut self.has_lost_bytes, true)
+        {
             asm.report(Diagnostic::warning(message).help(help));
         }
         let size = asm.retract(count);

@@ -42,6 +42,17 @@ pub(crate) fn ends(cursor: &mut Cursor) -> bool {
     matches!(cursor.peek(), 0 | b':')
 }
 
+/// Passes over the rest of a statement. xa reads no further than `what`, and real source has remarks there.
+#[cold]
+pub(crate) fn ignore_rest(asm: &mut Assembler, cursor: &mut Cursor, what: &str) {
+    let text = cursor.advance(cursor.rest.iter().position(|&byte| byte == b':').unwrap_or(cursor.rest.len()));
+
+    let message = format!("what follows {what} is ignored");
+    let problem =
+        Diagnostic::warning(message).help("put a colon before a statement, or a semicolon before a comment");
+    asm.report_on(text.trim_ascii(), problem);
+}
+
 /// The state of one pass that is particular to xa.
 pub(crate) struct Front {
     pub(crate) defines: Defines,
@@ -50,6 +61,8 @@ pub(crate) struct Front {
     pub(crate) addresses: [i32; 4],
     pub(crate) blocks: Vec<Site>,
     pub(crate) takes_undocumented: bool,
+    /// Whether a warning has said that bytes outside `.text` are lost. One is enough.
+    pub(crate) has_lost_bytes: bool,
     buffer: Vec<u8>,
 }
 
@@ -66,6 +79,7 @@ impl Front {
             addresses,
             blocks: Vec::new(),
             takes_undocumented,
+            has_lost_bytes: false,
             buffer: Vec::new(),
         }
     }

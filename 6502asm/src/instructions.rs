@@ -6,7 +6,7 @@ use tapesmith_asm_core::engine::{
 };
 use tapesmith_source::{Diagnostic, parse_number};
 
-use crate::front::{KEYWORDS, Keyword, ends};
+use crate::front::{KEYWORDS, Keyword, ends, ignore_rest};
 use crate::table::{Access, MODES, Mnemonic, Mode};
 
 static ZERO_PAGE: Field = Field {
@@ -145,6 +145,9 @@ pub(crate) fn instruction(asm: &mut Assembler, mnemonic: &Mnemonic, cursor: &mut
         Mode::Relative => asm.emit_branch(value),
         Mode::Absolute | Mode::AbsoluteX | Mode::AbsoluteY | Mode::Indirect => asm.emit(&ADDRESS, value),
         _ => asm.emit(&ZERO_PAGE, value),
+    }
+    if !ends(cursor) && MODES[mode as usize].1.contains(',') {
+        ignore_rest(asm, cursor, "the index register");
     }
     if asm.options.details {
         match mode {

@@ -60,6 +60,7 @@ static XA: Syntax = Syntax {
     byte_reach: 0,
     words: &[],
     constants: &[],
+    texts: &[],
     truth: 1,
     mask: -1,
     strict_bytes: true,

@@ -32,6 +32,8 @@ pub struct Assembler<'a> {
     pub options: &'a Options<'a>,
     /// Whether a jump's target is being read, where `1b` is a label and not a binary number.
     pub in_jump: bool,
+    /// Whether, in pasmo, a label that starts with `_` is seen only until the next that does not.
+    pub underscore_is_local: bool,
     pub(crate) files: &'a Files,
     pub(crate) sources: Vec<Source>,
     pub(crate) found: BTreeMap<(usize, Vec<u8>), Found>,
@@ -77,6 +79,7 @@ impl<'a> Assembler<'a> {
             syntax,
             options,
             in_jump: false,
+            underscore_is_local: false,
             files,
             sources: Vec::new(),
             found: BTreeMap::new(),

@@ -30,7 +30,27 @@ impl Assembler<'_> {
             }
             text.truncate(length);
         }
+        if cursor.at(0) == b'_'
+            && let Some(built_in) = self.built_in_text(cursor)
+        {
+            text.extend_from_slice(built_in.as_bytes());
+            return Ok(Item::Text);
+        }
         self.expression(cursor).map(Item::Value)
+    }
+
+    #[cold]
+    fn built_in_text(&mut self, cursor: &mut Cursor) -> Option<&'static str> {
+        let mut ahead = *cursor;
+        let name = ahead.span(&self.syntax.name);
+        let &(name, text) = self.syntax.texts.iter().find(|(known, _)| known.as_bytes() == name)?;
+        if !name.contains("VERSION") {
+            self.report(Diagnostic::warning(format!(
+                "`{name}` is always \"{text}\", so that a build can be repeated"
+            )));
+        }
+        *cursor = ahead;
+        Some(text)
     }
 
     /// Moves past a comma, and says whether another item follows. xa's lists may end in a comma.

@@ -7,6 +7,7 @@ use tapesmith_source::Diagnostic;
 
 use crate::assembler::Assembler;
 use crate::cursor::{CharSet, Cursor, lossy};
+use crate::frames::Role;
 use crate::literals::plain_number;
 use crate::probes::Question;
 use crate::problems::{Failed, Step};
@@ -162,6 +163,9 @@ impl Assembler<'_> {
     pub fn built_in(&mut self, name: &[u8]) -> Option<i32> {
         match name {
             b"__LINE__" => Some(self.place_of(self.site, b"").line() as i32),
+            b"__INCLUDE_LEVEL__" => {
+                Some(self.frames.iter().filter(|frame| frame.role == Role::File).count() as i32 - 1)
+            }
             b"__COUNTER__" => {
                 self.counter += 1;
                 Some(self.counter - 1)

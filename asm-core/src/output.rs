@@ -209,7 +209,8 @@ impl Assembler<'_> {
                 NUMBERED => return None,
                 scope => format!("{}@{}", lossy(name).trim_start_matches(['.', '@']), scope - NUMBERED),
             };
-            let (bank, is_label) = (self.bank(value as u16, symbol.page()), outcome.is_label);
+            let (bank, is_label) =
+                (self.bank(value as u16, symbol.page().filter(|_| outcome.is_label)), outcome.is_label);
             Some(Symbol { name, value, bank, is_label, place: Some(place) })
         });
         listed.collect()

@@ -204,6 +204,8 @@ impl Assembler<'_> {
             if matches!(question, Question::Size(_)) && !had_sizes {
                 self.hindsight.wants_sizes = true;
                 wrong.get_or_insert(site);
+            } else if matches!(question, Question::Used(_)) && self.hindsight.answers.get(&key) == Some(&1) {
+                // Once used, always used: the use may be in the very lines that the answer hides.
             } else if answer != given {
                 self.hindsight.answers.insert(key, answer);
                 wrong.get_or_insert(site);

@@ -65,9 +65,23 @@ impl Assembler<'_> {
         let scopes = &self.scopes;
         match self.syntax.family {
             Family::Sjasmplus => name[0] > b'@' && scopes.module.is_empty(),
-            Family::Pasmo => scopes.locals.is_empty() && !name.contains(&b'$'),
+            Family::Pasmo => scopes.locals.is_empty() && !self.is_cheap(name) && !name.contains(&b'$'),
             Family::Xa => name[0] != b'@' && scopes.open.is_empty(),
         }
+    }
+
+    /// Whether `name` is seen only between two ordinary labels.
+    #[inline(always)]
+    fn is_cheap(&self, name: &[u8]) -> bool {
+        match self.syntax.family {
+            Family::Xa => name[0] == b'@',
+            _ => self.underscore_is_local && name[0] == b'_',
+        }
+    }
+
+    /// Hides the labels that are seen only between two ordinary ones.
+    pub fn end_cheap_labels(&mut self) {
+        self.scopes.cheap = None;
     }
 
     fn scoped_reference(&mut self, name: &[u8]) -> Value {
@@ -125,9 +139,15 @@ impl Assembler<'_> {
 
     /// The symbol that defining `name` here would make, with no effect on later names.
     pub fn own_symbol(&mut self, name: &[u8]) -> SymbolId {
+        let is_cheap = self.is_cheap(name);
         let scopes = &mut self.scopes;
         let innermost = scopes.open.last().copied();
         match (self.syntax.family, name) {
+            _ if is_cheap => {
+                let scope = scopes.cheap.unwrap_or_else(|| scopes.fresh());
+                scopes.cheap = Some(scope);
+                self.symbols.intern(scope, name)
+            }
             (Family::Sjasmplus, [b'@', b'.', ..]) => self.under_parent(&name[1..]),
             (Family::Sjasmplus, [b'@', global @ ..]) => self.symbols.intern(GLOBAL, global),
             (Family::Sjasmplus, [b'.', ..]) => match innermost {
@@ -146,11 +166,7 @@ impl Assembler<'_> {
                 let local = scopes.locals.iter().rev().find(|(local, _)| *local == scopes.full_name);
                 self.symbols.intern(local.map_or(GLOBAL, |&(_, scope)| scope), &scopes.full_name)
             }
-            (Family::Xa, [b'@', ..]) => {
-                let scope = scopes.cheap.unwrap_or_else(|| scopes.fresh());
-                scopes.cheap = Some(scope);
-                self.symbols.intern(scope, name)
-            }
+
             (Family::Xa, _) => self.symbols.intern(innermost.unwrap_or(GLOBAL), name),
         }
     }
@@ -165,10 +181,9 @@ impl Assembler<'_> {
             }
             false => self.own_symbol(name),
         };
-        if !matches!(
-            (self.syntax.family, name),
-            (Family::Xa, [b'@', ..]) | (_, [b'.', ..] | [b'@', b'.', ..])
-        ) {
+        if !self.is_cheap(name)
+            && !matches!((self.syntax.family, name), (Family::Sjasmplus, [b'.', ..] | [b'@', b'.', ..]))
+        {
             (self.scopes.parent, self.scopes.cheap) = (Some(id), None);
         }
         id

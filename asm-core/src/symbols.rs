@@ -105,7 +105,10 @@ impl Assembler<'_> {
     /// Gives a symbol its value. Giving it a second is an error, unless it is a variable.
     #[inline]
     pub fn define(&mut self, id: SymbolId, kind: Kind, value: Value) {
-        let page = if kind == Kind::Label { self.layout.page_of_label(value.number) } else { None };
+        let page = match kind {
+            Kind::Label => self.layout.page_of_label(value.number),
+            _ => value.known().and_then(|address| self.layout.page_at(address)),
+        };
         let (symbol, value) = (&mut self.symbols[id], value.label_if(kind == Kind::Label));
         if symbol.kind.is_some_and(|old| old != Kind::Variable || kind != Kind::Variable) {
             return self.defined_twice(id);
@@ -121,6 +124,11 @@ impl Assembler<'_> {
     pub fn redefine(&mut self, id: SymbolId, value: Value) {
         self.symbols[id].kind = None;
         self.define(id, Kind::Variable, value);
+    }
+
+    /// Whether a symbol is defined by now.
+    pub fn has_value(&self, id: SymbolId) -> bool {
+        self.symbols[id].kind.is_some()
     }
 
     /// Says which page a symbol is in.

@@ -29,6 +29,8 @@ pub struct Syntax {
     pub words: &'static [(&'static str, Word)],
     /// The names that it defines itself. Each starts with an underscore.
     pub constants: &'static [(&'static str, i32)],
+    /// The same for strings.
+    pub texts: &'static [(&'static str, &'static str)],
     /// What a comparison that holds gives.
     pub truth: i32,
     /// The bits that arithmetic keeps.

@@ -59,7 +59,7 @@ pub struct Args {
     /// Take the 6502's undocumented instructions
     #[arg(long)]
     undocumented: bool,
-    /// sjasmplus's own options, as in --opt="--dirbol --syntax=ab"
+    /// sjasmplus's or pasmo's own options, as in --opt="--dirbol --syntax=ab"
     #[arg(long, value_name = "OPTIONS", allow_hyphen_values = true)]
     opt: Option<String>,
 }

@@ -8,7 +8,7 @@ use crate::front::Front;
 use crate::keywords::Directive;
 
 /// A machine's memory, and the slot that `page` changes.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Device {
     pub(crate) name: String,
     /// As it starts.
@@ -21,6 +21,8 @@ pub(crate) struct Device {
 pub(crate) struct Devices {
     known: Vec<Device>,
     current: Option<usize>,
+    /// A directive has needed a device when there was none.
+    was_missed: bool,
 }
 
 impl Device {
@@ -105,6 +107,16 @@ impl Device {
 }
 
 impl Devices {
+    pub(crate) fn starting_with(asm: &mut Assembler, device: Option<Device>) -> Devices {
+        if let Some(device) = &device {
+            asm.set_paging(Some(device.paging.clone()));
+        }
+        Devices {
+            current: device.as_ref().map(|_| 0),
+            known: device.into_iter().collect(),
+            was_missed: false,
+        }
+    }
     pub(crate) fn current(&self) -> Option<&Device> {
         self.known.get(self.current?)
     }
@@ -155,7 +167,7 @@ impl Devices {
     }
 }
 
-impl Front {
+impl Front<'_> {
     pub(crate) fn device_directive(
         &mut self,
         asm: &mut Assembler,
@@ -169,7 +181,13 @@ impl Front {
             device.paging.clone_from(paging);
         }
         match (directive, device) {
-            (Directive::Device, _) => devices.choose(asm, cursor)?,
+            (Directive::Device, _) => {
+                let is_late = devices.was_missed && devices.current.is_none();
+                devices.choose(asm, cursor)?;
+                if is_late && let Some(device) = devices.current() {
+                    self.hints.borrow_mut().device.get_or_insert_with(|| device.clone());
+                }
+            }
             (Directive::DefineDevice, _) => devices.define(asm, cursor)?,
             (Directive::Slot, Some(device)) => {
                 device.slot = asm.number(cursor).and_then(|number| device.slot_number(asm, number))?;
@@ -178,14 +196,17 @@ impl Front {
                 asm.number(cursor).and_then(|page| device.map(asm, device.slot, page))?
             }
             (_, Some(device)) => device.mmu(asm, cursor)?,
-            (_, None) => return Err(needs_device(asm)),
+            (_, None) => return Err(devices.miss(asm)),
         }
         asm.set_paging(devices.current().map(|device| device.paging.clone()));
         if directive == Directive::Mmu && cursor.eat(b',') { self.org(asm, cursor) } else { Ok(()) }
     }
 }
 
-pub(crate) fn needs_device(asm: &mut Assembler) -> Failed {
-    let problem = Diagnostic::error("this needs a device, and none is chosen");
-    asm.report(problem.help("put `device zxspectrum48` or `device zxspectrum128` before it"))
+impl Devices {
+    pub(crate) fn miss(&mut self, asm: &mut Assembler) -> Failed {
+        self.was_missed = true;
+        let problem = Diagnostic::error("this needs a device, and none is chosen");
+        asm.report(problem.help("put `device zxspectrum48` or `device zxspectrum128` before it"))
+    }
 }

@@ -31,8 +31,14 @@ impl Dialect {
     }
 }
 
-static Z80: Syntax =
-    Syntax { strict: true, strict_bytes: true, output: Output::Image, constants: &[], ..SJASMPLUS };
+static Z80: Syntax = Syntax {
+    strict: true,
+    strict_bytes: true,
+    output: Output::Image,
+    constants: &[],
+    texts: &[],
+    ..SJASMPLUS
+};
 
 static SJASMPLUS: Syntax = Syntax {
     cpu: Cpu::Z80,
@@ -79,6 +85,12 @@ static SJASMPLUS: Syntax = Syntax {
         ("_ERRORS", 0),
         ("__WARNINGS__", 0),
         ("_WARNINGS", 0),
+    ],
+    texts: &[
+        ("__VERSION__", "1.23.1"),
+        ("_VERSION", "1.23.1"),
+        ("__DATE__", "1982-04-23"),
+        ("__TIME__", "00:00:00"),
     ],
     truth: -1,
     mask: -1,
@@ -127,6 +139,7 @@ static PASMO: Syntax = Syntax {
         ("ge", Infix(AtLeast)),
     ],
     constants: &[],
+    texts: &[],
     mask: 0xFFFF,
     output: Output::Image,
     ..SJASMPLUS

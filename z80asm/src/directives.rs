@@ -8,12 +8,12 @@ use tapesmith_source::Diagnostic;
 
 use crate::Dialect;
 use crate::data;
-use crate::front::{Fakes, Flags, Front};
+use crate::front::{Fakes, Front};
 use crate::keywords::Directive::{self, *};
 use crate::keywords::mnemonic;
 use crate::operand::Kind;
 
-impl Front {
+impl Front<'_> {
     /// Carries out a directive, whose name was `word`.
     pub(crate) fn directive(
         &mut self,
@@ -83,8 +83,8 @@ impl Front {
                 }
             }
             Device | DefineDevice | Slot | Page | Mmu => self.device_directive(asm, directive, cursor),
-            SaveBinary | SaveDevice | SaveHex | SaveSnapshot | SaveTape | EmptyTape | TapeOut | TapeEnd
-            | Output | OutputEnd | Size | Seek | Export | LabelsList => {
+            SaveBinary | SaveDevice | SaveHex | SavePlus3 | HexOut | HexEnd | SaveSnapshot | SaveTape
+            | EmptyTape | TapeOut | TapeEnd | Output | OutputEnd | Size | Seek | Export | LabelsList => {
                 self.request(asm, directive, word, cursor)
             }
             ShortJump => self.short_jump(asm, cursor),
@@ -192,6 +192,7 @@ impl Front {
             }
         }
         asm.mark_boundary(None, Boundary::All);
+        asm.end_cheap_labels();
         Ok(())
     }
 
@@ -202,11 +203,12 @@ impl Front {
             match word.to_ascii_lowercase().as_slice() {
                 b"push" => self.pushed_flags.push(*flags),
                 b"pop" => *flags = self.pushed_flags.pop().unwrap_or(*flags),
-                b"reset" => *flags = Flags::of(self.dialect),
+                b"reset" => *flags = self.initial_flags,
                 b"--reversepop" => flags.reverse_pop = true,
                 b"--dirbol" => flags.directives_in_column_0 = true,
                 b"--nofakes" => flags.fakes = Fakes::Refused,
                 b"--dos866" => self.is_dos = true,
+                b"--alocal" => asm.underscore_is_local = true,
                 b"--cleanonerror" | [b'l', b'i', b's', b't', ..] | [b'-', b'w', ..] => {}
                 option if option.starts_with(b"--zxnext") => return refuse(asm, Next, word),
                 option if option.starts_with(b"--syntax=") => {
@@ -278,6 +280,11 @@ fn display(asm: &mut Assembler, cursor: &mut Cursor) -> Step {
     }
 }
 
+pub(crate) fn skip_lua(asm: &mut Assembler) {
+    let is_end = |text: &[u8]| text.trim_ascii().to_ascii_lowercase().ends_with(b"endlua");
+    while asm.take_statement().is_some_and(|text| !is_end(&text)) {}
+}
+
 /// Says why a directive is not carried out.
 pub(crate) fn refuse(asm: &mut Assembler, directive: Directive, word: &[u8]) -> Step {
     let name = lossy(word);
@@ -293,11 +300,7 @@ pub(crate) fn refuse(asm: &mut Assembler, directive: Directive, word: &[u8]) -> 
         Lua => {
             let site = asm.site();
             if !word.eq_ignore_ascii_case(b"includelua") {
-                while asm
-                    .take_statement()
-                    .is_some_and(|text| !text.trim_ascii().to_ascii_lowercase().ends_with(b"endlua"))
-                {
-                }
+                skip_lua(asm);
             }
             let problem = Diagnostic::error("Lua is not supported");
             return Err(asm.report_unread(

@@ -16,7 +16,7 @@ fn real(name: &'static str, kinds: &[Kind]) -> Real {
     (name, kinds.iter().map(|&kind| kind.into()).collect())
 }
 
-impl Front {
+impl Front<'_> {
     /// Emits what a fake instruction stands for, if this is one.
     pub(crate) fn fake(&mut self, asm: &mut Assembler, mnemonic: &Mnemonic, operands: &[Operand]) -> bool {
         let Some(reals) = expand(mnemonic.name, operands).filter(|_| self.dialect != Dialect::Pasmo) else {

@@ -1,5 +1,6 @@
 //! One statement, from its text to its label and operation.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use tapesmith_asm_core::Save;
@@ -10,7 +11,8 @@ use tapesmith_asm_core::engine::{
 use tapesmith_source::{Diagnostic, parse_number};
 
 use crate::Dialect;
-use crate::device::Devices;
+use crate::device::{Device, Devices};
+use crate::directives::skip_lua;
 use crate::keywords::{self, Directive, Keyword};
 use crate::labels::Label;
 use crate::macros::Macro;
@@ -45,18 +47,36 @@ pub(crate) struct Flags {
     pub(crate) fakes: Fakes,
 }
 
-impl Flags {
-    pub(crate) fn of(dialect: Dialect) -> Flags {
-        Flags {
-            strict_brackets: dialect == Dialect::Z80,
-            whole_words: dialect != Dialect::Sjasmplus,
-            ..Flags::default()
-        }
+/// What source that failed has shown it needs, for another try. Projects give the first two on the
+/// original's command line, so the source itself never says.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub(crate) struct Hints {
+    /// sjasmplus's `--dirbol`.
+    pub(crate) directives_in_column_0: bool,
+    /// pasmo's `--alocal`.
+    pub(crate) underscore_is_local: bool,
+    /// The device for the lines before the first `device`.
+    pub(crate) device: Option<Device>,
+}
+
+impl Hints {
+    pub(crate) fn warning(&self) -> Option<Diagnostic> {
+        let (reason, option) = match self {
+            Hints { directives_in_column_0: true, .. } => ("has directives in column 0", "--dirbol"),
+            Hints { underscore_is_local: true, .. } => ("uses `_` labels more than once", "--alocal"),
+            _ => return None,
+        };
+        let problem =
+            Diagnostic::warning(format!("the source {reason}, so it is assembled as with {option}"));
+        Some(problem.help(format!("to say so yourself, give --opt={option}")))
     }
 }
 
 /// The state of one pass that is particular to the Z80's dialects.
-pub(crate) struct Front {
+pub(crate) struct Front<'h> {
+    pub(crate) hints: &'h RefCell<Hints>,
+    /// The flags that `opt reset` goes back to.
+    pub(crate) initial_flags: Flags,
     pub(crate) dialect: Dialect,
     pub(crate) keywords: &'static Keywords<Keyword>,
     pub(crate) flags: Flags,
@@ -78,12 +98,26 @@ pub(crate) struct Front {
     pub(crate) buffers: [Vec<u8>; 2],
 }
 
-impl Front {
-    pub(crate) fn new(asm: &mut Assembler, dialect: Dialect) -> Front {
+impl<'h> Front<'h> {
+    pub(crate) fn new(
+        asm: &mut Assembler,
+        dialect: Dialect,
+        given: &Hints,
+        hints: &'h RefCell<Hints>,
+    ) -> Front<'h> {
+        let flags = Flags {
+            strict_brackets: dialect == Dialect::Z80,
+            whole_words: dialect != Dialect::Sjasmplus,
+            directives_in_column_0: given.directives_in_column_0,
+            ..Flags::default()
+        };
+        asm.underscore_is_local = given.underscore_is_local;
         let mut front = Front {
+            hints,
+            initial_flags: flags,
             dialect,
             keywords: if dialect == Dialect::Pasmo { &keywords::PASMO } else { &keywords::SJASMPLUS },
-            flags: Flags::of(dialect),
+            flags,
             pushed_flags: Vec::new(),
             macros: NameMap::default(),
             defines: NameMap::default(),
@@ -92,7 +126,7 @@ impl Front {
             blocks: Vec::new(),
             is_displaced: false,
             is_dos: false,
-            devices: Devices::default(),
+            devices: Devices::starting_with(asm, given.device.clone()),
             requests: Vec::new(),
             last_value: 0,
             depth: 0,
@@ -106,6 +140,7 @@ impl Front {
                 front.defines.insert(name.as_bytes(), Define::Text(text.clone().into()));
             }
         }
+
         let options = asm.options;
         front.opt(asm, &mut Cursor::new(options.opt.as_bytes())).ok();
         front
@@ -135,11 +170,15 @@ impl Front {
         if self.draft.is_some() {
             self.member(asm, label, &mut cursor)?;
         } else if let Some(label) = label {
-            self.labelled(asm, label, &mut cursor)?;
+            self.labelled(asm, label, &mut cursor).inspect_err(|_| self.doubt_label(label))?;
         } else if !cursor.is_done() {
             self.operation(asm, &mut cursor, statement.before_colon)?;
         }
-        if cursor.is_done() { Ok(()) } else { Err(asm.expected(&mut cursor, "the end of the statement")) }
+        if cursor.is_done() {
+            return Ok(());
+        }
+        label.inspect(|&label| self.doubt_label(label));
+        Err(asm.expected(&mut cursor, "the end of the statement"))
     }
 
     /// Assembles what follows any label.
@@ -193,7 +232,7 @@ impl Front {
             // `@` asks for the real instruction, though a macro has its name.
             (b'@', _) if is_sjasmplus => {
                 let mut ahead = Cursor::new(&cursor.rest[1..]);
-                let word = ahead.span(&OPERATION);
+                let word = ahead.word(&OPERATION);
                 if let Some(keyword) = self.keyword(word) {
                     *cursor = ahead;
                     return match keyword {
@@ -249,6 +288,10 @@ impl Front {
             {
                 self.body(asm, "macro", "endm").map(drop)
             }
+            Some((Directive::Lua, cursor)) if { cursor }.eat_word("lua") => {
+                skip_lua(asm);
+                Ok(())
+            }
             _ => Ok(()),
         }
     }
@@ -268,7 +311,7 @@ impl Front {
     }
 }
 
-impl FrontEnd for Front {
+impl FrontEnd for Front<'_> {
     #[inline]
     fn statement(&mut self, asm: &mut Assembler, statement: Statement) {
         // A failure is already reported, and the next statement stands on its own.

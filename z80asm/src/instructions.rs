@@ -61,7 +61,7 @@ fn kinds(operands: &[Operand]) -> [Kind; 3] {
     [0, 1, 2].map(|index| operands.get(index).map_or(Kind::Nothing, |operand| operand.kind))
 }
 
-impl Front {
+impl Front<'_> {
     /// Assembles an instruction, or several that share a mnemonic, as in `push af,bc`.
     #[inline]
     pub(crate) fn instruction(
@@ -172,6 +172,14 @@ impl Front {
             return true;
         }
         let mut operands = operands.to_vec();
+        // sjasmplus lets a port's number go without brackets.
+        if mnemonic.setting == Setting::Port && self.dialect == Dialect::Sjasmplus {
+            operands
+                .iter_mut()
+                .filter(|port| port.kind == Kind::Number)
+                .for_each(|port| port.kind = Kind::AtNumber);
+            return self.emit(asm, mnemonic, &operands);
+        }
         for index in (0..operands.len()).rev() {
             let Operand { kind, value, is_round } = operands[index];
             // Brackets that cannot mean memory only group, and a label may be named like a register.

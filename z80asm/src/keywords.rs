@@ -24,7 +24,7 @@ pub(crate) enum Directive {
     Define, Undefine, DefineArray, Struct, EndStruct, Include, IncludeBinary, IncludeHobeta,
     Assert, AssertPage, Display, Error, Warning, Opt, Encoding,
     Device, DefineDevice, Slot, Page, Mmu,
-    SaveBinary, SaveDevice, SaveHex, SaveSnapshot, SaveTape, EmptyTape, TapeOut, TapeEnd,
+    SaveBinary, SaveDevice, SaveHex, SavePlus3, HexOut, HexEnd, SaveSnapshot, SaveTape, EmptyTape, TapeOut, TapeEnd,
     Output, OutputEnd, Size, Seek, Export, LabelsList,
     ShortJump, SwapAf, ReadFlags,
     /// It changes no byte, and nothing here needs it.
@@ -118,8 +118,8 @@ const ONLY_SJASMPLUS: &[(&str, Directive)] = &[
     ("output", Output), ("outend", OutputEnd), ("size", Size), ("fpos", Seek),
     ("export", Export), ("labelslist", LabelsList),
     ("exa", SwapAf), ("inf", ReadFlags),
-    ("sldopt setbp setbreakpoint hexend", Ignored),
-    ("emptytrd savetrd savehob save3dos saveamsdos savecdt savecpcsna savecpr bplist cspectmap hexout", Unwritten),
+    ("sldopt setbp setbreakpoint", Ignored), ("save3dos", SavePlus3), ("hexout", HexOut), ("hexend", HexEnd),
+    ("emptytrd savetrd savehob saveamsdos savecdt savecpcsna savecpr bplist cspectmap", Unwritten),
     ("shellexec", Shell), ("lua includelua", Lua),
     ("savenex nextreg mul swapnib mirror test pixeldn pixelad setae outinb ldix ldirx lddx lddrx ldpirx ldws \
       bsla bsra bsrl bsrf brlc", Next),

@@ -26,7 +26,7 @@ impl Label<'_> {
     }
 }
 
-impl Front {
+impl Front<'_> {
     /// Parts a statement's label from the rest.
     #[inline]
     pub(crate) fn label<'t>(&self, statement: Statement<'t>) -> (Option<Label<'t>>, Cursor<'t>) {
@@ -46,9 +46,7 @@ impl Front {
             cursor.parse(preceded(tag("+"), take_while1(|byte: u8| byte.is_ascii_digit() || byte == b'*')));
         let has_colon = cursor.parse(tag(":")).is_some();
         let offset = offset.map(|text| if text.len() == 1 { text[0] } else { b'+' });
-        let may_be_operation =
-            (self.dialect == Dialect::Z80 || self.flags.directives_in_column_0) && !is_indented;
-        if name.is_empty() || may_be_operation && !has_colon && self.is_operation(start) {
+        if name.is_empty() || !has_colon && !is_indented && self.is_operation(start) {
             return (None, start);
         }
         (Some(Label { name, has_colon, offset }), cursor)
@@ -57,7 +55,11 @@ impl Front {
     /// Whether the word in column 0 is an operation, as against a label that is named like one.
     fn is_operation(&self, mut cursor: Cursor) -> bool {
         let word = cursor.span(&OPERATION);
-        let (keyword, next) = (self.keyword(word), cursor.peek());
+        let keyword = self.keyword(word);
+        if keyword.is_none() && self.macros.is_empty() || self.dialect.syntax().name.has(cursor.at(0)) {
+            return false;
+        }
+        let next = cursor.peek();
         let following = self.keyword(cursor.span(&OPERATION));
         let is_named = next == b'='
             || matches!(
@@ -67,13 +69,29 @@ impl Front {
         match keyword {
             _ if is_named => false,
             Some(Keyword::Directive(Directive::End | Directive::Next)) => false,
-            Some(Keyword::Directive(_)) if self.dialect != Dialect::Z80 => true,
+            Some(Keyword::Directive(
+                Directive::Else | Directive::ElseIf | Directive::EndIf | Directive::EndMacro,
+            )) if self.dialect != Dialect::Z80 => true,
+            Some(Keyword::Directive(_)) if self.dialect != Dialect::Z80 => {
+                self.flags.directives_in_column_0 && self.draft.is_none()
+            }
             Some(Keyword::Directive(_)) if word[0] == b'.' => next != 0 && following.is_none(),
             Some(Keyword::Directive(directive)) if next == 0 => directive.stands_alone(),
             Some(Keyword::Directive(directive)) => directive.is_conditional() || following.is_none(),
             _ if self.dialect != Dialect::Z80 => false,
             Some(Keyword::Instruction(_)) => true,
             None => self.macros.get(word).is_some(),
+        }
+    }
+
+    /// A statement with this label has failed. In sjasmplus, the label may be meant as a directive.
+    #[cold]
+    pub(crate) fn doubt_label(&self, label: Label) {
+        if self.dialect == Dialect::Sjasmplus
+            && !label.has_colon
+            && matches!(self.keyword(label.name), Some(Keyword::Directive(_)))
+        {
+            self.hints.borrow_mut().directives_in_column_0 = true;
         }
     }
 
@@ -224,6 +242,9 @@ impl Front {
             ));
         }
         let id = if name.len() < label.len() { asm.own_symbol(name) } else { asm.declare(name) };
+        if name[0] == b'_' && self.dialect == Dialect::Pasmo && asm.has_value(id) {
+            self.hints.borrow_mut().underscore_is_local = true;
+        }
         asm.mark_boundary(Some(id), if name[0] == b'.' { Boundary::Local } else { Boundary::Main });
         Ok(id)
     }

@@ -37,13 +37,17 @@ mod substitute;
 mod table;
 mod write;
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 pub use dialect::Dialect;
 pub use disassemble::disassemble;
 pub use instructions::cost;
+use tapesmith_asm_core::engine::run;
 pub use tapesmith_asm_core::{Assembly, Contents, Cost, External, Instruction, Options, Save};
 use tapesmith_source::{File, Files, Result};
+
+use crate::front::{Front, Hints};
 
 /// Assembles `sources`, joined in order. Included files are read through `files`.
 pub fn assemble(
@@ -52,7 +56,20 @@ pub fn assemble(
     dialect: Dialect,
     options: &Options,
 ) -> Result<Assembly> {
-    tapesmith_asm_core::engine::run(dialect.syntax(), files, sources, options, |asm| {
-        front::Front::new(asm, dialect)
-    })
+    let hints = RefCell::new(Hints::default());
+    let attempt = |given: &Hints| {
+        run(dialect.syntax(), files, sources, options, |asm| Front::new(asm, dialect, given, &hints))
+    };
+    let mut given = Hints::default();
+    loop {
+        match attempt(&given) {
+            Err(_) if *hints.borrow() != given => given = hints.borrow().clone(),
+            result => {
+                return result.map(|mut assembly| {
+                    assembly.warnings.extend(given.warning());
+                    assembly
+                });
+            }
+        }
+    }
 }

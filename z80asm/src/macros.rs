@@ -68,7 +68,7 @@ pub(crate) fn arguments(cursor: &mut Cursor, family: Family) -> Vec<Vec<u8>> {
     all
 }
 
-impl Front {
+impl Front<'_> {
     /// Takes the statements up to the end of the macro or repeat that this statement opens.
     pub(crate) fn body(&mut self, asm: &mut Assembler, what: &str, closer: &str) -> Step<Body> {
         let site = asm.site();

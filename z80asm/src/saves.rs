@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use tapesmith_asm_core::engine::{Assembler, Cursor, Paging, Site, Step, Value, lossy};
 use tapesmith_source::Diagnostic;
 
-use crate::device::needs_device;
 use crate::front::Front;
 use crate::keywords::Directive::{self, *};
 
@@ -25,7 +24,7 @@ pub(crate) struct Request {
     pub(crate) paging: Option<Paging>,
 }
 
-impl Front {
+impl Front<'_> {
     pub(crate) fn request(
         &mut self,
         asm: &mut Assembler,
@@ -34,7 +33,7 @@ impl Front {
         cursor: &mut Cursor,
     ) -> Step {
         let (mut form, mut name, mut values) = (String::new(), Vec::new(), Vec::new());
-        let has_path = !matches!(directive, TapeEnd | OutputEnd | Size | Seek | Export);
+        let has_path = !matches!(directive, TapeEnd | HexEnd | OutputEnd | Size | Seek | Export);
         let path = if has_path { output_path(asm, cursor)? } else { PathBuf::new() };
         match directive {
             Output if cursor.eat(b',') => form = lossy(asm.name(cursor)?).to_lowercase(),
@@ -52,6 +51,7 @@ impl Front {
                     }
                 }
             }
+            HexEnd if !cursor.is_done() => values.push(asm.expression(cursor)?),
             Size | Seek | Export => {
                 let start = *cursor;
                 form = if matches!(cursor.peek(), b'+' | b'-') { "relative".into() } else { form };
@@ -66,9 +66,10 @@ impl Front {
         let counts = match (directive, form.as_str()) {
             (SaveBinary, _) => 1..=2,
             (SaveDevice, _) => 3..=3,
+            (SavePlus3, _) => 2..=5,
             (SaveHex, _) | (SaveTape, "headless" | "numbers" | "chars") => 2..=3,
             (SaveTape, "basic" | "code") => 2..=4,
-            (SaveSnapshot | SaveTape | TapeOut | LabelsList, _) => 0..=1,
+            (SaveSnapshot | SaveTape | TapeOut | LabelsList | HexEnd, _) => 0..=1,
             (Size | Seek | Export, _) => 1..=1,
             (Output, "" | "t" | "r" | "a") | (_, "") => 0..=0,
             _ => return Err(asm.error("the mode of `output` must be `t`, `r` or `a`")),
@@ -82,9 +83,9 @@ impl Front {
         }
         let paging = asm.paging().cloned();
         if paging.is_none()
-            && matches!(directive, SaveBinary | SaveDevice | SaveHex | SaveSnapshot | SaveTape)
+            && matches!(directive, SaveBinary | SaveDevice | SaveHex | SavePlus3 | SaveSnapshot | SaveTape)
         {
-            return Err(needs_device(asm));
+            return Err(self.devices.miss(asm));
         }
         asm.count_expansion(1 << 16);
         if !matches!(directive, Export | LabelsList | Size | EmptyTape) {

@@ -52,7 +52,7 @@ impl Struct {
     }
 }
 
-impl Front {
+impl Front<'_> {
     pub(crate) fn begin_struct(&mut self, asm: &mut Assembler, cursor: &mut Cursor) -> Step {
         let name = asm.name(cursor)?;
         let draft =
@@ -64,9 +64,13 @@ impl Front {
     }
 
     /// Reads the name of a structure, if one is next.
-    pub(crate) fn find_struct(&self, asm: &Assembler, cursor: &mut Cursor) -> Option<Rc<Struct>> {
+    pub(crate) fn find_struct(&self, asm: &mut Assembler, cursor: &mut Cursor) -> Option<Rc<Struct>> {
         let found = match cursor.word(&asm.syntax.name) {
             [b'@', global @ ..] => self.structs.get(global),
+            name @ [b'.', ..] => {
+                let id = asm.own_symbol(name);
+                self.structs.get(asm.name_of(id))
+            }
             name if asm.module().is_empty() => self.structs.get(name),
             name => self.structs.get(&[asm.module(), name].concat()).or(self.structs.get(name)),
         };
@@ -231,10 +235,12 @@ impl Front {
         let mut open = usize::from(cursor.eat(b'{'));
         let mut members = shape.members.clone();
         asm.count_expansion(members.len() * 16);
-        for member in &mut members {
+        for (index, member) in members.iter_mut().enumerate() {
             let is_given = !matches!(cursor.peek(), 0 | b',' | b'}');
             match member {
-                Member::Value(_, value) if is_given => *value = asm.expression(cursor)?,
+                Member::Value(_, value) if is_given && cursor.peek() != b'{' => {
+                    *value = asm.expression(cursor)?
+                }
                 Member::Text(text) if is_given => {
                     let given = braced_text(asm, cursor, text.len())?;
                     text[..given.len()].copy_from_slice(&given);
@@ -245,9 +251,14 @@ impl Front {
                     open += usize::from(cursor.eat(b'{'));
                     continue;
                 }
-                Member::Block(..) | Member::Close => continue,
+                Member::Close => {}
+                Member::Block(..) => continue,
             }
-            cursor.eat(b',');
+            if !matches!(shape.members.get(index + 1), Some(Member::Close)) || { *cursor }.eat(b',')
+                && Cursor::new(&cursor.rest.trim_ascii_start()[1..]).peek() == b'}'
+            {
+                cursor.eat(b',');
+            }
         }
         for _ in 0..open {
             asm.expect(cursor, b'}')?;

@@ -30,7 +30,7 @@ struct Search<'t> {
     marks_edges: bool,
 }
 
-impl Front {
+impl Front<'_> {
     /// The statement with everything replaced: `text` itself, or what is put in `output`.
     pub(crate) fn substitute<'t>(
         &mut self,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use tapesmith_asm_core::engine::{Assembler, Paging, Site, lossy};
 use tapesmith_asm_core::{Contents, Save};
-use tapesmith_program::{Cpu, Program};
+use tapesmith_program::{Cpu, Program, Segment};
 use tapesmith_source::Diagnostic;
 
 use crate::device::Devices;
@@ -38,12 +38,14 @@ struct Writer<'w, 'a> {
     next_size: usize,
     /// The open `tapout`: its file, flag, and where its bytes start.
     block: Option<(usize, u8, usize)>,
+    /// The open `hexout`.
+    hex: Option<&'w Request>,
 }
 
 pub(crate) fn saves(asm: &mut Assembler, requests: Vec<Request>, devices: &Devices) -> Vec<Save> {
     let (saves, memory) = (Vec::new(), (Vec::new(), 0));
     let mut writer =
-        Writer { asm, devices, saves, total: 0, memory, stream: None, next_size: 0, block: None };
+        Writer { asm, devices, saves, total: 0, memory, stream: None, next_size: 0, block: None, hex: None };
     for request in &requests {
         let values: Vec<_> =
             request.values.iter().map(|&value| writer.asm.final_value(value, request.site)).collect();
@@ -56,11 +58,12 @@ pub(crate) fn saves(asm: &mut Assembler, requests: Vec<Request>, devices: &Devic
     let count = writer.asm.emitted().len();
     writer.close_stream(count);
     writer.close_block(count);
+    writer.close_hex(count, None);
     writer.saves
 }
 
-impl Writer<'_, '_> {
-    fn carry_out(&mut self, request: &Request, numbers: &[i32]) -> Fault {
+impl<'w> Writer<'w, '_> {
+    fn carry_out(&mut self, request: &'w Request, numbers: &[i32]) -> Fault {
         let Request { directive, site, count, ref path, ref form, .. } = *request;
         self.flush(count);
         match (directive, &request.paging) {
@@ -82,6 +85,14 @@ impl Writer<'_, '_> {
                     .map_err(|error| error.to_string())?;
                 program.entry = numbers.get(2).and_then(|&entry| u16::try_from(entry).ok());
                 self.replace(path, site, Contents::Hex(program));
+            }
+            (SavePlus3, Some(paging)) => {
+                let bytes = self.read(request, paging, numbers[0], numbers[1])?;
+                self.replace(path, site, Contents::Bytes([plus3_header(numbers), bytes].concat()));
+            }
+            (HexOut | HexEnd, _) => {
+                self.close_hex(count, numbers.first().copied());
+                self.hex = (directive == HexOut).then_some(request);
             }
             (SaveSnapshot, Some(paging)) => {
                 let program = self.program(request, numbers)?;
@@ -228,6 +239,23 @@ impl Writer<'_, '_> {
         }
     }
 
+    fn close_hex(&mut self, count: usize, entry: Option<i32>) {
+        let Some(request) = self.hex.take() else { return };
+        let entry = entry.or_else(|| self.asm.final_value(self.asm.entry()?, request.site));
+        let segments = self.asm.runs().iter().filter_map(|run| {
+            let bytes = run.bytes.start.max(request.count)..run.bytes.end.min(count);
+            let address = run.address.wrapping_add((bytes.start - run.bytes.start) as u16);
+            (!bytes.is_empty()).then(|| Segment {
+                address,
+                bank: None,
+                bytes: self.asm.emitted()[bytes].to_vec(),
+            })
+        });
+        let entry = entry.and_then(|entry| u16::try_from(entry).ok());
+        let program = Program { segments: segments.collect(), entry, ..Program::new(Cpu::Z80) };
+        self.replace(&request.path, request.site, Contents::Hex(program));
+    }
+
     fn open_stream(&mut self, request: &Request) -> Fault {
         let is_kept = matches!(request.form.as_str(), "a" | "r");
         let index = match self.saves.iter().position(|save| save.path == request.path) {
@@ -290,6 +318,20 @@ impl Writer<'_, '_> {
         };
         self.asm.symbol_list().into_iter().map(line).collect()
     }
+}
+
+/// The 128 bytes before a +3DOS file, from its address, size, type and two parameters.
+fn plus3_header(numbers: &[i32]) -> Vec<u8> {
+    let given = |index: usize, default: i32| {
+        numbers.get(index).copied().filter(|&number| number != -1).unwrap_or(default)
+    };
+    let (size, kind) = (numbers[1], given(2, 3));
+    let first = given(3, [0x8000, -1, -1, numbers[0]][kind as usize & 3]);
+    let mut header = [&b"PLUS3DOS\x1A\x01\x00"[..], &(size + 128).to_le_bytes(), &[kind as u8]].concat();
+    header.extend([size, first, given(4, size)].into_iter().flat_map(|word| (word as u16).to_le_bytes()));
+    header.resize(127, 0);
+    header.push(header.iter().fold(0, |sum, &byte| sum.wrapping_add(byte)));
+    header
 }
 
 /// The header, if the form has one, and the data of one file on a tape.

@@ -96,7 +96,7 @@ impl Packer<'_> {
                     .help("write a tape, a snapshot or .elf")
                     .into())
             }
-            Format::Hex => Ok(write_hex(program).into()),
+            Format::Hex => Ok(write_hex(&Program { entry: program.start(), ..program.clone() }).into()),
             Format::Elf => Ok(write_elf(program)),
             Format::Tape | Format::Snapshot => self.release(program, path, &extension(path)),
         }
