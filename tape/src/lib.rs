@@ -111,6 +111,30 @@ impl Tape {
         }
     }
 
+    /// Where the program starts, if the tape has one of Tapesmith's loaders in machine code. A
+    /// Spectrum's gets there with the address in BC too.
+    pub fn entry(&self) -> Option<u16> {
+        match self {
+            Tape::Spectrum(blocks) => {
+                let program = blocks.iter().filter_map(Block::data).nth(1)?.payload();
+                // REM, di, ld hl,n ... ld bc,entry, ei or di, jp entry
+                match *basic::lines(program).next()?.1 {
+                    [basic::token::REM, 0xF3, 0x21, .., 0x01, a, b, 0xFB | 0xF3, 0xC3, low, high] => {
+                        ([a, b] == [low, high]).then_some(u16::from_le_bytes([low, high]))
+                    }
+                    _ => None,
+                }
+            }
+            // sei, jmp n ... cli or sei, jmp entry; then files without names
+            Tape::Oric(files) => match (files.first()?.bytes.as_slice(), files.get(1)?.name.is_empty()) {
+                (&[0x78, 0x4C, .., 0x58 | 0x78, 0x4C, low, high], true) => {
+                    Some(u16::from_le_bytes([low, high]))
+                }
+                _ => None,
+            },
+        }
+    }
+
     /// Ticks a second in [`Tape::pulses`]: 3,500,000 on every Spectrum, 1,000,000 on the Oric.
     pub fn clock(&self) -> u32 {
         match self {

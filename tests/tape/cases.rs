@@ -1,14 +1,13 @@
 //! One of every kind of tape, and the memory that each must leave.
 
-use std::fs;
-use std::path::PathBuf;
 use std::process::{Command, Output};
 
 use fastrand::Rng;
 use tapesmith_program::Target;
 use tapesmith_source::Files;
-use tapesmith_tape::Tape;
-use tempfile::TempDir;
+use tapesmith_tape::{Snapshot, Tape};
+
+use crate::common::Folder;
 
 /// Bytes that pack to about two thirds, as code does.
 pub fn code_like(seed: u64, size: usize) -> Vec<u8> {
@@ -25,43 +24,19 @@ pub fn code_like(seed: u64, size: usize) -> Vec<u8> {
     bytes
 }
 
-/// A folder to run the command in.
-pub struct Folder(TempDir);
-
 impl Folder {
-    pub fn new() -> Folder {
-        Folder(TempDir::new().unwrap())
-    }
-
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> &Folder {
-        fs::write(self.path(name), bytes).unwrap();
-        self
-    }
-
-    pub fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.path(name)).unwrap()
-    }
-
     pub fn tape(&self, name: &str) -> Tape {
         Tape::read(&Files::new().read(self.path(name)).unwrap()).unwrap()
     }
 
-    pub fn run(&self, program: &str, words: &str) -> Output {
-        let mut command = Command::new(program);
-        command.args(words.split_whitespace()).current_dir(self.0.path());
-        command.output().unwrap_or_else(|why| panic!("cannot run {program}: {why}"))
+    pub fn snapshot(&self, name: &str) -> Snapshot {
+        Snapshot::read(&Files::new().read(self.path(name)).unwrap()).unwrap()
     }
 
-    /// Runs the command, which must end with `status`, and gives all that it printed.
-    pub fn tapesmith(&self, status: i32, words: &str) -> String {
-        let output = self.run(env!("CARGO_BIN_EXE_tapesmith"), words);
-        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-        assert_eq!(output.status.code(), Some(status), "{words}\n{text}");
-        text
+    /// Runs an outside program here.
+    pub fn run(&self, program: &str, words: &str) -> Output {
+        let output = Command::new(program).args(words.split(' ')).current_dir(self.path("")).output();
+        output.unwrap_or_else(|why| panic!("cannot run {program}: {why}"))
     }
 }
 
@@ -191,7 +166,7 @@ impl Case {
             folder.write("loader.bas", self.basic);
             words += "--loader loader.bas ";
         }
-        folder.tapesmith(0, &(words + &self.flags.replace("picture", name)));
+        folder.ok((words + &self.flags.replace("picture", name)).trim_end());
         Packed { folder, entry, memory }
     }
 }

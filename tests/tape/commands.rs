@@ -1,9 +1,10 @@
 //! What `tape` and `compress` print, write and refuse.
 
-use tapesmith_program::{Cpu, Program, write_elf, write_hex};
+use tapesmith_program::{Cpu, Program, Target, write_elf, write_hex};
 use tapesmith_tape::{Block, Tape};
 
-use crate::cases::{Case, Folder, ORIC, code_like};
+use crate::cases::{Case, ORIC, code_like};
+use crate::common::Folder;
 
 fn payload_sizes(tape: &Tape) -> Vec<usize> {
     match tape {
@@ -18,7 +19,7 @@ fn payload_sizes(tape: &Tape) -> Vec<usize> {
 fn the_default_tape_holds_the_usual_loader_and_nothing_else() {
     let folder = Case::named("plain").pack("-o game.tap").folder;
     assert_eq!(payload_sizes(&folder.tape("game.tap")), [17, 36, 17, 700]);
-    let listing = folder.tapesmith(0, "tape list game.tap");
+    let listing = folder.ok("tape list game.tap");
     for line in [
         "10 CLEAR 32767: LOAD \"\" CODE: RANDOMIZE USR 32768",
         "Bytes \"game\", 700 at 32768 ($8000), checksum ok",
@@ -35,7 +36,7 @@ fn a_short_gap_is_filled_and_a_long_one_is_not() {
     let folder = Folder::new();
     folder
         .write("a.bin", [1])
-        .tapesmith(0, "tape pack a.bin@0x8000 a.bin@0x8101 a.bin@0x8203 --target zx48 -o game.tap");
+        .ok("tape pack a.bin@0x8000 a.bin@0x8101 a.bin@0x8203 --target zx48 -o game.tap");
     assert_eq!(payload_sizes(&folder.tape("game.tap"))[2..], [17, 258, 17, 1]);
 }
 
@@ -46,7 +47,7 @@ fn elf_and_hex_give_the_same_tape_as_the_binary() {
         let program = Program::from_bytes(cpu, origin, bytes.clone()).unwrap();
         folder.write("a.bin", bytes).write("a.out", write_elf(&program)).write("a.IHX", write_hex(&program));
         let tapes = [&format!("a.bin --origin {origin}"), "a.out", "a.IHX"].map(|input| {
-            folder.tapesmith(0, &format!("tape pack {input} --target {target} -o game.tap"));
+            folder.ok(&format!("tape pack {input} --target {target} -o game.tap"));
             folder.read("game.tap")
         });
         assert!(tapes[0] == tapes[1] && tapes[0] == tapes[2]);
@@ -93,7 +94,7 @@ fn bad_input_is_explained_and_writes_nothing() {
         ("a.bin@23800 --target zx48 --loader one.bas", "put the program at 23983 or higher"),
         ("a.bin@0x8000 --bank 1=a.bin --target zx128 --loader one.bas", "add POKE 23388,17: OUT 32765,17"),
     ] {
-        let said = folder.tapesmith(1, &format!("tape pack {words} -o out.tap"));
+        let said = folder.fails(&format!("tape pack {words} -o out.tap"));
         assert!(said.contains(message) && !folder.path("out.tap").exists(), "{words}\n{said}");
     }
 }
@@ -113,19 +114,15 @@ fn a_wrong_checksum_is_reported() {
     let mut bytes = folder.read("game.tap");
     bytes[200] ^= 1;
     assert!(
-        folder
-            .write("game.tap", bytes)
-            .tapesmith(1, "tape list game.tap")
-            .contains("checksum of block 4 is wrong")
+        folder.write("game.tap", bytes).fails("tape list game.tap").contains("checksum of block 4 is wrong")
     );
 }
 
 #[test]
 fn extracted_parts_make_the_same_tape_again() {
     let folder = Case::named("plain").pack("-o game.tap").folder;
-    folder.tapesmith(0, "tape extract game.tap -o parts");
-    folder.tapesmith(
-        0,
+    folder.ok("tape extract game.tap -o parts");
+    folder.ok(
         "tape pack parts/04-game-8000.bin@32768 --loader parts/02-game.bas --target zx48 -o again/game.tap",
     );
     assert_eq!(folder.read("again/game.tap"), folder.read("game.tap"));
@@ -134,10 +131,8 @@ fn extracted_parts_make_the_same_tape_again() {
 #[test]
 fn a_name_on_a_tape_cannot_steer_extraction() {
     let folder = Folder::new();
-    folder
-        .write("a.bin", [1])
-        .tapesmith(0, "tape pack a.bin@0x600 --target oric --name ../../x:y -o game.tap");
-    folder.tapesmith(0, "tape extract game.tap -o parts");
+    folder.write("a.bin", [1]).ok("tape pack a.bin@0x600 --target oric --name ../../x:y -o game.tap");
+    folder.ok("tape extract game.tap -o parts");
     assert_eq!(folder.read("parts/01-x-y-0600.bin"), [1]);
 }
 
@@ -145,12 +140,12 @@ fn a_name_on_a_tape_cannot_steer_extraction() {
 fn audio_converts_back_to_the_same_tape() {
     for case in [Case::named("plain"), ORIC[4]] {
         let folder = case.pack("-o game.tap -o game.wav").folder;
-        folder.tapesmith(0, "tape convert game.wav -o heard.tap");
+        folder.ok("tape convert game.wav -o heard.tap");
         assert_eq!(folder.read("heard.tap"), folder.read("game.tap"));
-        assert!(folder.tapesmith(1, "tape convert game.tap -o game.tap").contains("is an input"));
+        assert!(folder.fails("tape convert game.tap -o game.tap").contains("is an input"));
     }
     let folder = Case::named("turbo").pack("-o game.tzx -o game.wav").folder;
-    folder.tapesmith(0, "tape extract game.wav -o heard");
+    folder.ok("tape extract game.wav -o heard");
     assert_eq!(folder.read("heard/03.bin"), folder.read("0.bin"));
 }
 
@@ -158,14 +153,35 @@ fn audio_converts_back_to_the_same_tape() {
 fn the_zx0_version_can_be_chosen_and_is_stated() {
     let (folder, bytes) = (Folder::new(), code_like(1, 2000));
     folder.write("a.bin", &bytes).write("empty.bin", []);
-    assert!(folder.tapesmith(0, "compress a.bin -o 2.zx0").contains("ZX0 version 2"));
-    assert!(folder.tapesmith(0, "compress a.bin --format zx0v1 -o 1.zx0").contains("ZX0 version 1"));
+    assert!(folder.ok("compress a.bin -o 2.zx0").contains("ZX0 version 2"));
+    assert!(folder.ok("compress a.bin --format zx0v1 -o 1.zx0").contains("ZX0 version 1"));
     assert_eq!(
         tapesmith_zx0::unpack(&folder.read("1.zx0"), tapesmith_zx0::Version::V1).unwrap().bytes,
         bytes
     );
-    assert!(folder.tapesmith(1, "compress -d 1.zx0 -o b.bin").contains("add `--format zx0v1`"));
-    folder.tapesmith(0, "compress -d 2.zx0 -o b.bin");
+    assert!(folder.fails("compress -d 1.zx0 -o b.bin").contains("add `--format zx0v1`"));
+    folder.ok("compress -d 2.zx0 -o b.bin");
     assert_eq!(folder.read("b.bin"), bytes);
-    assert!(folder.tapesmith(1, "compress empty.bin -o e.zx0").contains("has 0 bytes"));
+    assert!(folder.fails("compress empty.bin -o e.zx0").contains("has 0 bytes"));
+}
+
+#[test]
+fn a_manifest_makes_each_format_and_its_banks_arrive() {
+    let rest = "[data.three]\nsource = '3.bin'\nbank = 3\n[data.one]\nsource = '1.bin'\nbank = 1\n\
+        [tape]\nscreen = 'title.scr'\ncompress = true\nturbo = true\nformats = ['tap', 'TZX', '.wav', 'sna', 'z80']";
+    let folder = Folder::project(Target::Zx128, " org $8000\nstart: jr start\n dw three, one", rest);
+    folder.write("3.bin", [0x33]).write("1.bin", [0x11]).write("title.scr", [0x47; 6912]).ok("build");
+    let snapshots = ["sna", "z80"].map(|format| folder.snapshot(&format!("build/game.{format}")));
+    let converted = ["tap", "tzx", "wav"].map(|format| {
+        folder.ok(&format!("tape convert build/game.{format} --target zx128 -o loaded.z80"));
+        folder.snapshot("loaded.z80")
+    });
+    for snapshot in snapshots.iter().chain(&converted) {
+        let peek = |address, bank| snapshot.ram[snapshot.offset(address, bank).unwrap()];
+        assert_eq!(
+            (snapshot.registers.pc, peek(0xC000, Some(3)), peek(0xC000, Some(1))),
+            (0x8000, 0x33, 0x11)
+        );
+        assert!((0x4000..0x5B00).all(|address| peek(address, None) == 0x47));
+    }
 }

@@ -2,4 +2,8 @@
 
 mod cases;
 mod commands;
+#[path = "../common/mod.rs"]
+mod common;
+mod loading;
 mod outside;
+mod unpackers;

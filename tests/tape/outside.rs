@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use tapesmith_program::Target;
-use tapesmith_source::Files;
-use tapesmith_tape::Snapshot;
 
-use crate::cases::{Case, Folder, Packed, SPECTRUM, stretched};
+use crate::cases::{Case, Packed, SPECTRUM, stretched};
+use crate::common::Folder;
 
 /// Plays `tape` from its pulses. A turbo tape is played with contention, which its timing must allow for.
 fn load(packed: &Packed, name: &str, tape: &str, target: Target, is_turbo: bool) {
@@ -22,7 +21,7 @@ fn load(packed: &Packed, name: &str, tape: &str, target: Target, is_turbo: bool)
 }
 
 fn check(packed: &Packed, name: &str, file: &str) {
-    let snapshot = Snapshot::read(&Files::new().read(packed.folder.path(file)).unwrap()).unwrap();
+    let snapshot = packed.folder.snapshot(file);
     assert_eq!(snapshot.registers.pc, packed.entry, "{name}");
     packed.check(name, Some(snapshot.registers.sp), |bank, address| {
         snapshot.ram[snapshot.offset(address, Some(bank)).unwrap()]
@@ -83,16 +82,15 @@ fn a_screen_and_16k_of_code_load_in_51_seconds_on_a_fast_or_slow_player() {
         "rom.asm",
         "ld hl,0\n ld de,$8000\n ld bc,$4000\n ldir\n".replace("ld hl", " org $6000\n ld hl"),
     );
-    folder.tapesmith(0, "asm rom.asm -o rom.bin");
-    folder.tapesmith(0, "tape pack rom.bin@0x6000 --target zx48 -o rom.z80");
+    folder.ok("asm rom.asm -o rom.bin");
+    folder.ok("tape pack rom.bin@0x6000 --target zx48 -o rom.z80");
     assert!(folder.run("trace.py", "-n -S 24587 rom.z80 copied.z80").status.success());
-    folder.tapesmith(0, "tape extract copied.z80 -o .");
+    folder.ok("tape extract copied.z80 -o .");
     let code = folder.read("ram-4000.bin")[0x4000..0x8000].to_vec();
     assert_eq!(code[..2], [0xF3, 0xAF]);
 
     folder.write("title.scr", &picture).write("code.bin", &code);
-    folder.tapesmith(
-        0,
+    folder.ok(
         "tape pack code.bin --target zx48 --origin 32768 --screen title.scr --compress --turbo -o game.tzx",
     );
     let tape = folder.tape("game.tzx");

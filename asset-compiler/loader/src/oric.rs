@@ -115,7 +115,7 @@ fn with_loader(
 
 /// The loader's source.
 fn script(steps: &[Step], origin: u32, has_picture: bool, interrupts: bool, entry: u16) -> String {
-    let mut code = format!("__zero_page = {}\n *= {origin}\n sei\n", ZERO_PAGE.start);
+    let mut code = String::new();
     let mut rest = String::new();
     if has_picture {
         code += " jsr hires\n";
@@ -151,7 +151,11 @@ fn script(steps: &[Step], origin: u32, has_picture: bool, interrupts: bool, entr
             }
         }
     }
-    format!("{code} {}\n jmp {entry}\n{rest}", if interrupts { "cli" } else { "sei" })
+    // `Tape::entry` knows a loader by its first two instructions and its last two.
+    let (zero_page, interrupts) = (ZERO_PAGE.start, if interrupts { "cli" } else { "sei" });
+    format!(
+        "__zero_page = {zero_page}\n *= {origin}\n sei\n jmp main\n{rest}main\n{code} {interrupts}\n jmp {entry}\n"
+    )
 }
 
 /// The start of the loader's sum and sum of sums that `bytes` bring to zero.

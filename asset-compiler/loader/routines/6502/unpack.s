@@ -2,9 +2,9 @@
 ;
 ; In        A and X = the low and high byte of the packed data's address
 ;           the word at unpack_to = where it unpacks to
-; Changes   A, X, Y and 10 bytes of page zero; 4 bytes of stack
-; Cycles    about 18 a byte, plus 80 a run of literals and 170 a copy
-; Size      222 bytes for version 2 of the format, 225 for version 1
+; Changes   A, X, Y and 10 bytes of page zero; 2 bytes of stack
+; Cycles    about 60 a byte of code or picture; 17 a byte in long runs
+; Size      232 bytes for version 2 of the format, 234 for version 1
 ;
 ; unpack__bits holds the flag bits with a 1 behind them, so it is zero just when they run out. The
 ; format spends them in pairs, which means that only a number's "done" bit can find it empty.
@@ -32,21 +32,49 @@ unpack  sta unpack__source
         sty unpack__pages
         lda #$80
         sta unpack__bits
+        bne unpack__literals
+
+; Whole pages of literals, with the rest of the count in X.
+unpack__literal_page
+        lda (unpack__source),y
+        sta (unpack__target),y
+        iny
+        bne unpack__literal_page
+        inc unpack__source+1
+        inc unpack__target+1
+        dec unpack__pages
+        bne unpack__literal_page
+        txa
+        bne unpack__literal_byte
+        beq unpack__after_literals
 
 unpack__literals
         lda #1
         jsr unpack__number
-        ldx unpack__source
-        stx unpack__from
-        ldx unpack__source+1
-        stx unpack__from+1
-        jsr unpack__move
-        clc
-        adc unpack__from
-        sta unpack__source
+        tax
+        lda unpack__pages
+        bne unpack__literal_page
+unpack__literal_byte
+        lda (unpack__source),y
+        sta (unpack__target),y
+        iny
+        dex
+        bne unpack__literal_byte
         tya
-        adc unpack__from+1
-        sta unpack__source+1
+        clc
+        adc unpack__source
+        sta unpack__source
+        bcc unpack__read
+        inc unpack__source+1
+unpack__read
+        tya
+        clc
+        adc unpack__target
+        sta unpack__target
+        bcc unpack__after_literals
+        inc unpack__target+1
+unpack__after_literals
+        ldy #0
         asl unpack__bits
         bcs unpack__new_offset
 
@@ -62,8 +90,22 @@ unpack__copy
         lda unpack__target+1
         adc unpack__offset+1
         sta unpack__from+1
-        txa
-        jsr unpack__move
+        lda unpack__pages
+        bne unpack__copy_page
+unpack__copy_byte
+        lda (unpack__from),y
+        sta (unpack__target),y
+        iny
+        dex
+        bne unpack__copy_byte
+        tya
+        clc
+        adc unpack__target
+        sta unpack__target
+        bcc unpack__after_copy
+        inc unpack__target+1
+unpack__after_copy
+        ldy #0
         asl unpack__bits
         bcc unpack__literals
 
@@ -99,6 +141,20 @@ unpack__length
         inc unpack__pages
         bcs unpack__copy
 
+; Whole pages of a copy, with the rest of the count in X.
+unpack__copy_page
+        lda (unpack__from),y
+        sta (unpack__target),y
+        iny
+        bne unpack__copy_page
+        inc unpack__from+1
+        inc unpack__target+1
+        dec unpack__pages
+        bne unpack__copy_page
+        txa
+        bne unpack__copy_byte
+        beq unpack__after_copy
+
 ; Shifts digits into A and unpack__pages until a "done" bit is set.
 unpack__digit
         asl unpack__bits
@@ -119,38 +175,4 @@ unpack__number
 unpack__refilled
         bcc unpack__digit
 unpack__return
-        rts
-
-; Copies unpack__pages pages and A bytes from unpack__from, which moves on by the pages. Keeps A.
-unpack__move
-        tax
-        lda unpack__pages
-        bne unpack__page
-unpack__byte
-        lda (unpack__from),y
-        sta (unpack__target),y
-        iny
-        dex
-        bne unpack__byte
-        tya
-        clc
-        adc unpack__target
-        sta unpack__target
-        bcc unpack__moved
-        inc unpack__target+1
-unpack__moved
-        tya
-        ldy #0
-        rts
-unpack__page
-        lda (unpack__from),y
-        sta (unpack__target),y
-        iny
-        bne unpack__page
-        inc unpack__from+1
-        inc unpack__target+1
-        dec unpack__pages
-        bne unpack__page
-        txa
-        bne unpack__byte
         rts

@@ -2,9 +2,9 @@
 ;
 ; In:       HL = the packed bytes, DE = where they unpack to
 ; Out:      HL and DE = just past the last byte of each
-; Changes:  AF, BC, and two of its own bytes; 4 bytes of stack
-; Cycles:   21 a byte, plus about 75 a run of literals and 200 a copy
-; Size:     90 bytes for version 2 of the format, 92 for version 1
+; Changes:  AF, BC, and two of its own bytes; 2 bytes of stack
+; Cycles:   about 75 a byte of code or picture; 21 a byte in long runs
+; Size:     124 bytes for version 2 of the format, 128 for version 1
 ;
 ; A holds the flag bits with a 1 behind them, so it is zero just when they run out. The format
 ; spends them in pairs, which means that only a number's "done" bit can find A empty.
@@ -15,19 +15,44 @@ unpack:
         inc bc
         ld a,$80
 
+; Each number is read in line: it starts as 1 and takes a digit until a "done" bit is set. If that
+; bit was only A's own marker, the next flag byte is fetched, and the marker goes in behind it.
 unpack__literals:
-        inc c                           ; BC was 0; every number starts as 1
+        inc c                           ; BC was 0
         add a,a
-        call z,unpack__refill
-        call nc,unpack__digits
+        jr c,unpack__count_last
+unpack__count_digit:
+        add a,a
+        rl c
+        rl b
+        add a,a
+        jr nc,unpack__count_digit
+unpack__count_last:
+        jp nz,unpack__count_done
+        ld a,(hl)
+        inc hl
+        rla
+        jr nc,unpack__count_digit
+unpack__count_done:
         ldir
         add a,a
         jr c,unpack__new_offset
 
         inc c                           ; a copy from the last offset
         add a,a
-        call z,unpack__refill
-        call nc,unpack__digits
+        jr c,unpack__length_last
+unpack__length_digit:
+        add a,a
+        rl c
+        rl b
+        add a,a
+        jr nc,unpack__length_digit
+unpack__length_last:
+        jp nz,unpack__copy
+        ld a,(hl)
+        inc hl
+        rla
+        jr nc,unpack__length_digit
 
 unpack__copy:
         push hl
@@ -43,17 +68,29 @@ unpack__new_offset:
         if unpack__version = 1
         inc c
         else
-        ld c,~1 & $ff                   ; version 2 inverts the digits, so invert the leading 1 too
+        ld c,$fe                        ; version 2 inverts the digits, so invert the leading 1 too
         endif
         add a,a
-        call z,unpack__refill
-        call nc,unpack__digits
+        jr c,unpack__high_last
+unpack__high_digit:
+        add a,a
+        rl c
+        add a,a
+        jr nc,unpack__high_digit
+unpack__high_last:
+        jp nz,unpack__high_done
+        ld a,(hl)
+        inc hl
+        rla
+        jr nc,unpack__high_digit
+unpack__high_done:
         if unpack__version = 1
         ld b,a
         xor a
         sub c
         ld c,a
         ld a,b
+        scf
         else
         inc c
         endif
@@ -61,31 +98,23 @@ unpack__new_offset:
         ld b,c                          ; minus the offset's high part
         ld c,(hl)
         inc hl
-        scf
-        rr b
+        rr b                            ; the carry is still the "done" bit
         rr c                            ; out drops the length's first "done" bit
         ld (unpack__offset+1),bc
-        ld bc,1
-        call nc,unpack__digits
-        inc bc
-        jp unpack__copy
-
-; Shifts digits into BC until a "done" bit is set.
-unpack__digits:
+        ld bc,2
+        jr c,unpack__copy
+        dec c                           ; this length is stored less one
+unpack__new_digit:
         add a,a
         rl c
         rl b
         add a,a
-        jr nc,unpack__digits
-        ret nz
+        jr nc,unpack__new_digit
+        jp nz,unpack__new_done
         ld a,(hl)
         inc hl
         rla
-        jr nc,unpack__digits
-        ret
-
-unpack__refill:
-        ld a,(hl)
-        inc hl
-        rla                             ; the carry is the 1 that fell out of A
-        ret
+        jr nc,unpack__new_digit
+unpack__new_done:
+        inc bc
+        jp unpack__copy

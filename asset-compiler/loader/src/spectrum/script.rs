@@ -160,7 +160,9 @@ fn source(job: &Job, layout: &Layout, steps: &[Step]) -> String {
     if has_variables && (!has_buffer || image.chunks.iter().any(|chunk| chunk.bank == 7)) {
         code += " res 4,(iy+1)\n";
     }
-    format!("{code} ld bc,{0}\n {1}\n jp {0}\n{rest}", image.entry, if has_variables { "ei" } else { "di" })
+    // `Tape::entry` knows a loader by these last three instructions.
+    let interrupts = if has_variables { "ei" } else { "di" };
+    format!(" jp main\n{rest}main:\n{code} ld bc,{0}\n {interrupts}\n jp {0}\n", image.entry)
 }
 
 /// The starts of the turbo routine's sum and sum of sums that `bytes` bring to zero.
