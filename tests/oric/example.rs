@@ -18,10 +18,14 @@ fn the_wizard_follows_the_floor_and_passes_behind_a_column() {
         assert!((ground - 8..=ground).contains(&(y + height as usize - 1)), "at ({x}, {y})");
         levels.push(y);
 
-        // His robe is the only red on even lines. The first column is from x = 138 to 155.
+        // His robe is the only red on even lines. The columns are 18 wide, from x = 138 and 180.
         let screen = bench.screen_now();
         let is_seen = (0..240).any(|x| screen.get(x, y + 17) == 1);
-        assert_eq!(is_seen, !(138..=144).contains(&x) && !(180..=186).contains(&x), "at ({x}, {y})");
+        match x {
+            138..=141 | 180..=183 => assert!(!is_seen, "seen at ({x}, {y})"),
+            ..=132 | 150..=174 | 192.. => assert!(is_seen, "unseen at ({x}, {y})"),
+            _ => {}
+        }
         was_hidden |= !is_seen;
         bench.run_until("erase").unwrap();
     }

@@ -24,7 +24,8 @@ pub fn project(names: &str, manifest: &str) -> Folder {
 pub fn hero_project(frames: &[Frame], keys: &str, names: &str) -> Folder {
     let manifest = format!("[sprites.hero]\nsource = 'hero.sprite'\nmask = 'shape'\n{keys}\n");
     let folder = project(&format!("background_capture, {names}"), &manifest);
-    folder.write("hero.sprite", frames.iter().map(Frame::text).collect::<Vec<_>>().join("\n"));
+    folder
+        .write("hero.sprite", frames.iter().map(|frame| format!("[]\n{}", frame.text())).collect::<String>());
     folder
 }
 

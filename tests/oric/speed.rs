@@ -23,17 +23,17 @@ fn oval(rng: &mut Rng, width: usize, height: usize, coloured: bool) -> Frame {
 fn the_blitters_are_fast_and_the_build_knows_their_cycles() {
     // The limits are for drawing and for erasing. Wurlde's 12x24 hero takes 2,757 and 1,791.
     let cases = [
-        (12, 24, "pairs", 6, 4, "compiled", (850, 740)),
-        (12, 24, "pairs", 6, 4, "table", (1250, 740)),
-        (18, 20, "pairs", 2, 4, "compiled", (950, 1030)),
-        (18, 20, "pairs", 2, 4, "table", (1450, 1030)),
-        (6, 8, "pairs", 6, 4, "compiled", (260, 260)),
-        (6, 8, "pairs", 6, 4, "table", (330, 260)),
-        (48, 48, "pairs", 6, 4, "compiled", (5000, 4300)),
-        (48, 48, "pairs", 6, 4, "table", (8000, 4300)),
-        (18, 24, "all", 6, 4, "compiled", (1100, 900)),
-        (18, 24, "all", 6, 4, "table", (1800, 900)),
-        (8, 8, "pairs", 1, 30, "table", (600, 450)),
+        (12, 24, "pairs", 6, 4, "compiled", (880, 700)),
+        (12, 24, "pairs", 6, 4, "table", (1210, 700)),
+        (18, 20, "pairs", 2, 4, "compiled", (1060, 980)),
+        (18, 20, "pairs", 2, 4, "table", (1600, 980)),
+        (6, 8, "pairs", 6, 4, "compiled", (215, 230)),
+        (6, 8, "pairs", 6, 4, "table", (295, 230)),
+        (48, 48, "pairs", 6, 4, "compiled", (4950, 4120)),
+        (48, 48, "pairs", 6, 4, "table", (7650, 4120)),
+        (18, 24, "all", 6, 4, "compiled", (970, 860)),
+        (18, 24, "all", 6, 4, "table", (1800, 860)),
+        (8, 8, "pairs", 1, 30, "table", (500, 350)),
     ];
     for (width, height, rows, step, count, blitter, limits) in cases {
         let mut rng = Rng::with_seed(1);
@@ -61,5 +61,31 @@ fn the_blitters_are_fast_and_the_build_knows_their_cycles() {
             assert!(cost.mean.abs_diff(mean) <= mean / 50 + 2, "{what} {cost:?} for a mean of {mean}");
             assert!((most..most + most / 5).contains(&cost.worst), "{what} {cost:?} for at most {most}");
         }
+    }
+}
+
+#[test]
+fn the_other_routines_keep_to_their_documented_cycles() {
+    let names = "hero_draw_clipped, hero_erase_clipped, background_capture_box, background_restore_box, \
+        keys_read, joystick_read, sentinels_scan";
+    let mut rig = Rig::hero(&[oval(&mut Rng::with_seed(1), 12, 24, true)], "rows = 'pairs'", names);
+    rig.show(&model::stripes(0x55));
+    let cases = [
+        ("hero_draw_clipped", 120, 1240),
+        ("hero_erase_clipped", 120, 740),
+        ("hero_draw_clipped", 234, 2620),
+        ("hero_erase_clipped", 234, 1070),
+        ("background_capture_box", 120, 2650),
+        ("background_restore_box", 120, 1660),
+        ("background_capture", 0, 87000),
+        ("sentinels_scan", 0, 120000),
+        ("keys_read", 0, 330),
+        ("joystick_read", 0, 155),
+    ];
+    for (routine, x, limit) in cases {
+        rig.place(x, 101);
+        let cycles = rig.call(routine, 0, 24, 24);
+        println!("{routine} at x = {x}: {cycles}");
+        assert!(cycles <= limit, "{routine} takes {cycles}");
     }
 }

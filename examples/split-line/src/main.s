@@ -62,7 +62,7 @@ erase   lda bat_frame
         lda trail_frame+LAG
         ldx trail_x+LAG
         ldy trail_y+LAG
-        jsr wizard_erase
+        jsr shape_erase
         lda trail_frame
         ldx trail_x
         ldy trail_y
@@ -71,7 +71,7 @@ erase   lda bat_frame
 draw    lda trail_frame+LAG
         ldx trail_x+LAG
         ldy trail_y+LAG
-        jsr wizard_draw_shadow
+        jsr shape_draw_shadow
         lda trail_frame
         ldx trail_x
         ldy trail_y

@@ -3,25 +3,38 @@
 ; SPDX-License-Identifier: MIT-0
 
 ;;; background_capture
-; Copies the screen to the background. Changes A, X, Y.
+; Copies the screen to the background, in four strips of eight pages. Changes A, X, Y.
 background_capture
 .(
-        ldx #31
-        ldy #63
-page    txa
+        lda #8
+        sta count
+        ldy #0
+copy    lda $a000,y
+        sta background,y
+        lda $a000+2048,y
+        sta background+2048,y
+        lda $a000+4096,y
+        sta background+4096,y
+        lda $a000+8000-2048,y
+        sta background+8000-2048,y
+        iny
+        bne copy
+        lda #1
+        dec count
+        bne move
+        lda #256-7              ; back to the first page, for the next call
+move    sta pages+1
+        ldx #21
+operand lda copy+2,x
         clc
-        adc #$a0
-        sta from+2
-        txa
-        adc #>background
-        sta to+2
-from    lda $a000,y
-to      sta background,y
-        dey
-        cpy #$ff
-        bne from
+pages   adc #1
+        sta copy+2,x
         dex
-        bpl page
+        dex
+        dex
+        bpl operand
+        lda count
+        bne copy
         rts
 .)
 
@@ -33,11 +46,36 @@ background_capture_box
 .(
         jsr __box_measure
         bcs done
-        jsr __box_address
+        lda #0
+        jsr __clip_box
         bcs done
-        stx other+1
-        sta screen+1
-        jmp __box_copy
+        lda __clip_line
+        ldx __clip_column
+        jsr __clip_address
+        sta screen
+        sta other
+        stx screen+1
+        txa
+        clc
+        adc #>(background+$6000)
+        sta other+1
+        ldx __clip_lines
+line    ldy __clip_columns
+        dey
+copy    lda (screen),y
+        sta (other),y
+        dey
+        bpl copy
+        lda screen
+        clc
+        adc #40
+        sta screen
+        sta other
+        bcc next
+        inc screen+1
+        inc other+1
+next    dex
+        bne line
 done    rts
 .)
 
@@ -89,60 +127,51 @@ done    rts
 .)
 
 ;;; __box_restore
-; Restores the visible part of the box in __clip.
+; Restores the visible part of the box in __clip, with the ladder that erases sprites.
 __box_restore
-.(
-        jsr __box_address
-        bcs done
-        stx screen+1
-        sta other+1
-        jmp __box_copy
-done    rts
-.)
-
-;;; __box_address
-; Clips the box in __clip. Out, carry set if none of it shows. Otherwise both pointers have the low
-; byte of its first address, X = the high byte on the screen and A = that in the background.
-__box_address
 .(
         lda #0
         jsr __clip_box
         bcs done
-        lda __clip_line
-        ldx __clip_column
-        jsr __clip_address
-        sta screen
-        sta other
-        txa
-        clc
-        adc #>(background+$6000)
-        clc
-done    rts
-.)
+        jsr half
+        inc __clip_line
+        dec __clip_lines
+        beq done
 
-;;; __box_copy
-; Copies the clipped box from (other) to (screen).
-__box_copy
-.(
-        ldx __clip_lines
-        clc
-line    ldy __clip_columns
-        dey
-copy    lda (other),y
-        sta (screen),y
-        dey
-        bpl copy
-        lda screen
-        adc #40
-        sta screen
+half    ldy __clip_line         ; this line, and every other one below it
+        iny
+        tya
+        lsr
+        sta temp
+        tay
+        lda __clip_column
+        bcc odd
+        adc #39
+odd     tax
+        adc __clip_columns
+        sta last
+        lda __rung_low,y
+        sta vector
+        lda __rung_high,y
+        sta vector+1
+        lda __clip_lines
+        lsr
+        adc temp
+        tay
+        lda __rung_low,y
         sta other
-        bcc next
-        inc screen+1
-        inc other+1
-        clc
-next    dex
-        bne line
-        rts
+        lda __rung_high,y
+        sta other+1
+        ldy #0
+        lda #$60                ; RTS
+        sta (other),y
+column  jsr __ladder
+        inx
+        cpx last
+        bne column
+        lda #$bd                ; LDA again
+        sta (other),y
+done    rts
 .)
 
 ;;; __scene_show
@@ -206,20 +235,23 @@ same    inx
 sentinels_scan
 .(
         ldy #39
-column  lda #0
+        ldx #0
+clear   txa
         sta sentinels_ceiling,y
-        sta count
-        sta screen
-        tax
-        lda #200
+        lda #201                ; a floor of 201 means that there is no ceiling yet either
         sta sentinels_floor,y
+        dey
+        bpl clear
+        stx screen
         lda #$a0
         sta screen+1
-line    lda (screen),y
-        and #$fc
-        cmp #$1c
-        beq found
-next    lda screen
+line    ldy #39
+byte    lda (screen),y
+        cmp #$20
+        bcc control
+next    dey
+        bpl byte
+        lda screen
         clc
         adc #40
         sta screen
@@ -228,11 +260,19 @@ next    lda screen
 same    inx
         cpx #200
         bne line
-        dey
-        bpl column
+
+        ldy #39
+        txa
+finish  cmp sentinels_floor,y
+        bcs floored
+        sta sentinels_floor,y
+floored dey
+        bpl finish
         rts
 
-found   lda screen
+control cmp #$1c
+        bcc next
+        lda screen
         sta other
         lda screen+1
         clc
@@ -241,17 +281,15 @@ found   lda screen
         lda #$40
         sta (screen),y
         sta (other),y
-        inc count
-        lda count
-        cmp #2
-        txa
-        bcs lower
-        sta sentinels_ceiling,y
+        lda sentinels_floor,y
+        cmp #200
         bcc next
-lower   lda count
-        cmp #2
-        bne next
+        beq second
         txa
-        sta sentinels_floor,y
-        bcs next
+        sta sentinels_ceiling,y
+        lda #200
+        bne floor
+second  txa
+floor   sta sentinels_floor,y
+        jmp next
 .)

@@ -1,5 +1,5 @@
 ; Drawing a sprite that is partly off the screen. These routines serve every sprite and both
-; blitters. They read the tables of the table blitter, a column at a time, in three passes.
+; blitters. They read the tables of the table blitter, a column at a time.
 ; SPDX-License-Identifier: MIT-0
 
 ;;; sprite_x
@@ -22,6 +22,7 @@ __clip_split            .byt 0  ; 1 for a split-line sprite, else 0
 ; of inks and one of places for each change of colour in a row.
 __clip_tables           .word 0
 __clip_stride           .word 0
+__clip_to_pixels        .word 0 ; from a column's masks to its pixels
 __clip_changes          .byt 0
 ; The part that shows.
 __clip_line             .byt 0
@@ -325,6 +326,60 @@ next    tya
 same    inx
         cpx last
         bne row
+        rts
+.)
+
+;;; __clip_pairs
+; Does the work of __clip_masks and __clip_pixels in one pass, unless an edge parts a pair of lines.
+__clip_pairs
+.(
+        lda __clip_hidden_lines
+        ora __clip_lines
+        lsr
+        bcc whole
+        jsr __clip_masks
+        jmp __clip_pixels
+whole   lda #<column
+        sta vector
+        lda #>column
+        sta vector+1
+        lda #40
+        sta other
+        lda #0
+        tax
+        jmp __clip_walk
+
+column  lda table
+        sta mask+1
+        clc
+        adc __clip_to_pixels
+        sta pixels+1
+        lda table+1
+        sta mask+2
+        adc __clip_to_pixels+1
+        sta pixels+2
+        lda screen+1            ; (other) is the line below (screen)
+        sta other+1
+mask    lda $ffff,x
+        beq next
+        and (screen),y
+        bmi next
+        cmp #$40
+        bcc pixels
+        sta (screen),y
+pixels  lda $ffff,x
+        beq next
+        sta (other),y
+next    tya
+        clc
+        adc #80
+        tay
+        bcc same
+        inc screen+1
+        inc other+1
+same    inx
+        cpx last
+        bne mask
         rts
 .)
 

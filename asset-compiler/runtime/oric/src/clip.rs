@@ -17,6 +17,7 @@ pub fn add_drawing(library: &mut Library, name: &str, shape: &Shape, tables: &Ta
         let mut code = entry(&format!("{name}_{}", look.routine()), shape);
         code.ops(&format!("jsr {name}__clip : bcs done"));
         match look {
+            Look::Whole if shape.split => code.ops("jsr __clip_inks : jmp __clip_pairs"),
             Look::Whole => code.ops(&format!("jsr __clip_masks : {pixels}")),
             Look::Shadow => code.ops("jmp __clip_masks"),
             Look::Ghost => code.ops(pixels),
@@ -36,6 +37,8 @@ pub fn add_drawing(library: &mut Library, name: &str, shape: &Shape, tables: &Ta
     let height = shape.rows * shape.pitch() / 40;
     let (stride, changes) = (tables.stride(), tables.changes);
     set(&mut code, &[("stride", stride % 256), ("stride+1", stride / 256), ("changes", changes)]);
+    let to_pixels = stride * shape.columns.len();
+    set(&mut code, &[("to_pixels", to_pixels % 256), ("to_pixels+1", to_pixels / 256 % 256)]);
     set(&mut code, &[("left", shape.columns.start), ("width", shape.columns.len())]);
     set(&mut code, &[("top", 2 * shape.top), ("height", height), ("split", shape.split.into())]);
     // A is now 1 for a split-line sprite, which keeps column 0 for its ink.

@@ -26,8 +26,8 @@ pub fn ladder() -> [Piece; 3] {
     }
     code.uncounted("rts");
     let table = |name: &str, part: char| {
-        let mut code = Code::new(name, "Half of each rung's address.");
-        (0..RUNGS)
+        let mut code = Code::new(name, "Half of the address of each rung, and of the end.");
+        (0..=RUNGS)
             .for_each(|rung| code.uncounted(&format!(".byt {part}(__ladder+{})", 3 + RUNG_BYTES * rung)));
         code.finish()
     };
