@@ -1,6 +1,7 @@
 //! The names that a build offers to the program.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use tapesmith_asm_core::External;
 use tapesmith_link::Name;
@@ -110,4 +111,16 @@ impl Names {
         let errors: Vec<_> = program.symbols.iter().filter_map(clash).collect();
         if errors.is_empty() { Ok(()) } else { Err(errors.into()) }
     }
+}
+
+/// `free_end` is the last free byte, as in the manifest's ranges.
+pub(crate) fn free_symbols(free: &Range<u32>) -> [Symbol; 2] {
+    let symbol = |name: &str, value: u32| Symbol {
+        name: name.into(),
+        value: value as i32,
+        bank: None,
+        is_label: false,
+        place: None,
+    };
+    [symbol(FREE_START, free.start), symbol(FREE_END, free.end - 1)]
 }

@@ -104,8 +104,8 @@ pub fn write_hex(program: &Program) -> String {
             line(DATA, address as u16, data);
         }
     }
-    if let Some(start) = program.start() {
-        line(LINEAR_START, 0, &u32::from(start).to_be_bytes());
+    if let Some(start) = program.entry {
+        line(SEGMENT_START, 0, &u32::from(start).to_be_bytes());
     }
     line(END, 0, &[]);
     text

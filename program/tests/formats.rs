@@ -10,6 +10,7 @@ fn sample(cpu: Cpu) -> Program {
     program.segments.push(Segment::new(0xFFFE, vec![1, 2]).unwrap());
     let symbol =
         |name: &str, value, is_label| Symbol { name: name.into(), value, bank: None, is_label, place: None };
+    program.entry = Some(0x8003);
     program.symbols = vec![symbol("start", 0x8003, true), symbol("gravity", -2, false)];
     program
 }

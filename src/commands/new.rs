@@ -65,7 +65,6 @@ pub fn run(args: Args) -> Result<()> {
         ("{name}", name.clone()),
         ("{crate}", name.replace('-', "_")),
         ("{target}", args.target.to_string()),
-        ("{Target}", format!("{:?}", args.target)),
     ];
     let mut templates = Vec::from(if args.target == Target::Oric { ORIC } else { SPECTRUM });
     templates.push((".gitignore", if args.cargo { "/build\n/target\n" } else { "/build\n" }));

@@ -156,9 +156,13 @@ impl Placed {
     /// The memory that it takes.
     pub fn region(&self) -> Region {
         let piece = &self.object.piece;
-        let is_public_table = matches!(piece.body, Body::Bytes(_)) && !piece.name.contains("__");
+        let name = match (&piece.body, &piece.owner) {
+            (Body::Bytes(_) | Body::Space(_), _) if !piece.name.contains("__") => &piece.name,
+            (Body::Source(_) | Body::Bytes(_), None) => "shared routines",
+            _ => piece.title(),
+        };
         Region {
-            name: if is_public_table { &piece.name } else { piece.title() }.to_owned(),
+            name: name.to_owned(),
             address: self.address,
             bank: self.bank,
             size: self.object.size,

@@ -8,7 +8,7 @@ use tapesmith_program::Region;
 use tapesmith_source::{Diagnostic, Place, Result};
 
 use crate::memory::{Span, overlap, ram, show};
-use crate::{Body, Memory, Object, Objects};
+use crate::{Body, Memory, Object, Objects, Piece};
 
 /// A piece at its address.
 #[derive(Clone, Debug)]
@@ -189,7 +189,10 @@ impl Memory {
         attempts.iter().find_map(|(gaps, rank)| {
             let mut objects = objects.to_vec();
             objects.sort_by_key(|object| {
-                (rank(object), Reverse((object.piece.align, object.piece.within_page, object.size)))
+                let Piece { align, within_page, owner, .. } = &object.piece;
+                // What can go anywhere stays with its entry, for a map that reads well.
+                let entry = owner.as_ref().filter(|_| *align == 1 && !within_page).map(|owner| &owner.name);
+                (rank(object), Reverse((*align, *within_page)), entry, Reverse(object.size))
             });
             let mut gaps = gaps.to_vec();
             objects.into_iter().map(|object| Some((object, take_first_fit(object, &mut gaps)?))).collect()
