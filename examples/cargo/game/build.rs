@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    tapesmith_asset_compiler::compile("tapesmith.toml")
+}
