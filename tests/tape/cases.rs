@@ -110,9 +110,10 @@ pub const ORIC: &[Case] = &[
     case("an entry after the first byte", Target::Oric, &[(0, 0x600, 300)], "--entry 1600"),
     case("a later entry in page 4", Target::Oric, &[(0, 0x400, 300)], "--entry 1100"),
     case("several files", Target::Oric, &[(0, 0x4000, 256), (0, 0x600, 300), (0, 0x20, 16)], ""),
-    case("bytes on the status line", Target::Oric, &[(0, 0x600, 30), (0, 0xBB00, 300)], ""),
+    case("bytes on the status line", Target::Oric, &[(0, 0x600, 30), (0, 0xA000, 8000)], ""),
     case("a picture", Target::Oric, &[(0, 0x600, 300)], "--screen picture"),
     case("packed", Target::Oric, &[(0, 0x600, 3000), (0, 0x8000, 900)], "--screen picture --compress"),
+    case("all RAM from page 4", Target::Oric, &[(0, 0x400, 0xBC00)], ""),
     case("memory full", Target::Oric, &[(0, 0x400, 0x9400)], "--screen picture --compress"),
 ];
 

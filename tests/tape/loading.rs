@@ -9,23 +9,26 @@ use tapesmith_tape::{Block, Tape};
 use crate::cases::{Case, ORIC, Packed, SPECTRUM, code_like, stretched};
 use crate::common::Folder;
 
-fn machine(target: Target, rom: &Rom, is_fast: bool) -> Machine {
-    let mut machine =
-        if *rom == Rom::BuiltIn { Machine::new(target) } else { Machine::with_rom(target, rom).unwrap() };
-    machine.set_fast_load(is_fast);
-    machine
-}
-
-/// Plays a tape that never stops for its loader, up to the program's entry.
-fn play(machine: Machine, tape: &Tape, packed: &Packed) -> tapesmith_source::Result<Bench> {
+fn program(target: Target, packed: &Packed) -> Program {
     let segment = |(bank, address, bytes): &(u8, u16, Vec<u8>)| Segment {
         address: *address,
         bank: (*bank != 0).then_some(*bank),
         bytes: bytes.clone(),
     };
-    let segments = packed.memory.iter().map(segment).collect();
-    let program = Program { segments, entry: Some(packed.entry), ..Program::new(machine.target().cpu()) };
-    Bench::load_on(machine, tape, &program)
+    Program {
+        segments: packed.memory.iter().map(segment).collect(),
+        entry: Some(packed.entry),
+        ..Program::new(target.cpu())
+    }
+}
+
+/// Plays the pulses of a tape that never stops for its loader, and checks memory at the program's entry.
+fn play(name: &str, target: Target, rom: &Rom, tape: &Tape, packed: &Packed) {
+    let mut machine =
+        if *rom == Rom::BuiltIn { Machine::new(target) } else { Machine::with_rom(target, rom).unwrap() };
+    machine.set_fast_load(false);
+    let bench = Bench::load_on(machine, tape, &program(target, packed));
+    check(name, &bench.unwrap_or_else(|error| panic!("{name}: {error}")), packed);
 }
 
 fn check(name: &str, machine: &Machine, packed: &Packed) {
@@ -46,9 +49,7 @@ fn load_each(cases: &[Case], output: &str, roms: &[Rom]) {
         let packed = case.pack(&format!("-o {output}"));
         let tape = packed.folder.tape(output);
         for rom in roms {
-            let bench = play(machine(case.target, rom, false), &tape, &packed)
-                .unwrap_or_else(|error| panic!("{}: {error}", case.name));
-            check(case.name, &bench, &packed);
+            play(case.name, case.target, rom, &tape, &packed);
         }
     }
 }
@@ -61,6 +62,23 @@ fn every_spectrum_tape_loads() {
 #[test]
 fn every_oric_tape_loads_with_both_roms() {
     load_each(ORIC, "game.tap", &[Rom::BuiltIn, Rom::Oric1StandIn]);
+}
+
+#[test]
+fn an_oric_picture_stays_whole_while_the_program_runs() {
+    for case in ORIC.iter().filter(|case| case.name.contains("status line") || case.name == "a picture") {
+        let packed = case.pack("-o game.tap");
+        let mut bench = Bench::load_on(
+            Machine::new(Target::Oric),
+            &packed.folder.tape("game.tap"),
+            &program(Target::Oric, &packed),
+        )
+        .unwrap();
+        for _ in 0..6 {
+            bench.run_frames(10).unwrap();
+            packed.check(case.name, None, |_, address| bench.peek(address));
+        }
+    }
 }
 
 #[test]
@@ -84,9 +102,7 @@ fn a_turbo_tape_loads_fast_or_slow_and_from_its_audio() {
     let pulses = samples.chunk_by(|a, b| a == b).map(|run| (run.len() as u64 * 3_500_000 / 44_100) as u32);
     let heard = Tape::Spectrum(vec![Block::Pulses(pulses.collect())]);
     for (name, tape) in [("slow", stretched(&tape, 110)), ("fast", stretched(&tape, 90)), ("audio", heard)] {
-        let bench = play(machine(Target::Zx48, &Rom::BuiltIn, false), &tape, &packed)
-            .unwrap_or_else(|error| panic!("{name}: {error}"));
-        check(name, &bench, &packed);
+        play(name, Target::Zx48, &Rom::BuiltIn, &tape, &packed);
     }
 }
 
@@ -145,7 +161,7 @@ fn a_bad_oric_file_is_reported_and_not_run() {
     machine.load_tape(&Tape::Oric(files)).unwrap();
     machine.run_frames(20).unwrap();
     assert_ne!(machine.pc(), packed.entry);
-    assert_eq!(machine.read(0xBFBA, 18), b"Tape loading error");
+    assert_eq!(machine.read(0xBFB9, 18), b"Tape loading error");
 }
 
 #[test]

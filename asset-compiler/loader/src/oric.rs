@@ -13,8 +13,8 @@ use tapesmith_zx0::Version;
 const LOWEST: u32 = 0x0400;
 const ROM: Range<u32> = 0xC000..0x10000;
 const HIRES: u32 = 0xA000;
-/// The ROM clears this after it loads a file.
-const STATUS_LINE: Range<u32> = 0xBB80..0xBBA8;
+/// The ROM clears its top line after it loads a file, and blinks a cursor in the rest.
+const TEXT_SCREEN: Range<u32> = 0xBB80..0xBFE0;
 /// The loader's variables, and as much stack as it and the ROM take.
 const ZERO_PAGE: Range<u32> = 0xF3..0x100;
 const STACK: Range<u32> = 0x1C0..0x200;
@@ -49,7 +49,7 @@ pub(crate) fn release(image: &Image, settings: &Settings) -> Result<Release> {
 /// The whole program as one file, if the ROM can load it so. A file starts at its first byte.
 fn single_file(image: &Image, settings: &Settings) -> Option<Chunk> {
     let [chunk] = &image.chunks[..] else { return None };
-    if settings.compress || settings.picture.is_some() || chunk.address < LOWEST || image.loads(STATUS_LINE) {
+    if settings.compress || settings.picture.is_some() || chunk.address < LOWEST || image.loads(TEXT_SCREEN) {
         return None;
     }
     if chunk.address == u32::from(image.entry) {
@@ -78,12 +78,16 @@ fn with_loader(
         idle.within(0x500..0x9800),
         idle.within(ordinary),
         idle.within(second_font),
+        // Just enough for one plain block that fills all the rest.
+        idle.within(0x100..STACK.start),
     ];
     let own = Space(chunks.iter().map(Chunk::range).collect()).within(LOWEST..0x9800);
 
-    let (mut packer, mut size) = (Packer::new(settings.compress), 1);
+    let (mut packer, mut size) = (Packer::new(settings.compress), 0);
     loop {
-        let Some(home) = rooms.iter().find_map(|room| room.highest(size)) else {
+        let found =
+            if size == 0 { Some(LOWEST..LOWEST) } else { rooms.iter().find_map(|room| room.highest(size)) };
+        let Some(home) = found else {
             let error = Diagnostic::error(format!(
                 "there is no room for this tape's loader, which takes {size} bytes"
             ));
@@ -92,10 +96,8 @@ fn with_loader(
         let scratch = [own.clone(), rooms[1].clone().without([home.clone()])];
         let mut steps = packer.steps(&picture, &chunks, &scratch);
         steps.extend(low.iter().cloned().map(Step::Put));
-        let code = crate::assemble(
-            Cpu::M6502,
-            script(&steps, home.start, !picture.is_empty(), interrupts, image.entry),
-        )?;
+        let code =
+            crate::assemble(Cpu::M6502, script(image, &steps, home.start, !picture.is_empty(), interrupts))?;
         if code.len() as u32 > size {
             size = code.len() as u32;
             continue;
@@ -114,9 +116,13 @@ fn with_loader(
 }
 
 /// The loader's source.
-fn script(steps: &[Step], origin: u32, has_picture: bool, interrupts: bool, entry: u16) -> String {
+fn script(image: &Image, steps: &[Step], origin: u32, has_picture: bool, interrupts: bool) -> String {
     let mut code = String::new();
     let mut rest = String::new();
+    if has_picture || image.loads(TEXT_SCREEN) {
+        // The ROM's interrupt would blink its cursor among those bytes.
+        code += " lda #2\n sta $026a\n";
+    }
     if has_picture {
         code += " jsr hires\n";
         rest += include_str!("../routines/6502/hires.s");
@@ -151,6 +157,7 @@ fn script(steps: &[Step], origin: u32, has_picture: bool, interrupts: bool, entr
             }
         }
     }
+    let entry = image.entry;
     // `Tape::entry` knows a loader by its first two instructions and its last two.
     let (zero_page, interrupts) = (ZERO_PAGE.start, if interrupts { "cli" } else { "sei" });
     format!(
@@ -158,8 +165,10 @@ fn script(steps: &[Step], origin: u32, has_picture: bool, interrupts: bool, entr
     )
 }
 
-/// The start of the loader's sum and sum of sums that `bytes` bring to zero.
+/// The start of the loader's sum and sum of sums that `bytes` bring to zero. The first's carry joins the second.
 fn sum_start(bytes: &[u8]) -> u16 {
-    let undo = |[sum, sums]: [u8; 2], byte: &u8| [sum.wrapping_sub(*byte), sums.wrapping_sub(sum)];
+    let undo = |[sum, sums]: [u8; 2], byte: &u8| {
+        [sum.wrapping_sub(*byte), sums.wrapping_sub(sum).wrapping_sub((sum < *byte).into())]
+    };
     u16::from_le_bytes(bytes.iter().rev().fold([0, 0], undo))
 }

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use tapesmith_emulator::Machine;
+use tapesmith_program::Target;
 use tapesmith_source::{Diagnostic, Files, Outputs, Result};
 use tapesmith_tape::{Snapshot, Tape};
 
@@ -12,6 +14,7 @@ const EXAMPLES: &str = "\
 Examples:
   tapesmith tape convert game.tzx -o game.wav
   tapesmith tape convert recording.wav -o game.tap
+  tapesmith tape convert game.tap --target zx128 -o game.z80
   tapesmith tape convert game.sna -o game.z80";
 
 #[derive(clap::Args)]
@@ -22,6 +25,9 @@ pub struct Args {
     /// The file to write; its extension picks the format
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+    /// The machine that loads a tape to make a snapshot: zx48 or zx128
+    #[arg(long, value_name = "T", default_value = "zx48")]
+    target: Target,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -33,7 +39,8 @@ pub fn run(args: Args) -> Result<()> {
             let error = Diagnostic::error(format!("a snapshot converts to .sna or .z80, not to .{format}"));
             return Err(error.help("for a tape, `tape extract` its memory and `tape pack` that").into());
         }
-        (false, _) => {
+        (false, true) => loaded(&Tape::read(&file)?, args.target)?.encode(&format)?,
+        (false, false) => {
             let tape = Tape::read(&file)?;
             if let Tape::Spectrum(blocks) = &tape {
                 let damaged = blocks.iter().zip(1..).filter(|(block, _)| {
@@ -50,4 +57,22 @@ pub fn run(args: Args) -> Result<()> {
     Outputs::new().add(&args.output, bytes).write(&files)?;
     ui::say(summary);
     Ok(())
+}
+
+/// A Spectrum that has loaded `tape`, as its machine code is entered.
+fn loaded(tape: &Tape, target: Target) -> Result<Snapshot> {
+    let no_format =
+        || Diagnostic::error("the Oric has no snapshot format").help("write a .tap or a .wav file").into();
+    if matches!(tape, Tape::Oric(_)) {
+        return Err(no_format());
+    }
+    let mut machine = Machine::new(target);
+    machine.load_tape(tape)?;
+    if tape.entry().is_some_and(|entry| entry != machine.pc()) {
+        let error = Diagnostic::error(format!("the tape's loader did not start its program on the {target}"));
+        return Err(error
+            .help("a tape with banks needs `--target zx128`; `tape list` shows a damaged block")
+            .into());
+    }
+    machine.snapshot().ok_or_else(no_format)
 }

@@ -101,6 +101,12 @@ pub fn run(args: Args) -> Result<()> {
             outputs.add(path, bytes.clone());
         }
     }
+    // A binary's variables are unknown here, so its author must be able to check this.
+    let ranges = release
+        .regions
+        .iter()
+        .map(|region| format!("{} ${:04X}-${:04X}", region.name, region.address, region.range().end - 1));
+    summary.push(format!("also uses: {}", ranges.collect::<Vec<_>>().join(", ")));
     outputs.write(&files)?;
     ui::warn(&release.warnings);
     ui::say(summary.join("\n"));

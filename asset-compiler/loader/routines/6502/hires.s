@@ -2,7 +2,7 @@
 ;
 ; Changes   A, X, Y and 2 bytes of page zero. The font moves to $9800, where HIRES has it.
 ; Cycles    about 115,000
-; Size      89 bytes
+; Size      70 bytes
 
 hires__at = __zero_page
 
@@ -45,6 +45,4 @@ hires__text
 
         lda #1
         sta $021f                       ; the ROM's note of the mode
-        lsr $026a                       ; no cursor, which would blink in the picture
-        asl $026a
         rts

@@ -5,7 +5,7 @@
 ;
 ; Changes   A, X, Y, 8 bytes of page zero, and what the ROM's tape routines do
 ; Cycles    as long as the tape plays
-; Size      190 bytes
+; Size      166 bytes
 
 load__to        = __zero_page
 load__left      = __zero_page + 2
@@ -23,9 +23,8 @@ load__word
         sta load__to,y
         dey
         bpl load__word
-        lda $fffc                       ; the reset vector tells the ROMs apart
-        cmp #$2d
-        bne load__open
+        bit $fffc                       ; the reset vector starts with $2D in ROM 1.0 and $8F in 1.1
+        bmi load__open
         ldx #11
 load__patch
         lda load__rom_10,x
@@ -51,7 +50,6 @@ load__data
         clc
         adc load__sum
         sta load__sum
-        clc
         adc load__sum+1
         sta load__sum+1
         iny
@@ -66,7 +64,7 @@ load__count
         beq tape_close
 
         jsr tape_close
-        ldx #19
+        ldx #18
 load__letter
         lda load__text,x
         sta $bfb8,x                     ; the bottom line is text in both modes
@@ -75,7 +73,7 @@ load__letter
 load__stop
         bmi load__stop
 load__text
-        .byte $11,$07,"Tape loading error"
+        .byte $11,"Tape loading error"
 
 ; Stops the motor and gives the VIA back, undoing the ROM's clearing of the status line.
 tape_close
@@ -87,12 +85,11 @@ load__save
         bpl load__save
         jsr rom_close
         sei
-        ldx #0
+        ldx #256-40
 load__restore
         pla
-        sta load__status,x
+        sta load__status+40-256,x
         inx
-        cpx #40
         bne load__restore
         rts
 

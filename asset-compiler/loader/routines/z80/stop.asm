@@ -3,7 +3,7 @@
 ; In:       HL = the text, ended by a zero; interrupts off
 ; Out:      never returns
 ; Cycles:   about 450 a character
-; Size:     56 bytes
+; Size:     59 bytes
 ;
 ; It draws the ROM's font itself, since the system variables that PRINT needs may be gone.
 

@@ -1,10 +1,10 @@
 ; Loads a turbo block. SPDX-License-Identifier: MIT-0
 ;
 ; In:       IX = address, DE = length, A and HL = the starts of the two sums; interrupts off
-; Out:      Z and carry clear if the block was good; NZ if not
+; Out:      Z if the block was good
 ; Changes:  AF, BC, DE, HL, DE', HL', IX; 8 bytes of stack
 ; Cycles:   as long as the tape plays. It must run in uncontended memory.
-; Size:     126 bytes
+; Size:     115 bytes
 ;
 ; A block is shaped like the ROM's: a tone, two short pulses, a flag, the bytes and a check byte.
 ; An XOR misses any two errors in the same bit, so every byte also goes into a sum and a sum of

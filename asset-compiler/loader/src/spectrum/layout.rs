@@ -106,9 +106,10 @@ pub(super) fn layout(job: &Job, sizes: Sizes) -> Result<Layout> {
         (false, idle.within(SCREEN.end..SYSTEM_VARIABLES.start)),
         (can_keep, idle.within(BITMAP)),
     ];
-    let usable = rooms.iter().filter(|(keeps_basic, _)| can_keep || !keeps_basic);
-    let found =
-        usable.into_iter().find_map(|(keeps_basic, room)| Some((*keeps_basic, room.highest(sizes.loader)?)));
+    let mut usable = rooms.iter().filter(|(keeps_basic, _)| can_keep || !keeps_basic);
+    let found = usable.find_map(|(keeps_basic, room)| Some((*keeps_basic, room.highest(sizes.loader)?)));
+    // A first layout, which only serves to measure the loader, needs no room.
+    let found = found.or((sizes.loader == 0).then_some((false, 0..0)));
     let (keeps_basic, loader) = found.ok_or_else(|| no_room("this tape's loader", sizes.loader, is_paged))?;
     let scratch = [own, idle].map(|space| space.within(floor..GRAPHICS).without([loader.clone()]));
     Ok(Layout { keeps_basic, loader, turbo, scratch })
