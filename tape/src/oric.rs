@@ -115,6 +115,8 @@ pub(crate) fn read(bytes: &[u8]) -> Parsed<Vec<OricFile>> {
         let Some(length) = last.checked_sub(address).map(|span| usize::from(span) + 1) else {
             return Err(format!("file {number} ends at ${last:04X}, before its start at ${address:04X}"));
         };
+        // Many tools wrote the address after the last byte, which leaves the last file one short.
+        let length = if length > 1 && tail.len() == length { length - 1 } else { length };
         let Some((data, tail)) = tail[1..].split_at_checked(length) else {
             return Err(format!(
                 "it is cut short: file {number} should have {length} bytes, and {} remain",

@@ -55,9 +55,11 @@ fn an_oric_byte_has_a_start_bit_odd_parity_and_stop_bits() {
 }
 
 #[test]
-fn an_oric_file_that_is_cut_short_is_refused() {
+fn an_oric_file_that_lacks_more_than_its_last_byte_is_refused() {
     let file = [&[0x16; 4], ORIC].concat();
-    for length in 5..file.len() {
+    let one_short = Tape::Oric(vec![OricFile::code("GO", 0x600, vec![0xEA], true)]);
+    assert_eq!(Tape::parse(&file[..file.len() - 1]).unwrap(), one_short);
+    for length in 5..file.len() - 1 {
         assert!(Tape::parse(&file[..length]).unwrap_err().contains("cut short"));
     }
 }
