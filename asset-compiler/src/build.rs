@@ -49,6 +49,9 @@ pub struct Assets {
     pub warnings: Vec<Diagnostic>,
     /// The size and speed of each sprite.
     pub sprites: Vec<SpriteReport>,
+    /// The path and bytes of each file for the program's compiler.
+    pub outputs: Vec<(PathBuf, Vec<u8>)>,
+    pub(crate) files: Arc<Files>,
 }
 
 /// What one sprite costs.
@@ -77,10 +80,21 @@ pub struct SpriteReport {
 impl Build {
     /// Writes every output, or none.
     pub fn write(&self) -> Result<()> {
-        let mut outputs = Outputs::new();
-        for (path, bytes) in &self.outputs {
-            outputs.add(path, &bytes[..]);
-        }
-        outputs.write(&self.files)
+        write(&self.outputs, &self.files)
     }
+}
+
+impl Assets {
+    /// Writes every output, or none.
+    pub fn write(&self) -> Result<()> {
+        write(&self.outputs, &self.files)
+    }
+}
+
+fn write(all: &[(PathBuf, Vec<u8>)], files: &Files) -> Result<()> {
+    let mut outputs = Outputs::new();
+    for (path, bytes) in all {
+        outputs.add(path, &bytes[..]);
+    }
+    outputs.write(files)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tapesmith_asm_core::{Assembly, External, Options};
 use tapesmith_program::{Cpu, Program, read_hex};
-use tapesmith_source::{Diagnostic, File, Files, Result, Table, Value, listed, parse_number};
+use tapesmith_source::{Diagnostic, Error, File, Files, Result, Table, Value, listed, parse_number};
 use tapesmith_z80asm::Dialect;
 
 const KINDS: [&str; 4] = ["source", "binary", "hex", "elf"];
@@ -18,8 +18,11 @@ pub(crate) struct Code {
     pub kind: Kind,
     /// Names to link in though the program does not mention them, as a linked program cannot.
     pub uses: Option<Vec<String>>,
+    /// Whether a linked program is checked against the first stage.
+    pub fingerprint: bool,
+    pub origin: Option<u16>,
     cpu: Cpu,
-    origin: Option<u16>,
+    symbols: Option<PathBuf>,
     entry: Option<String>,
 }
 
@@ -55,7 +58,20 @@ impl Code {
             }
         };
         let origin = if matches!(given[0], "source" | "binary") { table.get("origin")? } else { None };
-        Ok(Code { kind, cpu, origin, uses: table.get("uses")?, entry: table.get("entry")?, table })
+        let (fingerprint, symbols) = match kind {
+            Kind::Linked(_) => (table.get("fingerprint")?.unwrap_or(true), table.path("symbols")?),
+            Kind::Source(_) => (false, None),
+        };
+        Ok(Code {
+            kind,
+            cpu,
+            origin,
+            fingerprint,
+            symbols,
+            uses: table.get("uses")?,
+            entry: table.get("entry")?,
+            table,
+        })
     }
 
     pub fn assemble(
@@ -81,24 +97,38 @@ impl Code {
         }
     }
 
-    pub fn read_linked(&self, key: &str, files: &Files) -> Result<Program> {
+    /// The program with its linker's symbols and its variables. `is_given` tells the build's own names.
+    pub fn read_linked(&self, key: &str, files: &Files, is_given: &dyn Fn(&str) -> bool) -> Result<Program> {
         let file = self.table.file(key, files)?;
+        let here = |error: Error| error.or_at(self.table.place_of(key));
         let program = match (key, self.origin) {
             ("elf", _) => read_elf(&file),
             ("hex", _) => read_hex(&file, self.cpu),
+            _ if self.cpu == Cpu::M6502 && file.bytes().starts_with(b"\x16\x16\x16\x24") => {
+                Err(Diagnostic::error("this is an Oric tape, not a bare binary")
+                    .help("have the linker write no header: for cc65, -t none with the assets.cfg of `tapesmith assets`")
+                    .into())
+            }
             (_, Some(origin)) => Program::from_bytes(self.cpu, origin, file.bytes().to_vec()),
             (_, None) => Err(Diagnostic::error("a bare binary does not say where it loads")
                 .help("add the address that it was linked for, such as origin = 0x8000")
                 .into()),
         };
-        match program.map_err(|error| error.or_at(self.table.place_of(key)))? {
-            program if program.cpu == self.cpu => Ok(program),
-            program => {
-                let message =
-                    format!("this program is for the {}, but the target has a {}", program.cpu, self.cpu);
-                Err(self.table.error(key, message).help("change `target`").into())
-            }
+        let mut program = program.map_err(here)?;
+        if program.cpu != self.cpu {
+            let message =
+                format!("this program is for the {}, but the target has a {}", program.cpu, self.cpu);
+            return Err(self.table.error(key, message).help("change `target`").into());
         }
+        let beside = file.path().with_extension(tapesmith_c::symbols_extension(self.cpu));
+        if let Some(path) =
+            self.symbols.as_ref().or((key != "elf" && files.exists(&beside)).then_some(&beside))
+        {
+            let symbols = files.read(path).map_err(|error| error.or_at(self.table.place_of("symbols")))?;
+            tapesmith_c::add_symbols(&mut program, &symbols, is_given)?;
+        }
+        program.regions.extend(tapesmith_c::variables(&program).map_err(here)?);
+        Ok(program)
     }
 
     /// Settles where the program starts: `entry` may be an address or a symbol.

@@ -1,6 +1,7 @@
 //! One module a subcommand.
 
 mod asm;
+mod assets;
 pub(crate) mod build;
 mod completions;
 mod compress;
@@ -20,6 +21,8 @@ pub enum Command {
     New(new::Args),
     /// Build a project into DIR/build: the tape, symbols, listing and memory map
     Build(build::Args),
+    /// Write the header, glue and addresses that a program in C or for another assembler compiles against
+    Assets(assets::Args),
     /// Run a project or a tape without a window, for pictures, dumps and profiles
     Run(run::Args),
     /// Build a project and run the tests in its manifest
@@ -46,6 +49,7 @@ impl Command {
             Command::New(args) => new::run(args),
             Command::Completions(args) => completions::run(args),
             Command::Build(args) => build::run(args),
+            Command::Assets(args) => assets::run(args),
             Command::Run(args) => run::run(args),
             Command::Test(args) => test::run(args),
             Command::Play(args) => play::run(args),

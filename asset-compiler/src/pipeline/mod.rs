@@ -2,6 +2,7 @@
 
 mod added;
 mod link;
+mod stages;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -16,7 +17,7 @@ use crate::code::{Code, Kind};
 use crate::data::{self, Data};
 use crate::names::{FREE_END, FREE_START, Names, free_symbols};
 use crate::sprites::{self, Wanted};
-use crate::{Assets, Build, Project, report};
+use crate::{Build, Project, report};
 
 /// How many bytes of the 6502's page zero the runtime uses, and where unless `zero_page` moves them.
 const ZERO_PAGE_SIZE: u16 = 13;
@@ -63,6 +64,7 @@ impl<'a, R: Runtime> Pipeline<'a, R> {
         let data = data::read(manifest, target, files, &mut warnings)?;
 
         let mut names = Vec::from([FREE_START, FREE_END, "unpack"].map(Name::address));
+        names.extend((cpu == Cpu::M6502).then(|| Name::address("unpack_to")));
         names.extend(runtime.names(&first_options(&sprites)));
         for data in data.iter().chain(sprites.iter().map(|wanted| &wanted.data)) {
             names.extend(data.names());
@@ -102,15 +104,14 @@ impl<'a, R: Runtime> Pipeline<'a, R> {
                 self.warnings.extend(warnings);
                 linked
             }
-            Kind::Linked(key) => {
-                let (chosen, program) = (self.link_alone()?, self.code.read_linked(key, &project.files)?);
-                self.memory.check_overlaps(&chosen.layout.pieces, &own_regions(&program))?;
-                Linked { program, listing: None, chosen, free: None }
-            }
+            Kind::Linked(key) => self.join(key)?,
         };
         program.entry = Some(self.code.start(&program)?);
-        program.regions = own_regions(&program);
         let (added, source) = self.emit(&chosen)?;
+        if let Kind::Linked(key) = self.code.kind {
+            self.check_joined(key, &program, &chosen, &added)?;
+        }
+        program.regions = own_regions(&program);
         let has_additions = !added.regions.is_empty();
         merge(&mut program, added);
         program.regions.extend(self.memory.reserved());
@@ -154,23 +155,6 @@ impl<'a, R: Runtime> Pipeline<'a, R> {
             reports.into_iter().map(|(extension, text)| (project.output(extension), text.into_bytes())),
         );
         Ok(build)
-    }
-
-    pub fn assets(self) -> Result<Assets> {
-        self.project.settings().without("tape").finish()?;
-        if matches!(self.code.kind, Kind::Source(_)) {
-            let message = "a program given as source is linked in one stage";
-            return Err(self
-                .code
-                .table
-                .error("source", message)
-                .help("build it whole, or name a `binary`, `hex` or `elf`")
-                .into());
-        }
-        let chosen = self.link_alone()?;
-        let (mut program, source) = self.emit(&chosen)?;
-        program.symbols.retain(|symbol| self.names.get(&symbol.name).is_some());
-        Ok(Assets { program, source, sprites: self.reports(&chosen), warnings: self.warnings })
     }
 
     fn entries(&self) -> impl Iterator<Item = &Data> {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use tapesmith_link::{Timing, show};
 use tapesmith_program::RegionKind;
 
-use crate::{Build, SpriteReport};
+use crate::{Assets, Build, SpriteReport};
 
 impl Build {
     /// Each sprite's size and speed, the bytes used and free, and the tape.
@@ -37,6 +37,26 @@ impl Build {
         }
         if let Some((path, bytes)) = self.outputs.first() {
             _ = write!(text, "\ntape  {} ({} bytes)", path.display(), bytes.len());
+        }
+        text
+    }
+}
+
+impl Assets {
+    /// Each sprite's size and speed, the memory taken, and the files.
+    pub fn summary(&self) -> String {
+        let mut text = SpriteReport::table(&self.sprites);
+        let in_view =
+            || self.program.regions.iter().filter(|region| region.bank.is_none() && region.address > 0xFF);
+        let (start, end) = (in_view().map(|r| r.range().start).min(), in_view().map(|r| r.range().end).max());
+        if let Some((start, end)) = start.zip(end) {
+            let size: u32 = in_view().map(|region| region.size).sum();
+            _ = writeln!(text, "used  {size} bytes within {}", show(&(start..end)));
+        }
+        text += "wrote";
+        for (index, (path, _)) in self.outputs.iter().enumerate() {
+            let shown = if index == 0 { path.as_os_str() } else { path.file_name().unwrap_or_default() };
+            _ = write!(text, " {}", shown.display());
         }
         text
     }
