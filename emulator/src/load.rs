@@ -108,7 +108,9 @@ impl Machine {
                 break;
             }
         }
-        self.finish_unpacking();
+        if let Some(entry) = tape.entry() {
+ self.finish_unpacking(entry);
+ }
         self.restart_frames();
         Ok(())
     }
@@ -234,23 +236,15 @@ impl Machine {
         false
     }
 
-    /// Tapesmith's Spectrum loaders end with `ld bc,entry`, `ei` or `di`, `jp entry`. If this is one, runs it out.
-    fn finish_unpacking(&mut self) {
-        let near = self.read(self.pc().wrapping_sub(512), 1024);
-        let entry = near.windows(7).find_map(|code| match *code {
-            [0x01, low, high, 0xF3 | 0xFB, 0xC3, ..] if code[5..] == [low, high] => {
-                Some(u16::from_le_bytes([low, high]))
-            }
-            _ => None,
-        });
-        if let Some(entry) = entry.filter(|_| self.target().cpu() == Cpu::Z80) {
-            let mut ahead = self.clone();
-            ahead.timeout = 4 * QUIET_FRAMES;
-            while ahead.run_until(entry).is_ok() && ahead.frame() < self.frame() + ahead.timeout {
-                if ahead.get(Register::BC) == entry {
-                    *self = Machine { timeout: self.timeout, ..ahead };
-                    break;
-                }
+    /// Runs one of Tapesmith's own loaders to its end, unless it has given up on the tape.
+    fn finish_unpacking(&mut self, entry: u16) {
+        let (mut ahead, end) = (self.clone(), self.frame() + PATIENCE);
+        ahead.stopped_at = None;
+        while let Ok(true) = ahead.run_to(&self.views(entry), end.saturating_sub(ahead.frame())) {
+            // A Spectrum loader may itself run at that address. It enters the program as USR does.
+            if self.target().cpu() == Cpu::M6502 || ahead.get(Register::BC) == entry {
+                *self = ahead;
+                break;
             }
         }
     }

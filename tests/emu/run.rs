@@ -1,0 +1,52 @@
+//! `tapesmith run`.
+
+use tapesmith_program::Target;
+use tapesmith_tape::{Block, Header, Tape};
+
+use crate::common::{Folder, assert_says};
+use crate::{game, project};
+
+#[test]
+fn a_project_its_tape_and_its_snapshot_run_alike() {
+    let folder = game("[tape]\nformats = ['tap', 'z80']");
+    let said = folder.ok("run --frames 20 --keys p --show hero.x --screenshot a.png --gif a.gif --dump a.bin --profile --folded a.txt");
+    assert_says(&said, &["ran 20 frames on the zx48", "hero.x: byte ", "block_draw", "worst frame", "work between waits"]);
+    assert_says(&folder.text("a.txt"), &["start;block_draw "]);
+    assert!(folder.read("a.gif").starts_with(b"GIF89a"));
+    assert_eq!((folder.read("a.bin").len(), folder.read("a.bin")[0]), (65536, 0xF3));
+
+    folder.ok("run build/game.tap --frames 20 --keys p --screenshot b.png --dump b.bin");
+    assert!(folder.read("a.png") == folder.read("b.png") && folder.read("a.bin") == folder.read("b.bin"));
+    folder.ok("run build/game.z80 --frames 20 --keys p --screenshot c.png");
+    assert!(folder.read("a.png") == folder.read("c.png"));
+    assert_says(&folder.ok("run --target zx128 --until draw"), &["on the zx128"]);
+}
+
+#[test]
+fn an_oric_tape_is_told_from_a_spectrum_one() {
+    let folder = project(Target::Oric, " *= $600\nstart lda #42\n sta $70\nstay jmp stay\n", "");
+    folder.ok("build");
+    assert_says(&folder.ok("run build/game.tap --frames 1 --show $70"), &["on the oric", "byte 42"]);
+    assert_says(&folder.fails("run build/game.tap --target zx48"), &["Oric tape"]);
+}
+
+#[test]
+fn a_tape_of_one_code_block_says_so() {
+    let folder = Folder::new();
+    folder.write("code.tap", Tape::Spectrum(Block::file(Header::code("code", 32768), &[0xC9]).into()).to_tap().unwrap());
+    assert_says(&folder.fails("run code.tap --screenshot a.png"), &["CODE", "no BASIC loader"]);
+    assert!(!folder.path("a.png").exists());
+}
+
+#[test]
+fn a_failed_run_writes_nothing_and_no_input_is_overwritten() {
+    let folder = game("");
+    assert_says(&folder.fails("run --until double --frames 5 --dump a.bin"), &["timed out", "`double`", "main.asm:"]);
+    assert!(!folder.path("a.bin").exists());
+    folder.fails("run --frames 1 --dump main.asm");
+    folder.fails("run build/game.tap --frames 1 --dump build/game.tap");
+    assert_eq!(folder.text("main.asm"), crate::SPECTRUM_GAME);
+    assert_says(&folder.fails("run --screenshot a.jpg"), &[".png"]);
+    assert_says(&folder.fails("run --frames 30001 --gif a.gif"), &["limit of 30000"]);
+    assert_says(&folder.fails("run --rom main.asm"), &["must have 16384"]);
+}
