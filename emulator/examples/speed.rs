@@ -11,15 +11,22 @@ use tapesmith_tape::{Snapshot, Tape};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [path, frames, target @ ..] = &arguments[..] else { return Err("give a tape and a number of frames".into()) };
+    let [path, frames, target @ ..] = &arguments[..] else {
+        return Err("give a tape and a number of frames".into());
+    };
     let target: Option<Target> = target.first().map(|name| name.parse()).transpose()?;
     let (file, start) = (Files::new().read(path)?, Instant::now());
     let mut machine;
     if path.rsplit('.').next().is_some_and(Snapshot::is_extension) {
-        machine = Machine::from_snapshot(target.unwrap_or(Target::Zx48), &Rom::BuiltIn, &Snapshot::read(&file)?)?;
+        machine =
+            Machine::from_snapshot(target.unwrap_or(Target::Zx48), &Rom::BuiltIn, &Snapshot::read(&file)?)?;
     } else {
         let tape = Tape::read(&file)?;
-        machine = Machine::new(target.unwrap_or(if matches!(tape, Tape::Oric(_)) { Target::Oric } else { Target::Zx48 }));
+        machine = Machine::new(target.unwrap_or(if matches!(tape, Tape::Oric(_)) {
+            Target::Oric
+        } else {
+            Target::Zx48
+        }));
         machine.load_tape(&tape)?;
     }
     let (loading, first, start) = (start.elapsed(), machine.cycles(), Instant::now());

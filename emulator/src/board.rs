@@ -94,7 +94,7 @@ impl Parts {
     }
 
     /// Writes to a marked byte. True if the run must end.
-    #[inline]
+    #[inline(never)]
     pub fn write_marked(&mut self, location: Location, value: u8, push: bool) -> bool {
         let cell = self.memory.cells[location];
         if cell & ROM != 0 {

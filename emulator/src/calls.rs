@@ -51,14 +51,14 @@ impl Calls {
         clock.now.wrapping_sub(clock.halted).wrapping_sub(self.interrupted)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn enter(&mut self, clock: Clock, from: Location, target: Location, sp: u16, interrupt: bool) {
         self.leave(clock, sp.saturating_add(1));
         self.push(clock, from, target, sp, interrupt);
     }
 
     /// Starts a call without ending those at the same depth: a jump to a routine.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, clock: Clock, from: Location, target: Location, sp: u16, interrupt: bool) {
         if self.stack.len() == MAX_DEPTH {
             self.stack.drain(..MAX_DEPTH / 2);
@@ -72,7 +72,7 @@ impl Calls {
     }
 
     /// Ends every call whose return address is below `sp`.
-    #[inline]
+    #[inline(always)]
     pub fn leave(&mut self, clock: Clock, sp: u16) {
         // A stack that starts at the very top of memory is empty when SP is 0.
         while let Some(call) = self.stack.pop_if(|call| call.sp < sp || sp == 0) {

@@ -109,8 +109,8 @@ impl Machine {
             }
         }
         if let Some(entry) = tape.entry() {
- self.finish_unpacking(entry);
- }
+            self.finish_unpacking(entry);
+        }
         self.restart_frames();
         Ok(())
     }

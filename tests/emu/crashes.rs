@@ -7,7 +7,11 @@ use crate::project;
 
 /// A project that runs `statements`, one a line from line 3, and then stays put.
 fn running(target: Target, statements: &str, rest: &str) -> Folder {
-    let (start, end) = if target == Oric { ("*= $600\nstart jsr hires_enter", "stay jmp stay") } else { ("org $8000\nstart: nop", " jr $") };
+    let (start, end) = if target == Oric {
+        ("*= $600\nstart jsr hires_enter", "stay jmp stay")
+    } else {
+        ("org $8000\nstart: nop", " jr $")
+    };
     let folder = project(target, &format!(" {start}\n {}\n{end}\n", statements.replace(" / ", "\n ")), rest);
     folder.write("level.bin", [1, 2, 3]).write("player.bin", [0x3C, 0xC9]);
     folder
@@ -56,14 +60,16 @@ fn placed_memory_is_guarded_unless_allowed() {
 
 #[test]
 fn a_packed_tape_raises_no_alarm_and_starts_at_its_entry() {
-    for (target, statements) in [(Zx48, "jr $ / ds 3000,7"), (Zx128, "jr $ / ds 3000,7"), (Oric, "jmp * / .dsb 3000,7")] {
+    for (target, statements) in
+        [(Zx48, "jr $ / ds 3000,7"), (Zx128, "jr $ / ds 3000,7"), (Oric, "jmp * / .dsb 3000,7")]
+    {
         for tape in ["compress = true", if target == Oric { "" } else { "compress = true\nturbo = true" }] {
             let folder = running(target, statements, &format!("[tape]\n{tape}"));
             let entry = if target == Oric { "PC=$0600" } else { "PC=$8000" };
             assert_says(&folder.ok("run --frames 0"), &[entry]);
             folder.ok("run --frames 20 --pulses");
-                let tape = if tape.contains("turbo") { "game.tzx" } else { "game.tap" };
-                assert_says(&folder.ok(&format!("run build/{tape} --target {target} --frames 0")), &[entry]);
+            let tape = if tape.contains("turbo") { "game.tzx" } else { "game.tap" };
+            assert_says(&folder.ok(&format!("run build/{tape} --target {target} --frames 0")), &[entry]);
         }
     }
 }

@@ -42,7 +42,16 @@ fn keys_steps_values_calls_and_budgets_pass() {
         "#,
     );
     let said = folder.ok("test");
-    assert_says(&said, &["running 3 tests", "test a script ... ok (frame ", "hero.x = 120", "double 21 of 21", "ok. 3 passed; 0 failed"]);
+    assert_says(
+        &said,
+        &[
+            "running 3 tests",
+            "test a script ... ok (frame ",
+            "hero.x = 120",
+            "double 21 of 21",
+            "ok. 3 passed; 0 failed",
+        ],
+    );
     assert_says(&folder.ok("test --only STEPS --gif"), &["1 passed; 0 failed; 2 filtered out"]);
     assert!(folder.read("build/test/in-steps.gif").starts_with(b"GIF89a"));
     assert_says(&failure(&folder, "test --only nothing"), &["no test has `nothing`"]);
@@ -117,7 +126,8 @@ fn update_never_replaces_art_that_the_build_reads() {
     let folder = game("");
     folder.ok("run --frames 9 --screenshot shot.png");
     let shot = folder.read("shot.png");
-    let manifest = folder.text("tapesmith.toml") + "[data.shot]\nsource = 'shot.png'\n[[test]]\nkeys = 'p 20'\nscreen = 'shot.png'";
+    let manifest = folder.text("tapesmith.toml")
+        + "[data.shot]\nsource = 'shot.png'\n[[test]]\nkeys = 'p 20'\nscreen = 'shot.png'";
     folder.write("tapesmith.toml", manifest).write("main.asm", format!("{}  dw shot", crate::SPECTRUM_GAME));
     assert_says(&failure(&folder, "test --update"), &["the screen differs"]);
     assert_eq!(folder.read("shot.png"), shot);

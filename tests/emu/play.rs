@@ -37,12 +37,18 @@ impl Drop for Running {
 fn a_key_moves_the_hero_and_a_save_rebuilds() {
     let folder = game("");
     let mut server = Command::new("Xvfb");
-    server.args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "960x720x24", "-fbdir"]).arg(folder.path(""));
+    server
+        .args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "960x720x24", "-fbdir"])
+        .arg(folder.path(""));
     let mut server = Running(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
     let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     let display = format!(":{number}");
-    let xdotool = |words: &[&str]| assert!(Command::new("xdotool").args(words).env("DISPLAY", &display).status().unwrap().success());
-    let mut window = Running(play(&folder).env("DISPLAY", &display).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+    let xdotool = |words: &[&str]| {
+        assert!(Command::new("xdotool").args(words).env("DISPLAY", &display).status().unwrap().success())
+    };
+    let mut window = Running(
+        play(&folder).env("DISPLAY", &display).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap(),
+    );
 
     // The red of each of the Spectrum's pixels on the sprite's top row. The server's file ends with its pixels.
     let row = || {

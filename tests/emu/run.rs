@@ -10,7 +10,10 @@ use crate::{game, project};
 fn a_project_its_tape_and_its_snapshot_run_alike() {
     let folder = game("[tape]\nformats = ['tap', 'z80']");
     let said = folder.ok("run --frames 20 --keys p --show hero.x --screenshot a.png --gif a.gif --dump a.bin --profile --folded a.txt");
-    assert_says(&said, &["ran 20 frames on the zx48", "hero.x: byte ", "block_draw", "worst frame", "work between waits"]);
+    assert_says(
+        &said,
+        &["ran 20 frames on the zx48", "hero.x: byte ", "block_draw", "worst frame", "work between waits"],
+    );
     assert_says(&folder.text("a.txt"), &["start;block_draw "]);
     assert!(folder.read("a.gif").starts_with(b"GIF89a"));
     assert_eq!((folder.read("a.bin").len(), folder.read("a.bin")[0]), (65536, 0xF3));
@@ -33,7 +36,10 @@ fn an_oric_tape_is_told_from_a_spectrum_one() {
 #[test]
 fn a_tape_of_one_code_block_says_so() {
     let folder = Folder::new();
-    folder.write("code.tap", Tape::Spectrum(Block::file(Header::code("code", 32768), &[0xC9]).into()).to_tap().unwrap());
+    folder.write(
+        "code.tap",
+        Tape::Spectrum(Block::file(Header::code("code", 32768), &[0xC9]).into()).to_tap().unwrap(),
+    );
     assert_says(&folder.fails("run code.tap --screenshot a.png"), &["CODE", "no BASIC loader"]);
     assert!(!folder.path("a.png").exists());
 }
@@ -41,7 +47,10 @@ fn a_tape_of_one_code_block_says_so() {
 #[test]
 fn a_failed_run_writes_nothing_and_no_input_is_overwritten() {
     let folder = game("");
-    assert_says(&folder.fails("run --until double --frames 5 --dump a.bin"), &["timed out", "`double`", "main.asm:"]);
+    assert_says(
+        &folder.fails("run --until double --frames 5 --dump a.bin"),
+        &["timed out", "`double`", "main.asm:"],
+    );
     assert!(!folder.path("a.bin").exists());
     folder.fails("run --frames 1 --dump main.asm");
     folder.fails("run build/game.tap --frames 1 --dump build/game.tap");

@@ -15,7 +15,7 @@ pub struct Timing {
     /// How long the interrupt is held.
     pub interrupt: u32,
     pub first_pixel: u32,
-    delays: OnceLock<Vec<u8>>,
+    delays: OnceLock<Vec<Delays>>,
 }
 
 static TIMING_48K: Timing =
@@ -23,16 +23,32 @@ static TIMING_48K: Timing =
 static TIMING_128K: Timing =
     Timing { frame: 70_908, line: 228, interrupt: 36, first_pixel: 14_362, delays: OnceLock::new() };
 
+/// What contention adds to 1, 2, 4 and 5 cycles in a row, each of 1 T.
+type Delays = [u8; 4];
+
 impl Timing {
-    /// How long a contended cycle waits, by the time at which it starts. It is 0 past the end.
-    pub fn delays(&'static self) -> &'static [u8] {
+    /// The delays by the time at which the first cycle is due. They are 0 past the end.
+    pub fn delays(&'static self) -> &'static [Delays] {
+        // Each line starts early here, since the later cycles of a run can reach the picture.
+        const LEAD: usize = 8;
         self.delays.get_or_init(|| {
-            let mut line = [6, 5, 4, 3, 2, 1, 0, 0].repeat(16);
-            line.resize(self.line as usize, 0);
-            [vec![0; self.first_pixel as usize - 1], line.repeat(192)].concat()
+            let wait =
+                |t: usize| if (LEAD..LEAD + 128).contains(&t) { 6usize.saturating_sub(t % 8) } else { 0 };
+            let delay =
+                |t: usize, count: usize| ((0..count).fold(t, |t, _| t + wait(t) + 1) - t - count) as u8;
+            let line: Vec<_> =
+                (0..self.line as usize).map(|t| [1, 2, 4, 5].map(|count| delay(t, count))).collect();
+            let mut frame = vec![[0; 4]; self.first_pixel as usize - 1 - LEAD];
+            (0..192).for_each(|_| frame.extend_from_slice(&line));
+            frame
         })
     }
 }
+
+/// Tells the compiler to keep a branch out of the straight path.
+#[cold]
+#[inline(always)]
+fn less_common() {}
 
 #[derive(Clone)]
 pub struct Ula {
@@ -40,7 +56,7 @@ pub struct Ula {
     pub limit: u32,
     pub is_128k: bool,
     pub timing: &'static Timing,
-    pub delays: &'static [u8],
+    pub delays: &'static [Delays],
     /// Whether each quarter of memory is contended.
     contended: [bool; 4],
     /// The last values written to $FE and $7FFD.
@@ -72,12 +88,18 @@ impl Ula {
         self.contended[3] = value & 1 != 0;
     }
 
+    /// Adds one of the delays at `t` to it.
+    #[inline(always)]
+    fn delay(&mut self, t: u32, which: usize) -> u32 {
+        let delay = self.delays.get(t as usize).map_or(0, |delays| delays[which]);
+        self.parts.contention = self.parts.contention.wrapping_add(delay.into());
+        t.wrapping_add(delay.into())
+    }
+
     /// The time at which a contended cycle that is due at `t` starts.
     #[inline(always)]
     fn contend(&mut self, t: u32) -> u32 {
-        let delay = self.delays.get(t as usize).copied().unwrap_or(0);
-        self.parts.contention = self.parts.contention.wrapping_add(delay.into());
-        t.wrapping_add(delay.into())
+        self.delay(t, 0)
     }
 
     #[inline(always)]
@@ -85,16 +107,22 @@ impl Ula {
         self.contended[usize::from(address >> 14)]
     }
 
-    /// The end of `count` contended cycles of 1 T.
-    #[inline(never)]
-    fn contend_each(&mut self, t: u32, count: u32) -> u32 {
-        (0..count).fold(t, |t, _| self.contend(t).wrapping_add(1))
+    /// The end of `count` contended cycles of 1 T, up to 7.
+    #[inline(always)]
+    fn contend_each(&mut self, mut t: u32, mut count: u32) -> u32 {
+        for (which, run) in [(3, 5), (2, 4), (1, 2), (0, 1)] {
+            if count >= run {
+                (t, count) = (self.delay(t, which).wrapping_add(run), count - run);
+            }
+        }
+        t
     }
 
     #[inline(always)]
     fn access(&mut self, t: &mut u32, address: u16, length: u32) -> u8 {
         let cell = self.parts.memory.cell(address);
         if cell & SLOW != 0 {
+            less_common();
             *t = self.contend(*t);
         }
         *t = t.wrapping_add(length);
@@ -111,7 +139,9 @@ impl Ula {
                 self.parts.beam.log(t, location, cell as u8, value);
             }
         }
-        if self.parts.write_marked(location, value, push) {
+        if cell & before_writing(push) == SLOW {
+            self.parts.memory.cells[location] = cell & 0xFF00 | u16::from(value);
+        } else if self.parts.write_marked(location, value, push) {
             self.limit = 0;
         }
         t
@@ -187,12 +217,26 @@ impl Bus for Ula {
     }
 
     #[inline(always)]
-    fn stops_at(&mut self, t: u32, pc: u16) -> bool {
-        if self.parts.memory.cell(pc) & BEFORE_RUNNING != 0 && self.parts.stop_for_mark(self.now(t)) {
-            return true;
+    fn first_fetch(&mut self, t: &mut u32, address: u16, _refresh: u16) -> Option<u8> {
+        let cell = self.parts.memory.cell(address);
+        if cell & (BEFORE_RUNNING | SLOW) != 0 {
+            less_common();
+            if cell & BEFORE_RUNNING != 0 && self.parts.stop_for_mark(self.now(*t)) {
+                return None;
+            }
+            if cell & SLOW != 0 {
+                *t = self.contend(*t);
+            }
         }
-        self.parts.at = pc;
-        false
+        self.parts.at = address;
+        *t = t.wrapping_add(4);
+        Some(cell as u8)
+    }
+
+    #[inline(always)]
+    fn runs_on(&self, t: u32, address: u16, code: [u8; 2]) -> bool {
+        let first = self.parts.memory.cell(address) & (BEFORE_RUNNING | 0xFF);
+        t < self.limit && first == code[0].into() && self.peek(address.wrapping_add(1)) == code[1]
     }
 
     #[inline(always)]
@@ -224,7 +268,12 @@ impl Bus for Ula {
 
     #[inline(always)]
     fn idle(&mut self, t: &mut u32, address: u16, count: u32) {
-        *t = if self.is_contended(address) { self.contend_each(*t, count) } else { t.wrapping_add(count) };
+        if self.is_contended(address) {
+            less_common();
+            *t = self.contend_each(*t, count);
+        } else {
+            *t = t.wrapping_add(count);
+        }
     }
 
     #[inline(always)]

@@ -156,9 +156,9 @@ impl<W: Bus> Core<'_, W> {
 
     /// SCF and CCF, whose copied bits depend on whether the instruction before set the flags.
     #[inline(always)]
-    pub fn set_carry(&mut self, carry_and_half: u8) {
+    pub fn set_carry(&mut self, carry_and_half: u8, prefixed: bool) {
         let flags = self.get(F);
-        let stale = flag(self.cpu.flags_set_at != self.cpu.fetches.wrapping_sub(1), flags);
+        let stale = flag(self.cpu.flags_set_at != self.fetches.wrapping_sub(1 + u64::from(prefixed)), flags);
         self.set_flags(flags & KEPT | (stale | self.get(A)) & COPIED | carry_and_half);
     }
 }

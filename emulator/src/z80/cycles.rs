@@ -3,19 +3,25 @@
 use super::alu::{CARRY, PARITY, SIGN, ZERO};
 use super::{Bus, F, H, L, Z80};
 
-/// A running processor. PC and the clock are copied here, and every method is inlined, so that the two stay
+/// A running processor. PC and the two counters are copied here, and every method is inlined, so that they stay
 /// in host registers.
 pub(super) struct Core<'a, W> {
     pub cpu: &'a mut Z80,
     pub bus: &'a mut W,
     pub pc: u16,
     pub t: u32,
+    pub fetches: u64,
 }
 
-impl<W: Bus> Core<'_, W> {
+impl<'a, W: Bus> Core<'a, W> {
+    #[inline(always)]
+    pub fn new(cpu: &'a mut Z80, bus: &'a mut W, t: u32) -> Self {
+        Core { pc: cpu.pc, t, fetches: cpu.fetches, cpu, bus }
+    }
+
     #[inline(always)]
     pub fn finish(self) -> u32 {
-        self.cpu.pc = self.pc;
+        (self.cpu.pc, self.cpu.fetches) = (self.pc, self.fetches);
         self.t
     }
 
@@ -43,7 +49,7 @@ impl<W: Bus> Core<'_, W> {
     #[inline(always)]
     pub fn set_flags(&mut self, flags: u8) {
         self.set(F, flags);
-        self.cpu.flags_set_at = self.cpu.fetches;
+        self.cpu.flags_set_at = self.fetches;
     }
 
     #[inline(always)]
@@ -67,16 +73,23 @@ impl<W: Bus> Core<'_, W> {
 
     #[inline(always)]
     fn refresh_address(&self) -> u16 {
-        u16::from(self.cpu.i) << 8 | u16::from(self.cpu.r())
+        u16::from(self.cpu.i) << 8 | u16::from(self.cpu.r(self.fetches))
     }
 
     #[inline(always)]
     pub fn fetch(&mut self) -> u8 {
         let refresh = self.refresh_address();
         let opcode = self.bus.fetch(&mut self.t, self.pc, refresh);
-        self.pc = self.pc.wrapping_add(1);
-        self.cpu.fetches = self.cpu.fetches.wrapping_add(1);
+        (self.pc, self.fetches) = (self.pc.wrapping_add(1), self.fetches.wrapping_add(1));
         opcode
+    }
+
+    #[inline(always)]
+    pub fn first_fetch(&mut self) -> Option<u8> {
+        let refresh = self.refresh_address();
+        let opcode = self.bus.first_fetch(&mut self.t, self.pc, refresh)?;
+        (self.pc, self.fetches) = (self.pc.wrapping_add(1), self.fetches.wrapping_add(1));
+        Some(opcode)
     }
 
     #[inline(always)]

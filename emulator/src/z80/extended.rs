@@ -2,21 +2,19 @@
 
 use super::alu::{CARRY, COPIED, HALF, PARITY, SIGN, SUBTRACT, ZERO, flag, logic_flags, sign_zero};
 use super::main_page::step;
-use super::{A, B, Bus, C, Core, D, F, H, L, Z80};
-
-/// Runs the instruction after ED. Returns PC and the time.
-#[inline(never)]
-pub(super) fn execute<W: Bus>(cpu: &mut Z80, bus: &mut W, pc: u16, t: u32) -> (u16, u32) {
-    let mut core = Core { cpu, bus, pc, t };
-    match core.fetch() {
-        opcode @ 0x40..=0x7F => core.miscellany(opcode),
-        opcode if opcode & 0xE4 == 0xA0 => core.block(opcode),
-        _ => {}
-    }
-    (core.pc, core.t)
-}
+use super::{A, B, Bus, C, Core, D, F, H, L};
 
 impl<W: Bus> Core<'_, W> {
+    /// The instruction after ED.
+    #[inline(always)]
+    pub fn extended(&mut self) {
+        match self.fetch() {
+            opcode @ 0x40..=0x7F => self.miscellany(opcode),
+            opcode if opcode & 0xE4 == 0xA0 => self.block(opcode),
+            _ => {}
+        }
+    }
+
     /// A shift, BIT, RES or SET. BIT gives no result, and copies two flags from `copied`.
     #[inline(always)]
     fn bit_operation(&mut self, opcode: u8, value: u8, copied: u8) -> Option<u8> {
@@ -119,12 +117,12 @@ impl<W: Bus> Core<'_, W> {
         self.idle_after_fetch(1);
         match which {
             0 => self.cpu.i = self.get(A),
-            1 => self.cpu.set_r(self.get(A)),
+            1 => self.cpu.set_r(self.get(A), self.fetches),
             _ => {
-                let value = if which == 2 { self.cpu.i } else { self.cpu.r() };
+                let value = if which == 2 { self.cpu.i } else { self.cpu.r(self.fetches) };
                 self.set(A, value);
                 self.set_flags(self.carry() | sign_zero(value) | flag(self.cpu.iff2, PARITY));
-                self.cpu.iff2_read_at = self.cpu.fetches;
+                self.cpu.iff2_read_at = self.fetches;
             }
         }
     }
@@ -147,18 +145,26 @@ impl<W: Bus> Core<'_, W> {
     fn block(&mut self, opcode: u8) {
         let (hl, step, repeats) = (self.pair(H), step(opcode), opcode & 0x10 != 0);
         self.set_pair(H, hl.wrapping_add(step));
-        let (mut flags, again, last_address) = match opcode & 3 {
-            0 => self.block_copy(hl, step),
-            1 => self.block_compare(hl, step),
+        let (mut flags, again) = match opcode & 3 {
+            0 => self.block_copy(hl, step, repeats, opcode),
+            1 => self.block_compare(hl, step, repeats),
             kind => self.block_port(hl, step, kind == 2, repeats),
         };
-        if repeats && again {
-            self.idle(last_address, 5);
+        if again {
             self.pc = self.pc.wrapping_sub(2);
             self.cpu.wz = self.pc.wrapping_add(1);
             flags = flags & !COPIED | (self.pc >> 8) as u8 & COPIED;
         }
         self.set_flags(flags);
+    }
+
+    /// Spends the five cycles that wind PC back, if the instruction is to run `again`.
+    #[inline(always)]
+    fn wind_back(&mut self, again: bool, last_address: u16) -> bool {
+        if again {
+            self.idle(last_address, 5);
+        }
+        again
     }
 
     /// Counts BC down, and gives the flags that LDI and CPI take from it and from `sum`.
@@ -169,18 +175,31 @@ impl<W: Bus> Core<'_, W> {
         flag(count != 0, PARITY) | sum & 0x08 | sum << 4 & 0x20
     }
 
+    /// Games spend much of their time in LDIR, so it repeats here for as long as nothing could tell.
     #[inline(always)]
-    fn block_copy(&mut self, hl: u16, step: u16) -> (u8, bool, u16) {
-        let (de, value) = (self.pair(D), self.read(hl));
-        self.write(de, value);
-        self.idle(de, 2);
-        self.set_pair(D, de.wrapping_add(step));
-        let flags = self.get(F) & (SIGN | ZERO | CARRY) | self.count_down(value.wrapping_add(self.get(A)));
-        (flags, flags & PARITY != 0, de)
+    fn block_copy(&mut self, mut hl: u16, step: u16, repeats: bool, opcode: u8) -> (u8, bool) {
+        let (mut de, mut count, start) = (self.pair(D), self.pair(B), self.pc.wrapping_sub(2));
+        let (value, again) = loop {
+            let value = self.read(hl);
+            self.write(de, value);
+            self.idle(de, 2);
+            let again = self.wind_back(repeats && count != 1, de);
+            (hl, de) = (hl.wrapping_add(step), de.wrapping_add(step));
+            if !again || !self.bus.runs_on(self.t, start, [0xED, opcode]) {
+                break (value, again);
+            }
+            (self.pc, self.cpu.wz, count) = (start, start.wrapping_add(1), count.wrapping_sub(1));
+            self.fetch();
+            self.fetch();
+        };
+        self.set_pair(H, hl);
+        self.set_pair(D, de);
+        self.set_pair(B, count);
+        (self.get(F) & (SIGN | ZERO | CARRY) | self.count_down(value.wrapping_add(self.get(A))), again)
     }
 
     #[inline(always)]
-    fn block_compare(&mut self, hl: u16, step: u16) -> (u8, bool, u16) {
+    fn block_compare(&mut self, hl: u16, step: u16, repeats: bool) -> (u8, bool) {
         let (a, value) = (self.get(A), self.read(hl));
         self.idle(hl, 5);
         self.cpu.wz = self.cpu.wz.wrapping_add(step);
@@ -188,11 +207,11 @@ impl<W: Bus> Core<'_, W> {
         let half = (a ^ value ^ result) & HALF;
         let flags = self.carry() | SUBTRACT | half | sign_zero(result) & !COPIED;
         let flags = flags | self.count_down(result.wrapping_sub(half >> 4));
-        (flags, flags & (PARITY | ZERO) == PARITY, hl)
+        (flags, self.wind_back(repeats && flags & (PARITY | ZERO) == PARITY, hl))
     }
 
     #[inline(always)]
-    fn block_port(&mut self, hl: u16, step: u16, input: bool, repeats: bool) -> (u8, bool, u16) {
+    fn block_port(&mut self, hl: u16, step: u16, input: bool, repeats: bool) -> (u8, bool) {
         self.idle_after_fetch(1);
         let (before, b) = (self.pair(B), self.get(B).wrapping_sub(1));
         self.set(B, b);
@@ -225,6 +244,6 @@ impl<W: Bus> Core<'_, W> {
             | half
             | flag(carry, CARRY)
             | logic_flags(parity_of) & PARITY;
-        (flags, b != 0, last_address)
+        (flags, self.wind_back(repeats && b != 0, last_address))
     }
 }

@@ -16,8 +16,14 @@ use cycles::Core;
 pub trait Bus {
     /// The time at which [`Z80::run`] returns. A cycle may lower it.
     fn limit(&self) -> u32;
-    /// Asked before each instruction: true makes [`Z80::run`] return without running it.
-    fn stops_at(&mut self, t: u32, pc: u16) -> bool;
+    /// The fetch that starts an instruction. `None` makes [`Z80::run`] return without running it.
+    fn first_fetch(&mut self, t: &mut u32, address: u16, refresh: u16) -> Option<u8> {
+        Some(self.fetch(t, address, refresh))
+    }
+    /// Whether `code` is at `address` and would be run at `t`, with no stop before it. False is always safe.
+    fn runs_on(&self, _t: u32, _address: u16, _code: [u8; 2]) -> bool {
+        false
+    }
     /// A byte of memory, in no time.
     fn peek(&self, address: u16) -> u8;
     /// An opcode fetch of 4 T, whose second half puts `refresh` on the address bus.
@@ -92,9 +98,8 @@ impl Z80 {
 
     /// Runs one instruction, and more until the bus's limit, a stop or a HALT. Returns the time then.
     pub fn run(&mut self, bus: &mut impl Bus, t: u32) -> u32 {
-        let mut core = Core { pc: self.pc, t, cpu: self, bus };
-        while !core.bus.stops_at(core.t, core.pc) {
-            let opcode = core.fetch();
+        let mut core = Core::new(self, bus, t);
+        while let Some(opcode) = core.first_fetch() {
             if !core.execute::<false>(opcode, H) || core.t >= core.bus.limit() {
                 break;
             }
@@ -119,7 +124,7 @@ impl Z80 {
         }
         (self.iff1, self.iff2, self.halted) = (false, false, false);
         self.fetches += 1;
-        let mut core = Core { pc: self.pc, t: t + 7, cpu: self, bus };
+        let mut core = Core::new(self, bus, t + 7);
         core.push(core.pc);
         let vector = u16::from_be_bytes([core.cpu.i, 0xFF]);
         let handler = if core.cpu.im == 2 { core.read_word(vector) } else { 0x38 };
@@ -156,7 +161,7 @@ impl Z80 {
             (Register::PC, _) => self.pc,
             (Register::SP, _) => self.sp,
             (Register::I, _) => self.i.into(),
-            (Register::R, _) => self.r().into(),
+            (Register::R, _) => self.r(self.fetches).into(),
             (Register::IM, _) => self.im.into(),
             (Register::IFF, _) => self.iff1.into(),
             (Register::Carry, _) => (self.bytes[F].0 & alu::CARRY).into(),
@@ -179,7 +184,7 @@ impl Z80 {
             (Register::PC, _) => (self.pc, self.halted) = (value, false),
             (Register::SP, _) => (self.sp, self.stack_base) = (value, value),
             (Register::I, _) => self.i = bottom,
-            (Register::R, _) => self.set_r(bottom),
+            (Register::R, _) => self.set_r(bottom, self.fetches),
             (Register::IM, _) => self.im = bottom,
             (Register::IFF, _) => (self.iff1, self.iff2) = (value != 0, value != 0),
             (Register::Carry, _) => self.bytes[F].0 = flag(self.bytes[F].0, alu::CARRY),
@@ -194,12 +199,12 @@ impl Z80 {
     }
 
     #[inline(always)]
-    fn r(&self) -> u8 {
-        self.r & 0x80 | self.r.wrapping_add(self.fetches as u8) & 0x7F
+    fn r(&self, fetches: u64) -> u8 {
+        self.r & 0x80 | self.r.wrapping_add(fetches as u8) & 0x7F
     }
 
-    fn set_r(&mut self, value: u8) {
-        self.r = value & 0x80 | value.wrapping_sub(self.fetches as u8) & 0x7F;
+    fn set_r(&mut self, value: u8, fetches: u64) {
+        self.r = value & 0x80 | value.wrapping_sub(fetches as u8) & 0x7F;
     }
 }
 

@@ -167,3 +167,18 @@ fn a_call_counts_its_own_cycles_and_not_the_interrupts() {
     });
     assert_eq!((cycles.unwrap(), &visited[..4]), (31, &[delay, delay + 1, delay + 2, 0x38][..]));
 }
+
+#[test]
+fn ldir_runs_alike_whole_and_by_steps() {
+    // The last copy overwrites its own opcode.
+    let source =
+        "start: ld hl,0 / ld de,$4000 / ld bc,6912 / ldir / ld hl,$5AFF / ld de,$9FFF / ld bc,5000 / lddr
+        ld hl,$C000 / ld de,last-20 / ld bc,100\nlast: ldir\ndone: jr $";
+    let (mut whole, mut stepped) = (bench(Zx48, source), bench(Zx48, source));
+    whole.run_until("done").unwrap();
+    while stepped.pc() != whole.pc() {
+        stepped.step().unwrap();
+    }
+    assert_eq!((whole.cycles(), whole.get(BC)), (stepped.cycles(), 79));
+    assert!(whole.snapshot() == stepped.snapshot());
+}

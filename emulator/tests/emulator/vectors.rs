@@ -63,10 +63,6 @@ impl z80::Bus for Recorder {
         0
     }
 
-    fn stops_at(&mut self, _: u32, _: u16) -> bool {
-        false
-    }
-
     fn peek(&self, address: u16) -> u8 {
         self.ram[&address]
     }
