@@ -217,11 +217,8 @@ fn is_misspelling(label: Option<&[u8]>, mut rest: Cursor) -> bool {
 
 #[cold]
 fn unknown(asm: &mut Assembler, word: &[u8]) -> Failed {
-    let problem =
-        Diagnostic::error(format!("`{}` is not an instruction, a directive or a macro", lossy(word)));
-    let known =
-        DOCUMENTED.iter().map(|mnemonic| mnemonic.name).chain(DIRECTIVES.iter().map(|&(name, _)| name));
-    asm.report_on(word, problem.suggest(&lossy(word), known))
+    let mnemonics = DOCUMENTED.iter().map(|mnemonic| mnemonic.name);
+    asm.unknown_operation(word, mnemonics.chain(DIRECTIVES.iter().map(|&(name, _)| name)))
 }
 
 /// The symbol that a label defines: `+name` is global, and each `&` moves it out of one block.

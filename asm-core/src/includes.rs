@@ -104,7 +104,7 @@ impl Assembler<'_> {
 
     /// Assembles the file that the cursor names, after this statement.
     pub fn include(&mut self, cursor: &mut Cursor) -> Step {
-        let file = self.read_file(cursor)?;
+        let file = self.read_file(cursor).inspect_err(|_| self.problems.has_missing_file = true)?;
         let body = self.open(&file).map_err(|error| self.report_all(error.diagnostics))?;
         self.push_frame(body, Role::File)
     }

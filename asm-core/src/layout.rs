@@ -53,6 +53,14 @@ pub enum Guard {
 }
 
 impl Run {
+    fn goes_on_with(&self, next: &Run) -> bool {
+        let mut end = self.clone();
+        end.advance(self.bytes.len());
+        (end.address, end.run_address, end.page, end.is_padding)
+            == (next.address, next.run_address, next.page, next.is_padding)
+            && end.site == next.site
+    }
+
     fn advance(&mut self, count: usize) {
         self.bytes.start += count;
         self.address = self.address.wrapping_add(count as u16);
@@ -145,9 +153,17 @@ impl Layout {
             self.open.0 = bytes.end;
             let run_address = self.base.wrapping_add(start as i32);
             let run = Run { address: address as u16, page: None, bytes, is_padding, run_address, site };
+            let size = self.paging.as_ref().map_or(0x10000, |paging| paging.size);
+            let runs = &mut self.runs;
+            let mut add = |run: Run| match runs.last_mut() {
+                Some(last) if last.goes_on_with(&run) && u32::from(run.address) % size != 0 => {
+                    last.bytes.end = run.bytes.end
+                }
+                _ => runs.push(run),
+            };
             match &self.paging {
-                Some(paging) => self.runs.extend(paging.pieces(run)),
-                None => self.runs.push(run),
+                Some(paging) => paging.pieces(run).for_each(add),
+                None => add(run),
             }
         }
     }

@@ -40,6 +40,8 @@ pub(crate) struct Problems {
     pub(crate) undefined: Vec<(SymbolId, Site)>,
     /// Some source went unread, so a name that is missing may be no fault.
     pub(crate) is_incomplete: bool,
+    pub(crate) has_missing_file: bool,
+    unknown: BTreeSet<Vec<u8>>,
     pub(crate) is_aborted: bool,
 }
 
@@ -128,6 +130,21 @@ impl Assembler<'_> {
             self.problems.found.push((site.offset, problem));
         }
         Failed
+    }
+
+    /// Reports a word that is no instruction, directive or macro, with the nearest of `known`. It is
+    /// reported once, and not at all if it may be a macro in source that went unread.
+    #[cold]
+    pub fn unknown_operation<'k>(&mut self, word: &[u8], known: impl Iterator<Item = &'k str>) -> Failed {
+        if self.problems.has_missing_file
+            || self.problems.is_full()
+            || !self.problems.unknown.insert(word.to_vec())
+        {
+            return Failed;
+        }
+        let problem =
+            Diagnostic::error(format!("`{}` is not an instruction, a directive or a macro", lossy(word)));
+        self.report_on(word, problem.suggest(&lossy(word), known))
     }
 
     /// Reports a problem after which some source went unread.

@@ -19,9 +19,10 @@ fn real(name: &'static str, kinds: &[Kind]) -> Real {
 impl Front<'_> {
     /// Emits what a fake instruction stands for, if this is one.
     pub(crate) fn fake(&mut self, asm: &mut Assembler, mnemonic: &Mnemonic, operands: &[Operand]) -> bool {
-        let Some(reals) = expand(mnemonic.name, operands).filter(|_| self.dialect != Dialect::Pasmo) else {
-            return false;
-        };
+        if self.dialect == Dialect::Pasmo {
+            return mnemonic.name == "ld" && self.mixed_halves(asm, mnemonic, operands);
+        }
+        let Some(reals) = expand(mnemonic.name, operands) else { return false };
         let exists = |(name, operands): &Real| {
             let kinds = [0, 1, 2].map(|index| operands.get(index).map_or(Nothing, |operand| operand.kind));
             keywords::mnemonic(name).find(kinds).is_some()
@@ -41,6 +42,32 @@ impl Front<'_> {
         }
         reals.iter().all(|(name, operands)| self.emit(asm, keywords::mnemonic(name), operands))
     }
+
+    /// pasmo takes `ld h,ixl`, whose prefix makes it `ld ixh,ixl`, and ROMs were built so.
+    fn mixed_halves(&mut self, asm: &mut Assembler, mnemonic: &Mnemonic, operands: &[Operand]) -> bool {
+        let [to, from] = *operands else { return false };
+        let (high, low) =
+            if to.kind.prefix() | from.kind.prefix() == Ix.prefix() { (Ixh, Ixl) } else { (Iyh, Iyl) };
+        let halves = [to.kind, from.kind].map(|kind| {
+            if kind == H {
+                high
+            } else if kind == L {
+                low
+            } else {
+                kind
+            }
+        });
+        let is_mixed = halves.iter().all(|half| [high, low].contains(half));
+        if is_mixed {
+            let message = format!(
+                "no such instruction exists; these bytes are `ld {},{}`",
+                halves[0].text(),
+                halves[1].text()
+            );
+            asm.report(Diagnostic::warning(message).help("go through another register, such as A"));
+        }
+        is_mixed && self.emit(asm, mnemonic, &halves.map(Into::into))
+    }
 }
 
 fn expand(name: &'static str, operands: &[Operand]) -> Option<Vec<Real>> {
@@ -49,6 +76,7 @@ fn expand(name: &'static str, operands: &[Operand]) -> Option<Vec<Real>> {
     Some(match (name, &kinds[..]) {
         ("ex", [Af] | [Af, Af]) => vec![real("ex", &[Af, OtherAf])],
         ("ex", [Hl, De]) => vec![swap()],
+        ("ex", &[pair, AtSp]) => vec![real("ex", &[AtSp, pair])],
         ("jp", [Hl]) => vec![real("jp", &[AtHl])],
         ("jp", [Ix]) => vec![real("jp", &[AtIx])],
         ("jp", [Iy]) => vec![real("jp", &[AtIy])],

@@ -253,24 +253,22 @@ impl<'h> Front<'h> {
         Err(self.unknown_operation(asm, name, *cursor, before_colon))
     }
 
-    fn unknown_operation(
+    pub(crate) fn unknown_operation(
         &mut self,
         asm: &mut Assembler,
         name: &[u8],
         mut after: Cursor,
         before_colon: bool,
     ) -> Failed {
-        let problem =
-            Diagnostic::error(format!("`{}` is not an instruction, a directive or a macro", lossy(name)));
         let is_label = after.is_done() && before_colon
             || after.peek() == b'='
             || self.keyword(after.word(&OPERATION)).is_some();
         if is_label && self.dialect != Dialect::Pasmo {
             self.define_broken(asm, name);
-            return asm.report_on(name, problem.help("if it is a label, move it to the start of the line"));
+            let problem = Diagnostic::error(format!("`{}` is indented, so it is not a label", lossy(name)));
+            return asm.report_on(name, problem.help("move it to the start of the line"));
         }
-        let problem = problem.suggest(&lossy(name), self.keywords.names().chain(self.macros.names()));
-        asm.report_on(name, problem)
+        asm.unknown_operation(name, self.keywords.names().chain(self.macros.names()))
     }
 
     fn skip(&mut self, asm: &mut Assembler, statement: Statement) -> Step {

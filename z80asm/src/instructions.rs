@@ -118,7 +118,7 @@ impl Front<'_> {
         cursor: &mut Cursor<'t>,
     ) -> Step {
         *cursor = start;
-        if mnemonic.name == "pop" && self.flags.reverse_pop {
+        if mnemonic.name == "pop" && self.flags.reverse_pop && cursor.rest.contains(&b',') {
             let names: Vec<_> =
                 cursor.take_rest().rsplit(|&byte| byte == b',').filter(|name| !name.is_empty()).collect();
             return names
@@ -336,21 +336,16 @@ pub fn cost(text: &str) -> Option<Cost> {
         return None;
     };
     let mut kinds = [Kind::Nothing; 3];
-    let operands = cursor.take_rest().split(|&byte| byte == b',').filter(|text| !text.is_empty());
-    let mut operands = operands.map(<[u8]>::trim_ascii).enumerate().peekable();
-    while let Some((index, text)) = operands.next() {
-        let setting = if mnemonic.setting == Setting::Jump && operands.peek().is_some() {
-            Setting::Return
-        } else {
-            mnemonic.setting
-        };
+    for (index, with_comma) in cursor.take_rest().split_inclusive(|&byte| byte == b',').enumerate() {
+        let text = with_comma.strip_suffix(b",").unwrap_or(with_comma).trim_ascii();
         let mut depths = text.iter().scan(0, |depth, byte| {
             *depth += i32::from(matches!(byte, b'(' | b'[')) - i32::from(matches!(byte, b')' | b']'));
             Some(*depth)
         });
         let is_memory = text.len() > 1 && depths.position(|depth| depth == 0) == Some(text.len() - 1);
         let otherwise = if is_memory { Kind::AtNumber } else { Kind::Number };
-        *kinds.get_mut(index)? = fixed(&mut Cursor::new(text), setting, true).unwrap_or(otherwise);
+        *kinds.get_mut(index)? =
+            fixed(&mut Cursor::new(with_comma), mnemonic.setting, true).unwrap_or(otherwise);
     }
     let (form, index) = mnemonic.find(kinds)?;
     let bytes = form.length() + usize::from(index != 0);

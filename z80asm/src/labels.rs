@@ -190,14 +190,7 @@ impl Front<'_> {
             return Ok(());
         }
         if self.dialect == Dialect::Pasmo && !label.has_colon && !self.starts_operation(*cursor) {
-            let problem = Diagnostic::error(format!(
-                "`{}` is not an instruction, a directive or a macro",
-                lossy(label.name)
-            ));
-            return Err(asm.report_on(
-                label.name,
-                problem.suggest(&lossy(label.name), self.keywords.names().chain(self.macros.names())),
-            ));
+            return Err(self.unknown_operation(asm, label.name, *cursor, false));
         }
         self.operation(asm, cursor, false)
     }

@@ -16,7 +16,7 @@
 //!
 //! A directive is a name in `keywords.rs` and an arm in `directives.rs`. An instruction is a row in
 //! `table.rs`, which serves the assembler, the disassembler and [`cost`] alike. A test is one file in
-//! `tests/z80asm/cases/DIALECT/`, with what each line must give in its comment: `;= 3E 02` for bytes,
+//! `asm-core/tests/assemblers/cases/DIALECT/`, with what each line must give in its comment: `;= 3E 02` for bytes,
 //! `;! some words` for an error and `;? some words` for a warning.
 
 mod data;

@@ -1,0 +1,2 @@
+        db 7
+        incbin "../four.txt",1,2

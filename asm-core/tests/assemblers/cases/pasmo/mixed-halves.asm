@@ -1,0 +1,1 @@
+        ld h,iyh                ;= FD 64 ;? these bytes are `ld iyh,iyh`

@@ -1,0 +1,17 @@
+pointer = $50
+        lda pointer,x           ;= B5 50
+        lda pointer,y           ;= B9 50 00
+        ldx pointer,Y           ;= B6 50
+        lda !pointer            ;= AD 50 00
+        lda (pointer+1)*2,x     ;= B5 A2
+        lda (later),y           ;= B1 60
+        stx later,y             ;= 96 60
+        lda later               ;= AD 60 00
+        LDA#>$1234+$100         ;= A9 13
+        lda #-1                 ;= A9 FF
+        lda #':'                ;= A9 3A
+        rol : rol a             ;= 2A 2A
+        jmp (pointer)           ;= 6C 50 00
+        ldy $1234,x  (7 cycles  ;= BC 34 12 ;? is ignored
+        .byt 1<2, 1<>1, ":", <*, ;= 01 00 3A 21
+later = $60

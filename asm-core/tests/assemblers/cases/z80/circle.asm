@@ -1,0 +1,3 @@
+one     equ two + 1             ;! defined in terms of itself
+two     equ one
+        db one, two

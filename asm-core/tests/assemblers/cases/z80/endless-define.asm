@@ -1,0 +1,2 @@
+        define more more+1
+        db more                 ;! never ends

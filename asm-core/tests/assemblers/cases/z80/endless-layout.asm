@@ -1,0 +1,4 @@
+        if after = 0            ;! has not settled
+        nop
+        endif
+after:

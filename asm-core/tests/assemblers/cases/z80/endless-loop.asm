@@ -1,0 +1,2 @@
+        while 1                 ;! still running after 100000 rounds
+        endw

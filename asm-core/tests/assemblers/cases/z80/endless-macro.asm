@@ -1,0 +1,5 @@
+        macro again
+        again                   ;! macros are nested more than 1000 deep
+        again
+        endm
+        again

@@ -1,0 +1,3 @@
+        jp later
+        if 0                    ;! never closed
+later:  nop

@@ -1,0 +1,2 @@
+        macro open              ;! never closed
+        nop

@@ -1,0 +1,4 @@
+; What the file might have defined is not reported as well.
+        include "nowhere.asm"   ;! cannot find
+        call from_there
+        its_macro 1

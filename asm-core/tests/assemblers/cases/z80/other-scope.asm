@@ -1,0 +1,3 @@
+first:  nop
+.loop:  nop
+second: jr .loop                ;! `first.loop` is defined here
