@@ -73,3 +73,12 @@ fn a_packed_tape_raises_no_alarm_and_starts_at_its_entry() {
         }
     }
 }
+
+#[test]
+fn sprites_that_share_a_routine_are_erased_one_at_a_time() {
+    let call = |name: &str| format!("lda #0 : ldx #60 : ldy #9 : jsr {name}");
+    let calls = ["block_draw", "twin_draw", "block_erase", "twin_erase"].map(call).join(" / ");
+    let twin = "[sprites.twin]\nsource = 'block.sprite'\nrows = 'merge'\n";
+    running(Oric, &calls, twin).ok("run --frames 20");
+    running(Oric, &format!("{calls} / {}", call("twin_erase")), twin).fails("run --frames 20");
+}

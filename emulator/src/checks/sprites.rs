@@ -53,6 +53,8 @@ impl Machine {
         let (mut fits, mut problem) = (false, None);
         for entry in entries.iter().filter(|entry| entry.location == location) {
             match self.check_arguments(entry) {
+                // One erasure undoes one drawing, whichever of the sprites it was.
+                Ok(()) if entry.routine.action == Action::Erase => return Ok(()),
                 Ok(()) => fits = true,
                 Err(error) => problem = problem.or(Some(error)),
             }
