@@ -1,5 +1,6 @@
 //! `cargo xtask`: `build`, `run`, `test` and `play` for the examples, and `ci`, `package` and `bench`.
 
+mod bench;
 mod package;
 
 use std::error::Error;
@@ -11,6 +12,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 fn main() -> ExitCode {
     let result = match std::env::args().nth(1).as_deref() {
         Some("ci") => run(Command::new("bash").args([".ci/run", "--no-install"]).current_dir(root())),
+        Some("bench") => bench::main(&std::env::args().skip(2).collect::<Vec<_>>()),
         Some("package") => package::check(),
         None | Some("-h" | "--help") => {
             println!("This repository also has `cargo xtask ci`, `package` and `bench`.\n");
