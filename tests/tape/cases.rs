@@ -87,7 +87,9 @@ pub const SPECTRUM: &[Case] = &[
     case("the slowest turbo", Target::Zx128, USUAL, "--turbo --baud 2450"),
     case("everything", Target::Zx48, USUAL, ALL),
     case("everything, in banks", Target::Zx128, BANKS, ALL),
-    case("memory full from 24576", Target::Zx48, &[(0, 24576, 40960)], ALL),
+    case("memory full from 24576", Target::Zx48, &[(0, 24576, 40960)], "--screen picture --compress"),
+    case("memory full from 24000", Target::Zx48, &[(0, 24000, 41536)], ALL),
+    case("memory full, not packed", Target::Zx48, &[(0, 24576, 40960)], "--turbo"),
     case("all RAM but the screen", Target::Zx48, &[(0, 0x5B00, 0xA500)], "--compress --turbo"),
     Case {
         basic: PAGING,

@@ -30,7 +30,7 @@ use settings::Settings;
 use tapesmith_program::{Cpu, Program, Region, Target};
 use tapesmith_source::{Diagnostic, File, Files, Result, Table};
 use tapesmith_tape::Tape;
-use tapesmith_z80asm::{Dialect, Options};
+use tapesmith_z80asm::{Assembly, Dialect, Options};
 use tapesmith_zx0::Version;
 
 /// A program made ready to load.
@@ -75,13 +75,15 @@ pub fn unpacker(cpu: Cpu, version: Version) -> String {
     }
 }
 
-/// The bytes of a loader's source, which has one origin.
-fn assemble(cpu: Cpu, source: String) -> Result<Vec<u8>> {
-    let (files, sources, options) =
-        (Files::new(), [File::new("the tape's loader", source)], Options::default());
-    let assembly = match cpu {
+/// Assembles a loader's source, which has one origin.
+fn assemble(cpu: Cpu, source: String) -> Result<Assembly> {
+    let (files, sources, options) = (
+        Files::new(),
+        [File::new("the tape's loader", source)],
+        Options { details: true, ..Options::default() },
+    );
+    match cpu {
         Cpu::Z80 => tapesmith_z80asm::assemble(&files, &sources, Dialect::Z80, &options),
         Cpu::M6502 => tapesmith_6502asm::assemble(&files, &sources, &options),
-    };
-    Ok(assembly?.bytes)
+    }
 }

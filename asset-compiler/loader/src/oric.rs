@@ -97,7 +97,8 @@ fn with_loader(
         let mut steps = packer.steps(&picture, &chunks, &scratch);
         steps.extend(low.iter().cloned().map(Step::Put));
         let code =
-            crate::assemble(Cpu::M6502, script(image, &steps, home.start, !picture.is_empty(), interrupts))?;
+            crate::assemble(Cpu::M6502, script(image, &steps, home.start, !picture.is_empty(), interrupts))?
+                .bytes;
         if code.len() as u32 > size {
             size = code.len() as u32;
             continue;

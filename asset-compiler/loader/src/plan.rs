@@ -45,8 +45,9 @@ impl Packer {
         self.done.iter().find(|(bytes, _)| *bytes == chunk.bytes).map(|(_, packed)| packed)
     }
 
-    fn prepare(&mut self, chunks: &[&Chunk]) {
-        let new: Vec<_> = chunks.iter().filter(|chunk| self.is_on && self.get(chunk).is_none()).collect();
+    /// Packs those of `chunks` that are new, all at once.
+    pub fn prepare<'a>(&mut self, chunks: impl Iterator<Item = &'a Chunk>) {
+        let new: Vec<_> = chunks.filter(|chunk| self.is_on && self.get(chunk).is_none()).collect();
         std::thread::scope(|scope| {
             let jobs: Vec<_> =
                 new.iter().map(|chunk| scope.spawn(|| (chunk.bytes.clone(), shrink(&chunk.bytes)))).collect();
@@ -54,10 +55,18 @@ impl Packer {
         });
     }
 
+    /// The parts of bank 0 that stay empty until the last block is in: those below packed bytes.
+    pub fn vacant(&self, chunks: &[Chunk]) -> Space {
+        let below = |chunk: &Chunk| {
+            Some(chunk.address..chunk.range().end - self.get(chunk)?.as_ref()?.bytes.len() as u32)
+        };
+        Space(chunks.iter().filter(|chunk| chunk.bank == 0).filter_map(below).collect())
+    }
+
     /// The steps that show `picture` and then load `chunks`. A packed picture waits in the first of
     /// `scratch` that has room. All else unpacks after the last block, when the tape cannot run on past.
     pub fn steps(&mut self, picture: &[Chunk], chunks: &[Chunk], scratch: &[Space]) -> Vec<Step> {
-        self.prepare(&picture.iter().chain(chunks).collect::<Vec<_>>());
+        self.prepare(picture.iter().chain(chunks));
         let (mut now, mut later) = (Vec::new(), Vec::new());
         for (index, chunk) in picture.iter().chain(chunks).enumerate() {
             let is_picture = index < picture.len();

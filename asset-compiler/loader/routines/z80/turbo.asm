@@ -1,10 +1,10 @@
 ; Loads a turbo block. SPDX-License-Identifier: MIT-0
 ;
 ; In:       IX = address, DE = length, A and HL = the starts of the two sums; interrupts off
-; Out:      Z if the block was good
+; Out:      returns only if the block was good
 ; Changes:  AF, BC, DE, HL, DE', HL', IX; 8 bytes of stack
 ; Cycles:   as long as the tape plays. It must run in uncontended memory.
-; Size:     115 bytes
+; Size:     118 bytes
 ;
 ; A block is shaped like the ROM's: a tone, two short pulses, a flag, the bytes and a check byte.
 ; An XOR misses any two errors in the same bit, so every byte also goes into a sum and a sum of
@@ -17,7 +17,7 @@ turn    equ 45
 one     equ 2 + (3 * zero_pulse - 238) / turn   ; midway between a 0's wave and a 1's
 tone    equ 2 + (2 * pilot_pulse - 238) / turn
 
-turbo:  push hl
+load:   push hl
         exx
         pop hl
         ld e,a
@@ -61,7 +61,8 @@ silent: exx
         exx
         or d                            ; DE is not zero if the signal stopped early
         or e
-        ret
+        ret z
+        jp tape_error
 
 ; Reads a byte into L and adds it to the sums. Z if the signal stopped.
 byte_in:

@@ -1,6 +1,6 @@
 //! Finds room for the stack and for a loader, wherever the program lies.
 
-use super::{BASIC, BASIC_ROOM, Job, SCREEN, SYSTEM_VARIABLES};
+use super::{ADD_ONS, BASIC, BASIC_ROOM, Job, SCREEN, SYSTEM_VARIABLES};
 use crate::memory::{Image, PAGED, Space, span};
 use std::ops::Range;
 use tapesmith_program::Target;
@@ -59,7 +59,7 @@ fn no_room(what: &str, size: u32, is_paged: bool) -> Diagnostic {
 pub(super) struct Sizes {
     pub basic: u32,
     pub loader: u32,
-    pub turbo: u32,
+    pub reader: u32,
 }
 
 /// Where a loader's parts run.
@@ -67,13 +67,17 @@ pub(super) struct Layout {
     /// Whether BASIC is still there when the program starts, to be returned to.
     pub keeps_basic: bool,
     pub loader: Range<u32>,
-    /// Empty without a turbo routine. If uncontended memory is full, this is borrowed from the program.
-    pub turbo: Range<u32>,
+    /// Where the routines that read the tape run until its last block is in; empty if they are
+    /// part of the loader.
+    pub reader: Range<u32>,
+    /// Whether the reader takes the place of bytes that load, which the loader must then carry.
+    pub borrows: bool,
     /// Where bytes can wait before the program loads, best first.
     pub scratch: [Space; 2],
 }
 
-pub(super) fn layout(job: &Job, sizes: Sizes) -> Result<Layout> {
+/// `vacant` is the program's memory that nothing fills until the tape has ended.
+pub(super) fn layout(job: &Job, sizes: Sizes, is_turbo: bool, vacant: &Space) -> Result<Layout> {
     let image = job.image;
     let is_paged = image.has_banks();
     let top = if is_paged { PAGED } else { 0x10000 };
@@ -82,20 +86,24 @@ pub(super) fn layout(job: &Job, sizes: Sizes) -> Result<Layout> {
     let [free, idle, own] = [image.free(), image.idle(), Space(image.loaded().collect())]
         .map(|space| space.within(0..top).without([job.stack.clone()]));
 
-    let uncontended = UNCONTENDED.max(floor)..top.min(GRAPHICS);
-    let turbo = [&free, &idle, &own]
-        .into_iter()
-        .find_map(|space| space.within(uncontended.clone()).highest(sizes.turbo));
-    let turbo = match turbo {
-        _ if sizes.turbo == 0 => 0..0,
-        Some(turbo) => turbo,
-        None => {
-            return Err(no_room("the turbo routine", sizes.turbo, is_paged)
-                .note("it must lie from $8000 up")
-                .into());
-        }
+    // The reader runs apart where that costs nothing, and when its timing needs uncontended memory.
+    // It keeps off the entry, at which emulators and debuggers wait for the program.
+    let entry = u32::from(image.entry);
+    let room = |space: &Space| {
+        let uncontended = space.within(UNCONTENDED.max(floor + ADD_ONS)..top.min(GRAPHICS));
+        uncontended.without(std::iter::once(entry..entry + 1)).highest(sizes.reader)
     };
-    let [free, idle, own] = [free, idle, own].map(|space| space.without([turbo.clone()]));
+    let (reader, borrows) = match (room(vacant), is_turbo) {
+        (Some(reader), _) => (reader, false),
+        (None, false) => (0..0, false),
+        (None, true) => [(&free, false), (&idle, false), (&own, true)]
+            .into_iter()
+            .find_map(|(space, borrows)| Some((room(space)?, borrows)))
+            .ok_or_else(|| {
+                no_room("the turbo routine", sizes.reader, is_paged).note("it must lie from $8000 up")
+            })?,
+    };
+    let [free, idle, own] = [free, idle, own].map(|space| space.without([reader.clone()]));
 
     let can_keep = job.basic_survives(sizes.basic as usize);
     let rooms = [
@@ -112,5 +120,5 @@ pub(super) fn layout(job: &Job, sizes: Sizes) -> Result<Layout> {
     let found = found.or((sizes.loader == 0).then_some((false, 0..0)));
     let (keeps_basic, loader) = found.ok_or_else(|| no_room("this tape's loader", sizes.loader, is_paged))?;
     let scratch = [own, idle].map(|space| space.within(floor..GRAPHICS).without([loader.clone()]));
-    Ok(Layout { keeps_basic, loader, turbo, scratch })
+    Ok(Layout { keeps_basic, loader, reader, borrows, scratch })
 }

@@ -18,6 +18,8 @@ const SCREEN: Range<u32> = 0x4000..0x5B00;
 const SYSTEM_VARIABLES: Range<u32> = 0x5C00..0x5CB6;
 /// Where BASIC's program starts on a machine without add-ons.
 const BASIC: u32 = 0x5CCB;
+/// Disk interfaces and microdrives push BASIC up by no more than this.
+const ADD_ONS: u32 = 1024;
 /// What BASIC needs between its program and its stack's top to run a LOAD; 160 is the least that works.
 const BASIC_ROOM: u32 = 192;
 

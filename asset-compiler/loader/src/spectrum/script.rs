@@ -1,7 +1,7 @@
 //! A loader in machine code, carried in a REM line, and the blocks without headers that it reads.
 
 use super::layout::{Layout, Sizes, layout};
-use super::{BASIC, Job, Made, SCREEN, SYSTEM_VARIABLES};
+use super::{ADD_ONS, BASIC, Job, Made, SCREEN, SYSTEM_VARIABLES};
 use crate::memory::{Chunk, Space, overlap, region, span};
 use crate::plan::{self, Packer, Step, byte_list};
 use std::ops::Range;
@@ -9,13 +9,12 @@ use tapesmith_program::{Cpu, RegionKind};
 use tapesmith_source::{Diagnostic, Result};
 use tapesmith_tape::basic::{self, token};
 use tapesmith_tape::{Block, Data, Tape, Timing};
+use tapesmith_z80asm::Assembly;
 use tapesmith_zx0::Version;
 
 /// BASIC's copy of the paging port.
 pub(super) const BANKM: u16 = 0x5B5C;
 const PRINTER_BUFFER: Range<u32> = 0x5B00..0x5C00;
-/// Disk interfaces and microdrives push BASIC up by no more than this.
-const ADD_ONS: u32 = 1024;
 /// 16 samples at 44,100 Hz.
 const PILOT: u16 = 1270;
 /// Pulses of the tone before a turbo block, and more where the loader has a picture to unpack first.
@@ -25,26 +24,29 @@ const TONE_AFTER_PICTURE: u16 = 3000;
 const GAP: u16 = 100;
 
 pub(super) fn tape(job: &Job, turbo: Option<u16>, packer: &mut Packer) -> Result<Made> {
-    let turbo_code = |origin: u32| match turbo {
-        Some(zero) => assemble(
-            &[("zero_pulse", zero.into()), ("pilot_pulse", PILOT.into())],
-            &format!(" org {origin}\n{TURBO}"),
-        ),
-        None => Ok(Vec::new()),
-    };
-    let mut sizes = Sizes { turbo: turbo_code(0x8000)?.len() as u32, ..Sizes::default() };
+    let reader_source = reader(turbo);
+    let reader_at = |origin: u32| assemble(&[], &format!(" org {origin}\n{reader_source}"));
+    let mut sizes = Sizes { reader: reader_at(0)?.bytes.len() as u32, ..Sizes::default() };
+    packer.prepare(job.picture().iter().chain(&job.image.chunks));
+    let vacant = packer.vacant(&job.image.chunks);
     // Where the parts lie changes their sizes a little, so they are laid out until they stop growing.
     loop {
-        let layout = layout(job, sizes)?;
+        let layout = layout(job, sizes, turbo.is_some(), &vacant)?;
         let steps = steps(job, &layout, packer);
-        let (source, turbo_code) = (source(job, &layout, &steps), turbo_code(layout.turbo.start)?);
-        let at =
-            |origin: u32| assemble(&[("turbo", layout.turbo.start)], &format!(" org {origin}\n{source}"));
+        let (routines, reader) = if layout.reader.is_empty() {
+            (reader_source.clone(), Vec::new())
+        } else {
+            let Assembly { program, bytes, .. } = reader_at(layout.reader.start)?;
+            let shared = ["load", "stop"].into_iter().filter_map(|name| program.symbol(name));
+            (shared.map(|label| format!("{} equ {}\n", label.name, label.value)).collect(), bytes)
+        };
+        let source = source(job, &layout, &steps, turbo.is_some(), routines);
+        let at = |origin: u32| assemble(&[], &format!(" org {origin}\n{source}")).map(|loader| loader.bytes);
         // Measured low down, since a loader that has outgrown its place may run off the end of memory.
         let trial = at(0)?;
         let needed = trial.len() as u32;
         let loader = if needed > sizes.loader { trial } else { at(layout.loader.start)? };
-        let program = carrier(job, &layout, &turbo_code, &loader)?;
+        let program = carrier(job, &layout, &reader, &loader)?;
         if needed > sizes.loader || program.len() as u32 > sizes.basic {
             sizes = Sizes {
                 loader: needed.max(sizes.loader),
@@ -53,17 +55,17 @@ pub(super) fn tape(job: &Job, turbo: Option<u16>, packer: &mut Packer) -> Result
             };
             continue;
         }
-        // The turbo routine must last until the last block, and the rest to the end.
+        // The reader must last until the last block, and the rest to the end.
         let loads = steps.iter().rposition(|step| matches!(step, Step::Load(_))).map_or(0, |last| last + 1);
-        plan::prove(&steps[..loads], std::slice::from_ref(&layout.turbo), &[])?;
+        plan::prove(&steps[..loads], std::slice::from_ref(&layout.reader), &[])?;
         plan::prove(&steps, &[layout.loader.clone(), job.stack.clone()], &job.image.chunks)?;
 
         let mut regions = vec![region("loader", &layout.loader, RegionKind::Loader)];
         if layout.keeps_basic {
             regions.push(region("BASIC loader", &(BASIC..BASIC + program.len() as u32), RegionKind::Loader));
         }
-        if turbo.is_some() && !job.image.loads(layout.turbo.clone()) {
-            regions.push(region("turbo routine", &layout.turbo, RegionKind::Loader));
+        if !layout.reader.is_empty() && !job.image.loads(layout.reader.clone()) {
+            regions.push(region("turbo routine", &layout.reader, RegionKind::Loader));
         }
         let mut warnings = Vec::new();
         if overlap(&layout.loader, &SCREEN) {
@@ -83,9 +85,19 @@ pub(super) fn tape(job: &Job, turbo: Option<u16>, packer: &mut Packer) -> Result
     }
 }
 
-const TURBO: &str = include_str!("../../routines/z80/turbo.asm");
+/// The source of `load`, and of `stop`, which says that it failed.
+fn reader(turbo: Option<u16>) -> String {
+    let load = match turbo {
+        Some(zero) => format!(
+            "zero_pulse equ {zero}\npilot_pulse equ {PILOT}\n{}",
+            include_str!("../../routines/z80/turbo.asm")
+        ),
+        None => include_str!("../../routines/z80/load.asm").to_owned(),
+    };
+    load + include_str!("../../routines/z80/stop.asm")
+}
 
-fn assemble(constants: &[(&str, u32)], source: &str) -> Result<Vec<u8>> {
+fn assemble(constants: &[(&str, u32)], source: &str) -> Result<Assembly> {
     let constants: String = constants.iter().map(|(name, value)| format!("{name} equ {value}\n")).collect();
     crate::assemble(Cpu::Z80, constants + source)
 }
@@ -94,26 +106,23 @@ fn steps(job: &Job, layout: &Layout, packer: &mut Packer) -> Vec<Step> {
     let around =
         |chunks: Vec<Chunk>, range| chunks.iter().flat_map(|chunk| chunk.around(range)).collect::<Vec<_>>();
     let picture = around(around(job.picture().into_iter().collect(), &layout.loader), &job.stack);
-    let mut steps = packer.steps(&picture, &around(job.image.chunks.clone(), &layout.turbo), &layout.scratch);
+    let hole = if layout.borrows { layout.reader.clone() } else { 0..0 };
+    let mut steps = packer.steps(&picture, &around(job.image.chunks.clone(), &hole), &layout.scratch);
     let borrowed = job.image.chunks.iter().filter(|chunk| chunk.bank == 0);
-    steps.extend(borrowed.filter_map(|chunk| chunk.part(layout.turbo.clone())).map(Step::Put));
+    steps.extend(borrowed.filter_map(|chunk| chunk.part(hole.clone())).map(Step::Put));
     steps.extend((job.entry_bank != 0).then_some(Step::Page(job.entry_bank)));
     steps
 }
 
-fn source(job: &Job, layout: &Layout, steps: &[Step]) -> String {
-    let (image, is_turbo) = (job.image, !layout.turbo.is_empty());
-    let mut code = String::new();
-    let mut rest = include_str!("../../routines/z80/stop.asm").to_owned();
+/// The loader: `rest` and the routines that it needs, and then its steps.
+fn source(job: &Job, layout: &Layout, steps: &[Step], is_turbo: bool, mut rest: String) -> String {
+    let (image, mut code) = (job.image, String::new());
     if !layout.keeps_basic {
         code += &format!(" ld sp,{}\n", job.stack.end as u16);
     }
     if image.has_banks() {
         code += " call need_128k\n";
         rest += include_str!("../../routines/z80/page.asm");
-    }
-    if !is_turbo {
-        rest += include_str!("../../routines/z80/load.asm");
     }
     if plan::unpacks(steps) {
         rest += &crate::unpacker(Cpu::Z80, Version::V2);
@@ -123,10 +132,7 @@ fn source(job: &Job, layout: &Layout, steps: &[Step]) -> String {
             Step::Page(bank) => format!(" ld a,{}\n call page\n", 0x10 | bank),
             Step::Load(Chunk { address, bytes, .. }) if is_turbo => {
                 let (sum, sums) = sum_starts(&Data::new(0xFF, bytes).bytes);
-                format!(
-                    " ld ix,{address}\n ld de,{}\n ld a,{sum}\n ld hl,{sums}\n call turbo\n jp nz,tape_error\n",
-                    bytes.len()
-                )
+                format!(" ld ix,{address}\n ld de,{}\n ld a,{sum}\n ld hl,{sums}\n call load\n", bytes.len())
             }
             Step::Load(Chunk { address, bytes, .. }) => {
                 format!(" ld ix,{address}\n ld de,{}\n call load\n", bytes.len())
@@ -141,10 +147,11 @@ fn source(job: &Job, layout: &Layout, steps: &[Step]) -> String {
     if is_turbo {
         // BASIC needs HL' back, and a program may count on the zeros that a reset leaves.
         code += " ld hl,$2758\n exx\n";
-        if !image.loads(layout.turbo.clone()) {
+        if !image.loads(layout.reader.clone()) {
             code += &format!(
-                " ld hl,turbo\n ld b,{}\nwipe: ld (hl),0\n inc hl\n djnz wipe\n",
-                layout.turbo.len()
+                " ld hl,{}\n ld b,{}\nwipe: ld (hl),0\n inc hl\n djnz wipe\n",
+                layout.reader.start,
+                layout.reader.len()
             );
         }
     }
@@ -174,23 +181,23 @@ fn sum_starts(bytes: &[u8]) -> (u8, u16) {
 }
 
 /// The BASIC program that carries the loader and starts it.
-fn carrier(job: &Job, layout: &Layout, turbo: &[u8], loader: &[u8]) -> Result<Vec<u8>> {
-    let boot = |turbo: &[u8], loader: &[u8], address: u32| {
+fn carrier(job: &Job, layout: &Layout, reader: &[u8], loader: &[u8]) -> Result<Vec<u8>> {
+    let boot = |reader: &[u8], loader: &[u8], address: u32| {
         let constants = [
-            ("turbo_address", layout.turbo.start),
-            ("turbo_size", turbo.len() as u32),
+            ("reader_address", layout.reader.start),
+            ("reader_size", reader.len() as u32),
             ("loader_address", address & 0xFFFF),
             ("loader_size", loader.len() as u32),
         ];
         assemble(&constants, include_str!("../../routines/z80/boot.asm"))
-            .map(|boot| [&boot, turbo, loader].concat())
+            .map(|boot| [&boot.bytes, reader, loader].concat())
     };
-    let mut code = boot(turbo, loader, layout.loader.start)?;
+    let mut code = boot(reader, loader, layout.loader.start)?;
     // A loader that runs where BASIC is now would overwrite the code that moves it. It takes two hops.
     let size = code.len() as u32;
     let carried = BASIC..BASIC + size + ADD_ONS;
     if !layout.keeps_basic && overlap(&layout.loader, &carried) {
-        let anywhere = Space::new(0x8000..0xC000).without([layout.loader.clone(), layout.turbo.clone()]);
+        let anywhere = Space::new(0x8000..0xC000).without([layout.loader.clone(), layout.reader.clone()]);
         let hop = layout
             .scratch
             .iter()
