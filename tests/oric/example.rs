@@ -12,7 +12,8 @@ fn the_wizard_follows_the_floor_and_passes_behind_a_column() {
     let (floor, height) = (bench.bytes("temple_floor", 40).unwrap(), bench.value("wizard_height").unwrap());
     let (mut levels, mut was_hidden) = (Vec::new(), false);
     for _ in 0..80 {
-        bench.run_until("read_controls").unwrap();
+        bench.run_until("rest").unwrap();
+        bench.run_until("loop").unwrap();
         let [x, y] = ["trail_x", "trail_y"].map(|name| usize::from(bench.byte(name).unwrap()));
         let ground = usize::from(floor[x / 6 + 1]);
         assert!((ground - 8..=ground).contains(&(y + height as usize - 1)), "at ({x}, {y})");
@@ -27,7 +28,6 @@ fn the_wizard_follows_the_floor_and_passes_behind_a_column() {
             _ => {}
         }
         was_hidden |= !is_seen;
-        bench.run_until("erase").unwrap();
     }
     levels.dedup();
     assert!(was_hidden && levels.len() > 6);

@@ -1,12 +1,13 @@
 //! The rules for a hero, one at a time, on pictures small enough to read.
 
 use fastrand::Rng;
+use tapesmith_emulator::{Machine, Register};
 
 use crate::common::assert_says;
 use crate::model::{self, BLANK, Frame, Look, Picture};
 use crate::rig::{BLITTERS, Rig, hero_project};
 
-const ROUTINES: &str = "hero_draw, hero_draw_shadow, hero_draw_ghost, hero_erase";
+const ROUTINES: &str = "hero_draw, hero_draw_shadow, hero_draw_ghost, hero_draw_moved, hero_erase";
 
 /// Runs `check` on a rig for each blitter, over white odd lines.
 fn for_each_blitter(art: &[&str], keys: &str, check: impl Fn(&mut Rig)) {
@@ -157,6 +158,25 @@ fn overlapping_sprites_leave_the_same_bytes_with_either_blitter() {
         rig.bytes()
     });
     assert!(table == compiled && table != scenery);
+}
+
+#[test]
+fn a_sprite_that_is_moved_is_never_missing() {
+    for_each_blitter(&[&"------------ rrrrrrrrrrrr ".repeat(6)], "step = 2", |rig| {
+        rig.call("hero_draw", 0, 60, 51);
+        rig.place(60, 51);
+        // Both places cover column 11, from line 53 to line 62.
+        let (moved, mut steps) = (rig.bench.address("hero_draw_moved").unwrap(), 0);
+        let watch = |machine: &mut Machine| {
+            let column = (53..63).map(|line| machine.peek(0xA000 + 40 * line + 11));
+            assert!(column.eq([BLANK, 0x7F].into_iter().cycle().take(10)));
+            steps += 1;
+        };
+        rig.bench
+            .call_stepping(moved, &[(Register::A, 0), (Register::X, 62), (Register::Y, 53)], watch)
+            .unwrap();
+        assert!(steps > 100);
+    });
 }
 
 #[test]

@@ -77,8 +77,8 @@ fn the_other_routines_keep_to_their_documented_cycles() {
         ("hero_erase_clipped", 234, 1070),
         ("background_capture_box", 120, 2650),
         ("background_restore_box", 120, 1660),
-        ("background_capture", 0, 87000),
-        ("sentinels_scan", 0, 120000),
+        ("background_capture", 0, 89000),
+        ("sentinels_scan", 0, 130000),
         ("keys_read", 0, 330),
         ("joystick_read", 0, 155),
     ];
@@ -87,5 +87,21 @@ fn the_other_routines_keep_to_their_documented_cycles() {
         let cycles = rig.call(routine, 0, 24, 24);
         println!("{routine} at x = {x}: {cycles}");
         assert!(cycles <= limit, "{routine} takes {cycles}");
+    }
+}
+
+#[test]
+fn moving_keeps_to_its_documented_cycles() {
+    for (blitter, limits) in [("table", [1920, 2420, 2810]), ("compiled", [1400, 1900, 2270])] {
+        let frames = [oval(&mut Rng::with_seed(1), 12, 24, true)];
+        let mut rig =
+            Rig::hero(&frames, &format!("rows = 'pairs'\nblitter = '{blitter}'"), "hero_draw_moved");
+        rig.show(&model::stripes(0x55));
+        rig.place(120, 101);
+        for ((x, y), limit) in [(120, 101), (126, 101), (126, 103)].into_iter().zip(limits) {
+            let cycles = rig.call("hero_draw_moved", 0, x, y);
+            println!("{blitter} hero_draw_moved from (120, 101) to ({x}, {y}): {cycles}");
+            assert!(cycles <= limit, "{blitter} takes {cycles}");
+        }
     }
 }

@@ -5,13 +5,11 @@ use fastrand::Rng;
 use crate::model::{self, Frame, LOOKS, Look, Picture};
 use crate::rig::{BLITTERS, Rig};
 
-const EVERYTHING: &str = "hero_draw, hero_draw_shadow, hero_draw_ghost, hero_erase, hero_draw_clipped, \
-    hero_draw_shadow_clipped, hero_draw_ghost_clipped, hero_erase_clipped, sprite_x, sprite_y";
-
 struct Sweep {
     rng: Rng,
     rig: Rig,
     frames: Vec<Frame>,
+    looks: &'static [(Look, &'static str)],
     step: i32,
     split: bool,
     screen: Vec<u8>,
@@ -22,11 +20,20 @@ impl Sweep {
     fn new(mut rng: Rng, frames: Vec<Frame>, blitter: &str, step: i32, split: bool) -> Sweep {
         let rows = if split { "pairs" } else { "all" };
         let keys = format!("rows = '{rows}'\nblitter = '{blitter}'\nstep = {step}");
-        let mut rig = Rig::hero(&frames, &keys, EVERYTHING);
+        // A large sprite has no room to be compiled for every look.
+        let (width, height) = frames[0].size();
+        let is_large = blitter == "compiled" && width * height * frames.len() as i32 / step > 450;
+        let looks = if is_large { &LOOKS[..1] } else { &LOOKS[..] };
+        let names = looks.iter().map(|(_, name)| format!("{name}, {name}_clipped, {name}_moved, "));
+        let mut rig = Rig::hero(
+            &frames,
+            &keys,
+            &(names.collect::<String>() + "hero_erase, hero_erase_clipped, sprite_x"),
+        );
         let screen = if split { model::scenery(&mut rng) } else { model::speckles(&mut rng) };
         rig.show(&screen);
         let title = format!("{:?} {blitter} {rows} step {step}", frames[0].size());
-        Sweep { rng, rig, frames, step, split, screen, title }
+        Sweep { rng, rig, frames, looks, step, split, screen, title }
     }
 
     /// Draws, compares, erases and compares.
@@ -45,13 +52,26 @@ impl Sweep {
         assert!(self.rig.kept() == kept, "{what}: other memory changed");
     }
 
+    /// Moves a sprite, and compares the bytes with those of an erase and a draw.
+    fn try_moving(&mut self, frame: usize, from: (i32, i32), to: (i32, i32), routine: &str) {
+        let rig = &mut self.rig;
+        rig.call(routine, frame, to.0, to.1);
+        let wanted = rig.bytes();
+        rig.call("hero_erase", frame, to.0, to.1);
+        rig.call("hero_draw", 0, from.0, from.1);
+        rig.place(from.0, from.1);
+        rig.call(&format!("{routine}_moved"), frame, to.0, to.1);
+        assert!(rig.bytes() == wanted, "{}: {routine}_moved from {from:?} to {to:?}", self.title);
+        rig.call("hero_erase", frame, to.0, to.1);
+    }
+
     fn run(&mut self, rounds: usize) {
         let (width, height) = self.frames[0].size();
         let (left, right) = (if self.split { 6 } else { 0 }, 240 - width);
         let bottom = if self.split { (199 - height) | 1 } else { 200 - height };
         for round in 0..rounds {
             let rng = &mut self.rng;
-            let (frame, look) = (rng.usize(..self.frames.len()), LOOKS[round % 4 % 3]);
+            let (frame, look) = (rng.usize(..self.frames.len()), self.looks[round % 4 % self.looks.len()]);
             let (x, y) = (rng.i32(left..=right), rng.i32(0..=bottom));
             let (x, y) = (rng.choice([left, right, x, x]).unwrap(), rng.choice([0, bottom, y, y]).unwrap());
             let mut edge = |inside: i32, size: i32, end: i32| {
@@ -59,6 +79,10 @@ impl Sweep {
                 rng.choice([inside, before, after]).unwrap()
             };
             let (edge_x, edge_y) = (edge(x, width, 240), edge(y, height, 200));
+            let reach = rng.choice([2, 8, 80]).unwrap();
+            let mut near = |at: i32, first: i32, last: i32| (at + rng.i32(-reach..=reach)).clamp(first, last);
+            let from = (near(x, left, right), near(y, 0, bottom));
+            self.try_moving(frame, from, (x, y), look.1);
             self.try_at(frame, x, y, look, false);
             self.try_at(frame, edge_x, edge_y, look, true);
         }
@@ -89,6 +113,9 @@ fn sweep(blitter: &str, split: bool) {
     for (seed, (width, height, step, count)) in (1..).zip(SIZES.into_iter().chain(random_sizes)) {
         let mut rng = Rng::with_seed(seed);
         let mut frames: Vec<_> = (0..count).map(|_| Frame::random(&mut rng, width, height, split)).collect();
+        // Whatever the seed gave, there is something to draw, in the last pixel.
+        frames[0].0[height - 1][width - 1] = Some(0);
+        frames[0].0[(height - 1) & !1][width - 1] = Some(0);
         if count > 2 {
             frames[1] = Frame::clear(width, height);
         }
@@ -129,12 +156,13 @@ fn tables_of_more_than_256_rows_are_read_in_banks() {
 
 #[test]
 fn every_one_of_256_frames_is_found() {
-    for (blitter, step) in [("table", 1), ("compiled", 3)] {
+    for (blitter, step) in [("table", 2), ("compiled", 6)] {
         let mut rng = Rng::with_seed(256);
         let frames = (0..256).map(|_| Frame::random(&mut rng, 3, 2, true)).collect();
         let mut sweep = Sweep::new(rng, frames, blitter, step, true);
         for frame in (0..256).step_by(3) {
             sweep.try_at(frame, 6 + frame as i32 % 200, 51, LOOKS[0], false);
+            sweep.try_moving(frame, (30, 51), (27 + frame as i32 % 7, 51), "hero_draw");
             sweep.try_at(frame, 20 + frame as i32 % 7, 199, LOOKS[0], true);
         }
     }

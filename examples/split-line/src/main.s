@@ -8,8 +8,9 @@ JUMP = 8+16
 SPEED = 3                       ; the wizard's step in the manifest
 LEFTMOST = 6                    ; column 0 holds his ink
 RIGHTMOST = 225
-LAG = 5                         ; how many moves the shadow is behind
-BAT_Y = 107
+LAG = 9                         ; how many moves the shadow is behind
+TRAIL = LAG+2
+BAT_Y = 87
 
         .zero
         *= $50
@@ -19,10 +20,11 @@ facing          .dsb 1          ; 0, or wizard_mirror_offset for left
 fall            .dsb 1          ; lines a move, negative going up
 beat            .dsb 1
 bat_frame       .dsb 1
-; The wizard's last places, the newest first. The shadow is at the oldest.
-trail_x         .dsb LAG+1
-trail_y         .dsb LAG+1
-trail_frame     .dsb LAG+1
+bat_x           .dsb 2
+; The wizard's last places, the newest first. The shadow is at number LAG.
+trail_x         .dsb TRAIL
+trail_y         .dsb TRAIL
+trail_frame     .dsb TRAIL
 variables_end
 
         .text
@@ -34,50 +36,82 @@ start   jsr hires_enter
 zero    sta controls,x
         dex
         bpl zero
-        ldx #LAG
+        ldx #TRAIL-1
 place   lda #12
         sta trail_x,x
         lda #151
         sta trail_y,x
         dex
         bpl place
-        lda #BAT_Y
-        sta sprite_y
+        jsr place_bat
+        jsr bat_draw_clipped
 
-loop    jsr draw
-        jsr frame_wait
+; A move takes two ticks. The bat flies higher than the wizard jumps, so it can take its turn alone.
+loop    jsr frame_wait
+        jsr place_bat
+        jsr bat_erase_clipped
+        jsr fly
+        jsr place_bat
+        jsr bat_draw_clipped
         jsr read_controls
-        jsr frame_wait
-        jsr erase
         inc beat
         jsr follow
         jsr walk
         jsr drop
-        jsr fly
+rest    jsr frame_wait
+        jsr redraw
         jmp loop
 
-; Erase all, then draw all, from the back to the front.
-erase   lda bat_frame
-        jsr bat_erase_clipped
-        lda trail_frame+LAG
-        ldx trail_x+LAG
-        ldy trail_y+LAG
-        jsr shape_erase
-        lda trail_frame
-        ldx trail_x
-        ldy trail_y
-        jmp wizard_erase
-
-draw    lda trail_frame+LAG
-        ldx trail_x+LAG
-        ldy trail_y+LAG
-        jsr shape_draw_shadow
-        lda trail_frame
-        ldx trail_x
-        ldy trail_y
-        jsr wizard_draw
+place_bat
+        lda bat_x
+        sta sprite_x
+        lda bat_x+1
+        sta sprite_x+1
+        lda #BAT_Y
+        sta sprite_y
         lda bat_frame
-        jmp bat_draw_clipped
+        rts
+
+; Moves the wizard and his shadow on the screen, unless both have stayed still. The _moved routines
+; leave no moment between an erase and a draw, so he does not flicker wherever the beam is.
+redraw
+.(
+        ldx #2*TRAIL            ; the frames, then y, then x
+still   lda trail_x,x
+        cmp trail_x+1,x
+        bne moved
+        lda trail_x+LAG,x
+        cmp trail_x+LAG+1,x
+        bne moved
+        txa
+        sbc #TRAIL
+        tax
+        bcs still
+        rts
+
+moved   ldy #LAG
+        jsr recall
+        jsr shape_draw_shadow_moved
+        ldy #0
+        jsr recall
+        jsr wizard_draw_moved
+        ldy #LAG                ; again, in case his box has cut into it
+        jsr recall
+        jmp shape_draw_shadow
+
+; Puts place number Y of the trail in A, X and Y, and the one before it at sprite_x and sprite_y.
+recall  lda trail_x+1,y
+        sta sprite_x
+        lda trail_y+1,y
+        sta sprite_y
+        lda trail_frame,y
+        pha
+        ldx trail_x,y
+        lda trail_y,y
+        tay
+        pla
+        rts
+.)
 
 read_controls
 .(
@@ -106,7 +140,7 @@ done    rts
 
 follow
 .(
-        ldx #LAG
+        ldx #TRAIL-1
 older   lda trail_x-1,x
         sta trail_x,x
         lda trail_y-1,x
@@ -194,7 +228,7 @@ landed  sta fall
 done    rts
 .)
 
-; The bat's place is sprite_x, which starts at 0. It leaves on the right and returns from the left.
+; The bat leaves on the right and returns from the left.
 fly
 .(
         ldx bat_frame
@@ -206,16 +240,16 @@ fly
         ldx #bat_frame_count-1
 flapped stx bat_frame
 
-        lda sprite_x
+        lda bat_x
         clc
         adc #2
-        sta sprite_x
+        sta bat_x
         bcc done
-        inc sprite_x+1
+        inc bat_x+1
         beq done
         lda #256-40
-        sta sprite_x
+        sta bat_x
         lda #$ff
-        sta sprite_x+1
+        sta bat_x+1
 done    rts
 .)

@@ -127,12 +127,86 @@ done    rts
 .)
 
 ;;; __box_restore
-; Restores the visible part of the box in __clip, with the ladder that erases sprites.
+; Restores the visible part of the box in __clip.
 __box_restore
 .(
         lda #0
         jsr __clip_box
         bcs done
+        jmp __restore
+done    rts
+.)
+
+;;; __restore_rest
+; Restores what a sprite's old box covered and its new one does not.
+; In, screen and screen+1 = the old box's first column and the one after its last, table and table+1
+; = the new box's, first = the old box's first line, count = the new one's, frame = their height.
+__restore_rest
+.(
+        lda table               ; to the left of the new box
+        cmp screen+1
+        bcc left
+        lda screen+1
+left    ldx screen
+        cmp screen
+        bcc no_left
+        sta screen
+        jsr tall
+no_left lda table+1             ; to its right
+        cmp screen
+        bcs right
+        lda screen
+right   tax
+        lda screen+1
+        cpx screen+1
+        bcs between
+        stx screen+1
+        jsr tall
+
+between lda count               ; above or below it
+        sec
+        sbc first
+        beq done
+        bcs above
+        lda count
+        adc frame
+        cmp first
+        bcs below
+        lda first
+below   tay
+        eor #$ff
+        sec
+        adc first
+        clc
+        adc frame
+        jmp short
+above   ldy first
+        cmp frame
+        bcc short
+        lda frame
+short   sty first
+        sta frame
+        ldx screen
+        lda screen+1
+
+tall    stx __clip_column       ; the columns from X up to A
+        sec
+        sbc __clip_column
+        beq done
+        sta __clip_columns
+        lda first
+        sta __clip_line
+        lda frame
+        sta __clip_lines
+        jmp __restore
+done    rts
+.)
+
+;;; __restore
+; Restores __clip_lines by __clip_columns, from __clip_line and __clip_column, with the ladder that
+; erases sprites. Keeps screen, table, first, count and frame.
+__restore
+.(
         jsr half
         inc __clip_line
         dec __clip_lines

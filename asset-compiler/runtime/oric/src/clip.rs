@@ -1,10 +1,10 @@
 //! Each sprite's `_clipped` entries. A frame that is wholly on the screen goes to the fast routine;
 //! any other is described to those of `routines/clip.s`.
 
-use tapesmith_link::Library;
+use tapesmith_link::{Library, Piece};
 
 use crate::code::{Code, plus};
-use crate::draw::image_number;
+use crate::draw::{image_number, shift_number};
 use crate::shape::{Look, Shape};
 use crate::table::Tables;
 
@@ -34,13 +34,12 @@ pub fn add_drawing(library: &mut Library, name: &str, shape: &Shape, tables: &Ta
     code.ops("lda frame");
     image_number(&mut code, shape);
     code.ops("asl : tax : lda starts,x : sta __clip_tables : lda starts+1,x : sta __clip_tables+1");
-    let height = shape.rows * shape.pitch() / 40;
     let (stride, changes) = (tables.stride(), tables.changes);
     set(&mut code, &[("stride", stride % 256), ("stride+1", stride / 256), ("changes", changes)]);
     let to_pixels = stride * shape.columns.len();
     set(&mut code, &[("to_pixels", to_pixels % 256), ("to_pixels+1", to_pixels / 256 % 256)]);
     set(&mut code, &[("left", shape.columns.start), ("width", shape.columns.len())]);
-    set(&mut code, &[("top", 2 * shape.top), ("height", height), ("split", shape.split.into())]);
+    set(&mut code, &[("top", 2 * shape.top), ("height", shape.lines()), ("split", shape.split.into())]);
     // A is now 1 for a split-line sprite, which keeps column 0 for its ink.
     code.ops("jmp __clip_box");
     code.label("starts");
@@ -48,29 +47,25 @@ pub fn add_drawing(library: &mut Library, name: &str, shape: &Shape, tables: &Ta
     library.add(code.finish());
 }
 
-/// Adds `_erase_clipped`.
+/// Adds `_erase_clipped`, and the tables of each shift's first column and width.
 pub fn add_erasing(library: &mut Library, name: &str, shape: &Shape) {
-    let (mut lefts, mut widths, mut height) = (Vec::new(), Vec::new(), 0);
-    for shift in 0..shape.shifts {
-        let bands = shape.bands(shift);
-        let used = || bands.iter().filter(|band| band.lines > 0).map(|band| &band.columns);
-        let left = used().map(|columns| columns.start).min().unwrap_or(0);
-        lefts.push((left as u8).to_string());
-        widths.push((used().map(|columns| columns.end).max().unwrap_or(0) - left).to_string());
-        height = (2 * bands[0].lines).saturating_sub(1).max(2 * bands[1].lines);
-    }
+    let reaches: Vec<_> = (0..shape.shifts).map(|shift| shape.reach(shift)).collect();
+    let lefts = reaches.iter().map(|reach| reach.start as u8).collect();
+    library.add(Piece::bytes(format!("{name}__lefts"), lefts));
+    library.add(Piece::bytes(
+        format!("{name}__widths"),
+        reaches.iter().map(|reach| reach.len() as u8).collect(),
+    ));
+    let [first, second] = shape.bands(0).map(|band| 2 * band.lines);
+    let height = first.saturating_sub(1).max(second);
     let mut code = entry(&format!("{name}_erase"), shape);
     code.ops("jsr __clip_locate : bcs done");
-    code.ops(&if shape.shifts == 1 { "ldy #0".into() } else { format!("ldy __shifts{},x", shape.shifts) });
-    code.ops("lda lefts,y : sta __clip_left : lda widths,y : sta __clip_width");
+    shift_number(&mut code, shape);
+    code.ops(&format!("lda {name}__lefts,y : sta __clip_left : lda {name}__widths,y : sta __clip_width"));
     set(&mut code, &[("top", 2 * shape.top), ("height", height), ("split", shape.split.into())]);
     code.ops("jmp __box_restore");
     code.label("done");
     code.ops("rts");
-    for (label, values) in [("lefts", lefts), ("widths", widths)] {
-        code.label(label);
-        code.uncounted(&format!(".byt {}", values.join(", ")));
-    }
     library.add(code.finish());
 }
 

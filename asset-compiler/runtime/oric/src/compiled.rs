@@ -63,10 +63,8 @@ fn work(shape: &Shape, image: &Image, look: Look) -> Vec<Work> {
     for (index, row) in image.iter().enumerate() {
         let first = if shape.split { -1 } else { 0 };
         for column in first..row.cells.len() as i32 {
-            let cell = usize::try_from(column).map_or(Cell::default(), |at| row.cells[at].seen_as(look));
-            let change = row.changes.iter().find(|change| change.column == column && look != Look::Shadow);
-            if change.is_some() || !cell.is_clear() {
-                let attribute = change.map(|change| change.ink);
+            let (cell, attribute) = row.at(column, look);
+            if attribute.is_some() || !cell.is_clear() {
                 all.push(Work { offset: shape.offset(index, column), cell, attribute });
             }
         }
@@ -92,7 +90,8 @@ fn split_cell(code: &mut Code, Cell { solid, ink }: Cell, index: usize) {
     code.label(&next);
 }
 
-fn plain_cell(code: &mut Code, Cell { solid, ink }: Cell) {
+/// With the background's byte in A.
+pub fn plain_cell(code: &mut Code, Cell { solid, ink }: Cell) {
     if solid & !ink != 0 {
         code.ops(&format!("and #${:02x}", !solid));
     }

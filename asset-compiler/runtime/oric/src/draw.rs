@@ -7,7 +7,7 @@ use tapesmith_link::{Library, Piece};
 use crate::code::{Code, Cycles, plus};
 use crate::shape::{Image, Look, Shape};
 use crate::table::Tables;
-use crate::{clip, compiled};
+use crate::{clip, compiled, moved};
 
 /// The images that one table of jumps can hold. A sprite with more is made in parts.
 const IMAGES_IN_PART: usize = 128;
@@ -15,7 +15,7 @@ const IMAGES_IN_PART: usize = 128;
 const INPUTS: &str = "In, A = frame, X = x, Y = y. Changes A, X, Y.";
 
 /// The routines that depend on the frame.
-pub const ROUTINES: [&str; 7] = [
+pub const ROUTINES: [&str; 10] = [
     "draw",
     "draw_shadow",
     "draw_ghost",
@@ -23,14 +23,27 @@ pub const ROUTINES: [&str; 7] = [
     "draw_clipped",
     "draw_shadow_clipped",
     "draw_ghost_clipped",
+    "draw_moved",
+    "draw_shadow_moved",
+    "draw_ghost_moved",
 ];
 
-/// Adds [`ROUTINES`] for each of `looks`, and gives the cycles of `_draw` for each image.
-pub fn add(library: &mut Library, name: &str, shape: &Shape, compile: bool, looks: &[Look]) -> Vec<Cycles> {
+/// What to generate.
+pub struct Plan {
+    /// Whether the blitter is `compiled`.
+    pub compile: bool,
+    /// The looks that get a draw routine: first the whole sprite, whose cycles are always wanted.
+    pub drawn: Vec<Look>,
+    /// The looks that get a `_moved` routine.
+    pub moved: Vec<Look>,
+}
+
+/// Adds those of [`ROUTINES`] that `plan` asks for, and gives the cycles of `_draw` for each image.
+pub fn add(library: &mut Library, name: &str, shape: &Shape, plan: &Plan) -> Vec<Cycles> {
     let frames = IMAGES_IN_PART / shape.shifts;
     let parts: Vec<_> = shape.images.chunks(frames * shape.shifts).collect();
     if let [images] = parts[..] {
-        return Part::new(name.into(), shape, images).add(library, compile, looks);
+        return Part::new(name.into(), shape, images).add(library, name, plan);
     }
     let mut reach = Vec::new();
     for routine in ROUTINES {
@@ -57,7 +70,7 @@ pub fn add(library: &mut Library, name: &str, shape: &Shape, compile: bool, look
     let mut cycles = Vec::new();
     for (index, (images, reach)) in parts.into_iter().zip(reach).enumerate() {
         let part = Part::new(format!("{name}__part{index}"), shape, images);
-        cycles.extend(part.add(library, compile, looks).into_iter().map(|draw| reach + draw));
+        cycles.extend(part.add(library, name, plan).into_iter().map(|draw| reach + draw));
     }
     cycles
 }
@@ -85,56 +98,85 @@ impl<'a> Part<'a> {
         Part { name, shape, distinct, order }
     }
 
-    fn add(&self, library: &mut Library, compile: bool, looks: &[Look]) -> Vec<Cycles> {
+    /// `sprite` is the name of the whole, of which this may be a part.
+    fn add(&self, library: &mut Library, sprite: &str, plan: &Plan) -> Vec<Cycles> {
         let (name, shape) = (&self.name, self.shape);
         let tables = Tables::new(format!("{name}__tables"), shape, &self.distinct);
-        let in_bank = if compile { 1 } else { tables.images_in_bank() };
         let mut cycles = Vec::new();
-        for &look in looks {
-            let routine = look.routine();
-            let mut bodies = Vec::new();
-            let body = |bank: usize| format!("{name}__{routine}{bank}");
-            for (bank, images) in self.distinct.chunks(in_bank).enumerate() {
-                let (code, each) = if compile {
-                    let (code, cycles) = compiled::compile(&body(bank), shape, images[0], look);
-                    (code, vec![cycles])
-                } else {
-                    tables.routine(&body(bank), bank * in_bank..bank * in_bank + images.len(), look)
-                };
-                library.add(code.finish());
-                bodies.extend(each);
-            }
-            let target = if self.distinct.len() > in_bank {
-                let mut jumps = Code::new(&format!("{name}__{routine}_jumps"), "For each frame and shift.");
-                self.order.iter().for_each(|at| jumps.uncounted(&format!(".word {}", body(at / in_bank))));
-                library.add(jumps.finish().within_page());
-                Target::Jumps(format!("{name}__{routine}_jumps"))
-            } else {
-                Target::Only(body(0))
-            };
-
-            let mut code = Code::new(&format!("{name}_{routine}"), INPUTS);
-            self.enter(&mut code, &target, compile, false);
-            let entry = code.take();
-            library.add(code.finish());
-            if look == Look::Whole {
-                cycles = self.order.iter().map(|&at| entry + bodies[at]).collect();
-                let mut code = Code::new(&format!("{name}_stamp"), INPUTS);
-                code.ops(&format!("sta first : stx count : sty temp : jsr {name}_draw"));
-                code.ops("lda first : ldx count : ldy temp");
-                self.enter(&mut code, &target, compile, true);
-                library.add(code.finish());
-            }
+        for &look in &plan.drawn {
+            cycles.push(self.add_draw(library, &tables, plan.compile, look));
         }
-        let firsts = self.order.iter().map(|at| (at % in_bank * shape.rows) as u8).collect();
+        for &look in &plan.moved {
+            self.add_moved(library, sprite, &tables, plan.compile, look);
+        }
+        let firsts = self.order.iter().map(|at| (at % tables.images_in_bank() * shape.rows) as u8).collect();
         library.add(Piece::bytes(format!("{name}__first_rows"), firsts));
         clip::add_drawing(library, name, shape, &tables, &self.order);
         library.add(Piece::bytes(&tables.name, tables.bytes()));
-        cycles
+        cycles.swap_remove(0)
     }
 
-    /// From A, X and Y to the image's code, with its pointers on the screen or in the background.
-    fn enter(&self, code: &mut Code, target: &Target, compile: bool, to_background: bool) {
+    /// Adds a look's routine, and `_stamp` with the whole sprite's. Gives the cycles for each image.
+    fn add_draw(&self, library: &mut Library, tables: &Tables, compile: bool, look: Look) -> Vec<Cycles> {
+        let (name, routine) = (&self.name, look.routine());
+        let in_bank = if compile { 1 } else { tables.images_in_bank() };
+        let body = |bank: usize| format!("{name}__{routine}{bank}");
+        let mut cycles = Vec::new();
+        for (bank, images) in self.distinct.chunks(in_bank).enumerate() {
+            let (code, each) = if compile {
+                let (code, cycles) = compiled::compile(&body(bank), self.shape, images[0], look);
+                (code, vec![cycles])
+            } else {
+                tables.routine(&body(bank), bank * in_bank..bank * in_bank + images.len(), look)
+            };
+            library.add(code.finish());
+            cycles.extend(each);
+        }
+        let bodies = self.order.iter().map(|at| body(at / in_bank)).collect();
+        let target = Target::new(library, format!("{name}__{routine}_jumps"), bodies);
+
+        let mut code = Code::new(&format!("{name}_{routine}"), INPUTS);
+        self.enter(&mut code, &target, compile, Canvas::Screen);
+        let entry = code.take();
+        library.add(code.finish());
+        if look == Look::Whole {
+            let mut code = Code::new(&format!("{name}_stamp"), INPUTS);
+            code.ops(&format!("sta first : stx count : sty temp : jsr {name}_draw"));
+            code.ops("lda first : ldx count : ldy temp");
+            self.enter(&mut code, &target, compile, Canvas::Background);
+            library.add(code.finish());
+        }
+        self.order.iter().map(|&at| entry + cycles[at]).collect()
+    }
+
+    /// Adds a look's `_moved` routine, which has a body for each box of each bank or image.
+    fn add_moved(&self, library: &mut Library, sprite: &str, tables: &Tables, compile: bool, look: Look) {
+        let (name, shape, routine) = (&self.name, self.shape, look.routine());
+        let reaches: Vec<_> = (0..shape.shifts).map(|shift| shape.reach(shift)).collect();
+        let mut bodies = Vec::new();
+        for (at, reach) in self.order.iter().zip(reaches.iter().cycle()) {
+            let first = if compile { *at } else { at - at % tables.images_in_bank() };
+            let body = format!("{name}__{routine}_moved{first}_{}_{}", reach.start + 1, reach.len());
+            if !bodies.contains(&body) {
+                library.add(if compile {
+                    moved::compile(&body, shape, self.distinct[first], reach.clone(), look)
+                } else {
+                    moved::rewrite(&body, shape, tables, first * shape.rows, reach.clone(), look)
+                });
+            }
+            bodies.push(body);
+        }
+        let target = Target::new(library, format!("{name}__{routine}_moved_jumps"), bodies);
+        let comment = format!("{INPUTS}\nThe x and y that it leaves are at sprite_x and sprite_y.");
+        let mut code = Code::new(&format!("{name}_{routine}_moved"), &comment);
+        code.ops(&format!("stx count : sty temp : jsr rewrite : jmp {sprite}__leave"));
+        code.label("rewrite");
+        self.enter(&mut code, &target, compile, Canvas::ScreenFromBackground);
+        library.add(code.finish());
+    }
+
+    /// From A, X and Y to the image's code, with the pointers that it needs.
+    fn enter(&self, code: &mut Code, target: &Target, compile: bool, canvas: Canvas) {
         let shape = self.shape;
         let reads_row = !compile && self.distinct.len() > 1;
         if reads_row || matches!(target, Target::Jumps(_)) {
@@ -155,11 +197,22 @@ impl<'a> Part<'a> {
             code.unless("bcc", "even", "adc #39", 0.5);
         }
         code.indexed(&format!("adc {},y", plus("__pair_low", shape.top)), 45);
-        code.ops("sta screen");
+        code.ops(if canvas == Canvas::ScreenFromBackground {
+            "sta screen : sta other"
+        } else {
+            "sta screen"
+        });
         code.indexed(&format!("lda {},y", plus("__pair_high", shape.top)), 45);
-        code.ops(if to_background { "adc #>(background+$6000) : clc" } else { "adc #0" });
+        code.ops(if canvas == Canvas::Background { "adc #>(background+$6000) : clc" } else { "adc #0" });
         code.ops("sta screen+1");
-        if compile && shape.split {
+        if canvas == Canvas::ScreenFromBackground {
+            code.ops("adc #>(background+$6000) : sta other+1");
+            if compile && shape.split {
+                code.ops("tay : ldx screen+1 : lda screen : clc : adc #40 : sta vector : sta table");
+                code.unless("bcc", "same", "inx : iny", 40.0 / 256.0);
+                code.ops("stx vector+1 : sty table+1");
+            }
+        } else if compile && shape.split {
             code.ops("tay : lda screen : adc #40 : sta other");
             code.unless("bcc", "same", "iny", 40.0 / 256.0);
             code.ops("sty other+1");
@@ -179,11 +232,37 @@ impl<'a> Part<'a> {
     }
 }
 
+/// What an image's code reads and writes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Canvas {
+    Screen,
+    Background,
+    ScreenFromBackground,
+}
+
 /// Where an entry goes on to.
 enum Target {
     Only(String),
     /// A table that has an address for each image.
     Jumps(String),
+}
+
+impl Target {
+    /// The way to each image's code. `name` is for the table, if there has to be one.
+    fn new(library: &mut Library, name: String, mut bodies: Vec<String>) -> Target {
+        if bodies.iter().all(|body| *body == bodies[0]) {
+            return Target::Only(bodies.swap_remove(0));
+        }
+        let mut jumps = Code::new(&name, "For each frame and shift.");
+        bodies.iter().for_each(|body| jumps.uncounted(&format!(".word {body}")));
+        library.add(jumps.finish().within_page());
+        Target::Jumps(name)
+    }
+}
+
+/// Puts in Y the number of the shift that the x in X needs.
+pub fn shift_number(code: &mut Code, shape: &Shape) {
+    code.ops(&if shape.shifts == 1 { "ldy #0".into() } else { format!("ldy __shifts{},x", shape.shifts) });
 }
 
 /// Turns the frame in A and the x in X into the image's number, in A. Keeps X and Y.

@@ -24,6 +24,7 @@ mod compiled;
 mod draw;
 mod erase;
 mod fixed;
+mod moved;
 mod scenes;
 mod shape;
 mod table;
@@ -98,14 +99,18 @@ impl Runtime for Oric {
             routines().for_each(|routine| library.alias(entry.symbol(routine), "__nothing"));
             (vec![Cycles::RETURN], vec![Cycles::RETURN])
         } else {
-            let is_used = |look: &Look| {
-                let name = entry.symbol(look.routine());
-                *look == Look::Whole || used.contains(&name) || used.contains(&(name + "_clipped"))
+            let uses =
+                |look: Look, end: &str| used.contains(&format!("{}{end}", entry.symbol(look.routine())));
+            let is_drawn = |&look: &Look| look == Look::Whole || uses(look, "") || uses(look, "_clipped");
+            let plan = draw::Plan {
+                compile: sprite.blitter == "compiled",
+                drawn: Look::ALL.into_iter().filter(is_drawn).collect(),
+                moved: Look::ALL.into_iter().filter(|&look| uses(look, "_moved")).collect(),
             };
-            let looks: Vec<_> = Look::ALL.into_iter().filter(is_used).collect();
+            library.add(moved::leave(&entry.name, &shape));
             clip::add_erasing(&mut library, &entry.name, &shape);
             (
-                draw::add(&mut library, &entry.name, &shape, sprite.blitter == "compiled", &looks),
+                draw::add(&mut library, &entry.name, &shape, &plan),
                 erase::add(&mut library, &mut shared, &entry.symbol("erase"), &shape),
             )
         };

@@ -46,7 +46,7 @@ impl Cell {
         self == Cell::default()
     }
 
-    pub fn seen_as(self, look: Look) -> Cell {
+    fn seen_as(self, look: Look) -> Cell {
         match look {
             Look::Whole => self,
             Look::Shadow => Cell { ink: 0, ..self },
@@ -69,6 +69,15 @@ pub struct Change {
 pub struct Row {
     pub cells: Vec<Cell>,
     pub changes: Vec<Change>,
+}
+
+impl Row {
+    /// The cell in a column, which may be -1, and the attribute that goes there.
+    pub fn at(&self, column: i32, look: Look) -> (Cell, Option<u8>) {
+        let cell = usize::try_from(column).map_or(Cell::default(), |at| self.cells[at].seen_as(look));
+        let change = self.changes.iter().find(|change| change.column == column && look != Look::Shadow);
+        (cell, change.map(|change| change.ink))
+    }
 }
 
 /// One frame at one shift.
@@ -143,6 +152,17 @@ impl Shape {
     /// line above the first mask.
     pub fn offset(&self, row: usize, column: i32) -> usize {
         (row * self.pitch() + if self.split { 40 } else { 0 }).wrapping_add_signed(column as isize)
+    }
+
+    /// The lines that the rows cover.
+    pub fn lines(&self) -> usize {
+        self.rows * self.pitch() / 40
+    }
+
+    /// The columns in which any frame changes anything at one shift, attributes included.
+    pub fn reach(&self, shift: usize) -> Range<i32> {
+        let used = self.bands(shift).into_iter().filter(|band| band.lines > 0).map(|band| band.columns);
+        used.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default()
     }
 
     /// What any frame changes at one shift: on the first line and every other one, then on the rest.

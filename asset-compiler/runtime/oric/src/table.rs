@@ -80,18 +80,35 @@ impl<'a> Tables<'a> {
     /// The loop that draws any of `images` at `(screen)`, given X = its first row counted from
     /// theirs; and the cycles for each of them.
     pub fn routine(&self, name: &str, images: Range<usize>, look: Look) -> (Code, Vec<Cycles>) {
-        let (rows, group) = (self.shape.rows, self.group);
+        let rows = self.shape.rows;
         let bank = images.start * rows..images.end * rows;
         let mut code = Code::new(name, "Draws an image from the tables. In, X = its first row.");
+        let mut tests = Vec::new();
+        let fixed =
+            self.repeat(&mut code, false, &mut |code, phase| tests.push(self.row(code, &bank, phase, look)));
+        let row = |image: usize, row: usize| -> Cycles {
+            let byte = |test: &Test| self.tables[test.table][image * rows + row];
+            tests[row % self.group]
+                .iter()
+                .map(|test| if byte(test) == 0 { test.zero } else { test.other })
+                .sum()
+        };
+        let cycles = images.map(|image| fixed + (0..rows).map(|index| row(image, index)).sum()).collect();
+        (code, cycles)
+    }
+
+    /// Writes the loop round the rows of a group, and gives the cycles of the loop itself. It moves
+    /// `(screen)` down, and `(other)` with it if `both` is set.
+    pub fn repeat(&self, code: &mut Code, both: bool, row: &mut dyn FnMut(&mut Code, usize)) -> Cycles {
+        let (rows, group) = (self.shape.rows, self.group);
         let turns = (rows - 1) / group;
         if turns > 0 {
             code.ops(&format!("txa : clc : adc #{} : sta last", turns * group));
             code.label("rows");
         }
         let mut fixed = code.take();
-        let mut tests = Vec::new();
         for phase in 0..group {
-            tests.push(self.row(&mut code, &bank, phase, look));
+            row(code, phase);
             if phase == (rows - 1) % group && turns > 0 {
                 code.ops("cpx last : bne more");
                 fixed += code.take().times((turns + 1) as f32) + Cycles::TAKEN.times(turns as f32);
@@ -109,17 +126,21 @@ impl<'a> Tables<'a> {
             }
             let down = group * self.shape.pitch();
             code.ops(&format!("lda screen : adc #{down} : sta screen"));
-            code.unless("bcc", "same", "inc screen+1", down as f32 / 256.0);
+            if both {
+                code.ops("sta other");
+            }
+            let carry = if both { "inc screen+1 : inc other+1" } else { "inc screen+1" };
+            code.unless("bcc", "same", carry, down as f32 / 256.0);
             (0..group).for_each(|_| code.ops("inx"));
             code.ops("jmp rows");
             fixed += code.take().times(turns as f32);
         }
-        let row = |image: usize, row: usize| -> Cycles {
-            let byte = |test: &Test| self.tables[test.table][image * rows + row];
-            tests[row % group].iter().map(|test| if byte(test) == 0 { test.zero } else { test.other }).sum()
-        };
-        let cycles = images.map(|image| fixed + (0..rows).map(|index| row(image, index)).sum()).collect();
-        (code, cycles)
+        fixed
+    }
+
+    /// The operand that reads a row of a group from one of the tables, for a bank that starts at row `first`.
+    pub fn operand(&self, table: usize, first: usize, phase: usize) -> String {
+        format!("{},x", plus(&self.name, table * self.stride() + first + phase))
     }
 
     /// The code for one row of a group. It leaves out whatever no image of the bank needs there.
@@ -128,8 +149,7 @@ impl<'a> Tables<'a> {
         let rows = || bank.clone().filter(|row| row % shape.rows % self.group == phase);
         let filled = |table: usize| rows().filter(|&row| self.tables[table][row] != 0).count();
         let read = |code: &mut Code, mnemonic: &str, table: usize| {
-            let label = plus(&self.name, table * self.stride() + bank.start + phase);
-            code.indexed(&format!("{mnemonic} {label},x"), bank.len() / 2);
+            code.indexed(&format!("{mnemonic} {}", self.operand(table, bank.start, phase)), bank.len() / 2);
         };
         let mut tests = Vec::new();
         // Loads a table's byte and writes `then`, which is skipped for 0 unless the byte is never that.
