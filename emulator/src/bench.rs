@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut, Range};
 use std::path::Path;
 
 use tapesmith_program::{Program, Symbol, Target};
-use tapesmith_source::{Diagnostic, Files, Outputs, Result, parse_number};
+use tapesmith_source::{Diagnostic, Result, parse_number};
 use tapesmith_tape::Tape;
 
 use crate::memory::{Location, ROM, address_of};
@@ -233,41 +233,6 @@ impl Bench {
     /// The picture that [`Bench::expect_screen`] checks.
     pub fn picture(&self) -> Screen {
         if self.frame_ended_at == Some(self.cycles()) { self.screen() } else { self.screen_now() }
-    }
-}
-
-impl Screen {
-    /// Checks this against the reference picture at `path`, and tells whether that was written.
-    ///
-    /// A missing reference is written, and is an error unless `update` is set. A reference that differs is
-    /// replaced if `update` is set; otherwise the two and their difference are written to `difference`.
-    pub fn expect(&self, path: &Path, difference: &Path, update: bool) -> Result<bool> {
-        let files = Files::new();
-        let exists = path.exists();
-        let compared = if exists { self.compare(&*files.read(path)?) } else { Ok(()) };
-        match compared {
-            Ok(()) if exists => Ok(false),
-            // A file that is no picture of a screen was named by mistake, and is not replaced.
-            Err(error) if error.attachments.is_empty() => Err(error),
-            Err(mut error) if !update => {
-                Outputs::new().add(difference, error.attachments.remove(0).bytes).write(&files)?;
-                let note =
-                    format!("expected, actual and difference are side by side in {}", difference.display());
-                Err(error.diagnostics.remove(0).note(note).into())
-            }
-            _ => {
-                Outputs::new().add(path, self.to_png()).write(&Files::new())?;
-                let message = format!(
-                    "there was no reference picture, so the screen was written to {}",
-                    path.display()
-                );
-                if update {
-                    Ok(true)
-                } else {
-                    Err(Diagnostic::error(message).help("look at it, and keep it if it is right").into())
-                }
-            }
-        }
     }
 }
 

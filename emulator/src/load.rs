@@ -172,6 +172,11 @@ impl Machine {
         Ok(())
     }
 
+    /// A program that keeps starting the same file is not loading once the longest tape could have played.
+    fn tape_is_moving(&self) -> bool {
+        self.board.parts().deck.playing && self.frame() < u64::from(tapesmith_tape::MAX_SECONDS) * 60
+    }
+
     /// The next event, with loading's errors. `quiet` counts the frames since the tape last moved.
     fn loading_event(&mut self, quiet: &mut u64) -> Result<Event> {
         let event = self.next_event(u64::MAX)?;
@@ -183,7 +188,7 @@ impl Machine {
                 );
             }
             Event::Block => *quiet = 0,
-            Event::Frame if self.board.parts().deck.playing => *quiet = 0,
+            Event::Frame if self.tape_is_moving() => *quiet = 0,
             Event::Frame => *quiet += 1,
             _ => {}
         }
@@ -227,7 +232,7 @@ impl Machine {
         while quiet < QUIET_FRAMES {
             match self.next_event(u64::MAX) {
                 Ok(Event::Block) => return true,
-                Ok(Event::Frame) if !self.board.parts().deck.playing => quiet += 1,
+                Ok(Event::Frame) if !self.tape_is_moving() => quiet += 1,
                 Ok(_) => {}
                 // A fault of the program's own will come again when it is run.
                 Err(_) => break,

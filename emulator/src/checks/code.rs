@@ -72,13 +72,15 @@ impl Machine {
         if is_entry || trusted && includes_file(line) {
             return Some(names.line_span(line));
         }
-        // Bytes among instructions are opcodes or padding, unless a label makes them a variable or a table.
+        // Bytes among instructions are opcodes or padding, unless a global label makes them a variable or a table.
         let starts =
             names.program.lines.iter().filter(|line| line.is_code).map(|line| names.line_span(line).start);
         let data = location..starts.filter(|&start| start > location).min()?;
         let is_loaded =
             names.segment_spans().any(|span| span.contains(&data.start) && span.contains(&data.end));
-        let is_labelled = names.labels().any(|(at, _)| (names.line_span(line).start..data.end).contains(&at));
+        let is_labelled = names.labels().any(|(at, label)| {
+            (names.line_span(line).start..data.end).contains(&at) && !label.name.contains('.')
+        });
         let tricks = if self.target().cpu() == Cpu::Z80 { Z80_TRICKS } else { M6502_TRICKS };
         let is_trick = data.len() <= 4 && tricks.contains(&self.peek(self.pc()));
         (is_loaded && (!is_labelled || is_trick)).then_some(data)

@@ -93,7 +93,11 @@ impl Machine {
             memory.mark(span, NO_PUSH);
         }
         for line in names.program.lines.iter().filter(|line| !line.is_code) {
-            memory.mark(names.line_span(line), NO_CODE);
+            // Space that nothing loads is marked already, and its address may be in ROM.
+            let span = names.line_span(line);
+            if memory.cells.get(span.start).is_some_and(|cell| cell & NO_PUSH != 0) {
+                memory.mark(span, NO_CODE);
+            }
         }
         for line in names.program.lines.iter().filter(|line| line.is_code) {
             memory.unmark(names.line_span(line), NO_CODE);

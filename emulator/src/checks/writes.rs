@@ -67,18 +67,21 @@ impl Machine {
             let buffer = names.region(location).filter(|region| region.kind == RegionKind::Buffer)?;
             return Some(names.region_span(buffer)).filter(|span| span.contains(&top));
         }
-        if !self.is_users(top) {
+        // A routine whose return address lies elsewhere has borrowed the stack pointer, to fill memory.
+        let last_call = self.board.parts().calls.stack.last();
+        let is_borrowed = last_call
+            .is_some_and(|call| !(location.saturating_sub(1)..=top).contains(&self.location(call.sp)));
+        if !self.is_users(top) && !is_borrowed {
             return None;
         }
         let is_code = |location: Location| names.line(location).is_some_and(|line| line.is_code);
-        let last_call = self.board.parts().calls.stack.last();
         if last_call
             .is_some_and(|call| call.sp == self.get(Register::SP) && call.target == self.location(self.pc()))
         {
             // A stack for calls is space under one label.
             let crosses_label = names.labels().any(|(at, _)| at > location && at <= top);
             let has_lines = names.line(location).is_some();
-            (!is_code(location) && !(has_lines && crosses_label)).then_some(between)
+            (!(is_code(location) || has_lines && crosses_label)).then_some(between)
         } else {
             // Pushes also fill buffers, and patch the operands just under the stack pointer.
             (!is_code(location) || is_code(top) && between.len() <= 4).then_some(location..location + 1)

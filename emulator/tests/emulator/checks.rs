@@ -91,12 +91,15 @@ fn honest_tricks_raise_no_alarm() {
         // A stack in the program's own space, and pushes that fill a buffer.
         "start: ld sp,top / call sub\ndone: jr $\nsub: push hl / pop hl / ret\nstack: ds 64\ntop:",
         "start: di / ld sp,end / push hl / push hl\ndone: jr $\none: dw 0\ntwo: dw 0\nend:",
+        "start: di / call wipe\ndone: jr $\nwipe: pop hl / ld sp,$8100 / ld b,110\n.more: push de / djnz .more / jp (hl)\nfont: ds 99,1",
+        "start: nop\n.delay: ds 2\ndone: jr $",
         // Text after a call, and a return used as a jump.
         "start: call print / db \"hi\"\n ld hl,done / push hl / ret\nprint: pop hl / inc hl / inc hl / jp (hl)\ndone: jr $",
     ];
     let oric = [
         "start lda #$EA / sta patch\npatch .byt 0\ndone jmp done",
         "start lda #1\nskip .byt $2C\nother lda #2\ndone jmp done",
+        "start cli\ndone jmp done / .bss / *= $C000\noverlay .dsb $3000",
         "start lda #$60 / sta $50 / jsr $50\ndone jmp done",
     ];
     for (target, source) in

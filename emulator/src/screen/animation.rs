@@ -1,0 +1,76 @@
+//! Screens as an animated GIF.
+
+use super::Screen;
+
+/// An animated GIF, made from a screen for each 50 Hz frame. It stores only what changes.
+#[derive(Default)]
+pub struct Animation {
+    encoder: Option<gif::Encoder<Vec<u8>>>,
+    shown: Vec<u8>,
+    /// The last picture, which is written once its duration is known.
+    pending: Option<gif::Frame<'static>>,
+}
+
+impl Animation {
+    const FRAME_DELAY: u16 = 2;
+
+    /// An animation with no frames.
+    pub fn new() -> Animation {
+        Animation::default()
+    }
+
+    /// Adds a frame, of the same size as any before.
+    pub fn add(&mut self, screen: &Screen) {
+        if let Some(pending) = &mut self.pending
+            && self.shown == screen.pixels
+            && let Some(delay) = pending.delay.checked_add(Self::FRAME_DELAY)
+        {
+            pending.delay = delay;
+            return;
+        }
+        self.flush();
+        self.encoder.get_or_insert_with(|| {
+            let (width, height) = (screen.width as u16, screen.height as u16);
+            let encoder = gif::Encoder::new(Vec::new(), width, height, screen.palette.as_flattened());
+            let mut encoder = encoder.expect("a screen has a valid palette");
+            encoder.set_repeat(gif::Repeat::Infinite).expect("memory can be written");
+            encoder
+        });
+        let [mut left, mut top, mut right, mut bottom] = [screen.width, screen.height, 0, 0];
+        for (y, (row, shown)) in
+            screen.pixels.chunks(screen.width).zip(self.shown.chunks(screen.width)).enumerate()
+        {
+            if row != shown {
+                let same = |(a, b): &(&u8, &u8)| a == b;
+                left = left.min(row.iter().zip(shown).take_while(same).count());
+                right = right.max(screen.width - row.iter().zip(shown).rev().take_while(same).count());
+                (top, bottom) = (top.min(y), y + 1);
+            }
+        }
+        if bottom == 0 {
+            [left, top, right, bottom] = [0, 0, screen.width, screen.height];
+        }
+        let changed = Screen { bitmap: [left, top, right - left, bottom - top], ..screen.clone() }.bitmap();
+        let frame = gif::Frame::from_indexed_pixels(
+            changed.width as u16,
+            changed.height as u16,
+            changed.pixels,
+            None,
+        );
+        self.pending =
+            Some(gif::Frame { left: left as u16, top: top as u16, delay: Self::FRAME_DELAY, ..frame });
+        self.shown.clone_from(&screen.pixels);
+    }
+
+    fn flush(&mut self) {
+        if let (Some(encoder), Some(frame)) = (&mut self.encoder, self.pending.take()) {
+            encoder.write_frame(&frame).expect("memory can be written");
+        }
+    }
+
+    /// The bytes of the GIF file; none if no frame was added.
+    pub fn finish(mut self) -> Vec<u8> {
+        self.flush();
+        self.encoder.map_or(Vec::new(), |encoder| encoder.into_inner().expect("memory can be written"))
+    }
+}
