@@ -165,7 +165,10 @@ impl Suite {
 
 impl Test {
     fn read(table: &Table, index: usize, bench: &Bench) -> Result<Test> {
-        let name = table.get("name")?.unwrap_or(format!("test {}", index + 1));
+        let name = table
+            .get::<String>("name")?
+            .filter(|name| !name.trim().is_empty())
+            .unwrap_or(format!("test {}", index + 1));
         let words: Vec<_> =
             name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
         let stem: String = words.join("-").to_lowercase().chars().take(48).collect();

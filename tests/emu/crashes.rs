@@ -82,3 +82,8 @@ fn sprites_that_share_a_routine_are_erased_one_at_a_time() {
     running(Oric, &calls, twin).ok("run --frames 20");
     running(Oric, &format!("{calls} / {}", call("twin_erase")), twin).fails("run --frames 20");
 }
+
+#[test]
+fn the_unpackers_argument_may_be_written() {
+    running(Oric, "sta unpack_to / stx unpack_to+1 / bit unpack", "").ok("run --frames 20");
+}

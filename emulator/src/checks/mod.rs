@@ -108,8 +108,13 @@ impl Machine {
                 RegionKind::Runtime => memory.mark(span, NO_WRITE),
                 RegionKind::Data => memory.mark(span, NO_WRITE | NO_CODE),
                 RegionKind::Buffer => memory.mark(span, NO_PUSH | NO_CODE),
+                RegionKind::Variables => memory.mark(span, NO_PUSH),
                 _ => {}
             }
+        }
+        // The 6502's unpacker takes its destination in one of its own operands.
+        if let Some(argument) = names.program.symbol("unpack_to") {
+            memory.unmark(names.span(argument.value as u16, None, 2), NO_WRITE);
         }
         self.checks.routines = sprites::entries(&names).into();
         let routines = self.checks.routines.clone();

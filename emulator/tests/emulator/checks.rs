@@ -1,7 +1,8 @@
 //! Crash reports, and the honest tricks that must raise none.
 
-use tapesmith_emulator::Check;
+use tapesmith_emulator::{Bench, Check};
 use tapesmith_program::Target::{self, Oric, Zx48, Zx128};
+use tapesmith_program::{Region, RegionKind};
 
 use crate::{assert_fails, bench};
 
@@ -112,4 +113,18 @@ fn honest_tricks_raise_no_alarm() {
             .unwrap_or_else(|error| panic!("{source}\n{error}"));
     }
     bench(Zx48, "start: rst 0").run_frames(100).unwrap();
+}
+
+#[test]
+fn the_stack_growing_into_a_linked_programs_variables() {
+    let mut program = crate::assemble(Zx48, "start: ld sp,$9100\ndeep: call deep");
+    program.lines.clear();
+    program.regions.push(Region {
+        name: "bss".into(),
+        address: 0x9000,
+        bank: None,
+        size: 16,
+        kind: RegionKind::Variables,
+    });
+    assert_fails(Bench::new(Zx48, &program).run_frames(1), &["stack has grown", "$900F"]);
 }
