@@ -71,6 +71,10 @@ impl Defines {
         self.0.insert(name, Define { parameters, text, has_names });
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub(crate) fn remove(&mut self, name: &[u8]) {
         self.0.remove(name);
     }
@@ -107,9 +111,6 @@ impl Defines {
         text: &'t [u8],
         output: &'t mut Vec<u8>,
     ) -> Step<&'t [u8]> {
-        if self.0.is_empty() {
-            return Ok(text);
-        }
         let Some(mut has_names) = self.replace(asm, text, output, &[])? else { return Ok(text) };
         let mut next = Vec::new();
         for _ in 0..MAX_ROUNDS {

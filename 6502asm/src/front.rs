@@ -106,6 +106,14 @@ impl Front {
         }
     }
 
+    fn expanded_line(&mut self, asm: &mut Assembler, text: &[u8]) -> Step {
+        let mut buffer = std::mem::take(&mut self.buffer);
+        let result =
+            self.defines.expand(asm, text, &mut buffer).and_then(|text| self.line(asm, Cursor::new(text)));
+        self.buffer = buffer;
+        result
+    }
+
     /// Any number of labels, and then perhaps an operation.
     #[inline]
     fn labels_and_operation(&mut self, asm: &mut Assembler, cursor: &mut Cursor) -> Step {
@@ -114,6 +122,7 @@ impl Front {
             let first = cursor.peek();
             let start = *cursor;
             let word = match first {
+                _ if CharSet::LETTERS.has(first) => cursor.span(&CharSet::WORD),
                 0 | b':' => return Ok(()),
                 b'*' => return self.origin(asm, cursor),
                 b'.' if matches!(cursor.at(1), b'(' | b')') => cursor.advance(2),
@@ -122,7 +131,7 @@ impl Front {
                     cursor.span(&CharSet::WORD);
                     cursor.since(start)
                 }
-                _ if CharSet::LETTERS.has(first) => cursor.span(&CharSet::WORD),
+
                 _ => return Err(self.not_an_operation(asm, last_label, cursor)),
             };
             let keyword = if word.len() == 3 || first == b'.' { KEYWORDS.get(word) } else { None };
@@ -283,13 +292,11 @@ impl FrontEnd for Front {
                     // An old editor's line number.
                     cursor.span(&const { CharSet::of(b"0123456789") });
                 }
-                let mut buffer = std::mem::take(&mut self.buffer);
-                let result = self
-                    .defines
-                    .expand(asm, cursor.rest, &mut buffer)
-                    .and_then(|text| self.line(asm, Cursor::new(text)));
-                self.buffer = buffer;
-                result
+                if self.defines.is_empty() {
+                    self.line(asm, cursor)
+                } else {
+                    self.expanded_line(asm, cursor.rest)
+                }
             }
         };
     }

@@ -5,6 +5,7 @@ use tapesmith_source::Diagnostic;
 use crate::assembler::Assembler;
 use crate::cursor::Cursor;
 use crate::fields::{BYTE, Field};
+use crate::literals::plain_byte;
 use crate::problems::Step;
 use crate::syntax::Family;
 use crate::value::Value;
@@ -63,6 +64,7 @@ impl Assembler<'_> {
     pub fn emit_byte_list(&mut self, cursor: &mut Cursor) -> Step {
         let mut text = std::mem::take(&mut self.text);
         loop {
+            self.emit_plain_bytes(cursor);
             text.clear();
             match self.item(cursor, &mut text)? {
                 Item::Value(value) => self.emit(&BYTE, value),
@@ -73,6 +75,24 @@ impl Assembler<'_> {
                 return Ok(());
             }
         }
+    }
+
+    /// Emits the bare numbers that have a comma straight after them, as tables are made of little else.
+    #[inline(always)]
+    fn emit_plain_bytes(&mut self, cursor: &mut Cursor) {
+        let has_hash = self.syntax.family != Family::Xa;
+        cursor.peek();
+        let mut rest = cursor.rest;
+        while let Some((byte, [b',', after @ ..])) = plain_byte(rest, has_hash) {
+            let after = after.strip_prefix(b" ").unwrap_or(after);
+            // What may be the end of the list is for the general code to judge.
+            if after.first().is_none_or(|&next| next <= b' ' || next == b':') {
+                break;
+            }
+            self.layout.bytes.push(byte);
+            rest = after;
+        }
+        cursor.rest = rest;
     }
 
     /// Emits a list of values.

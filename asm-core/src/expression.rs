@@ -1,6 +1,5 @@
 //! Expressions, by precedence climbing. What is known is computed as it is read.
 
-use nom::Parser;
 use nom::bytes::complete::take;
 use nom::sequence::preceded;
 use tapesmith_source::Diagnostic;
@@ -127,12 +126,15 @@ impl Assembler<'_> {
     fn term(&mut self, cursor: &mut Cursor) -> Step<Value> {
         let first = cursor.peek();
         let number = match first {
+            b'0' if cursor.at(1) == b'x' => {
+                cursor.parse(preceded(take(2usize), |text| plain_number(text, 16)))
+            }
             b'0'..=b'9' => cursor.parse(|text| plain_number(text, 10)),
             b'$' => cursor.parse(preceded(take(1usize), |text| plain_number(text, 16))),
             b'%' => cursor.parse(preceded(take(1usize), |text| plain_number(text, 2))),
             _ if self.syntax.name_start.has(first) => return self.named(cursor),
             b'#' if self.syntax.family != Family::Xa => {
-                cursor.parse(take(1usize).flat_map(|_| |text| plain_number(text, 16)))
+                cursor.parse(preceded(take(1usize), |text| plain_number(text, 16)))
             }
             _ => None,
         };
@@ -146,7 +148,8 @@ impl Assembler<'_> {
         cursor.span(&self.syntax.name);
         let name = cursor.since(start);
         let next = cursor.peek();
-        if (next == b'(' || name.len() <= 7 && (!ENDS.has(next) || name.len() == 3))
+        if (next == b'('
+            || name.len() <= 7 && !self.syntax.words.is_empty() && (!ENDS.has(next) || name.len() == 3))
             && let Some(value) = self.function(name, cursor)
         {
             return value;
@@ -301,7 +304,7 @@ impl Assembler<'_> {
 
     /// Reads a name.
     pub fn name<'t>(&mut self, cursor: &mut Cursor<'t>) -> Step<&'t [u8]> {
-        if self.syntax.name_start.has(cursor.peek()) {
+        if self.syntax.name_start.has(cursor.peek()) && self.syntax.name.has(cursor.at(0)) {
             Ok(cursor.span(&self.syntax.name))
         } else {
             Err(self.expected(cursor, "a name"))

@@ -11,7 +11,10 @@ const SLOTS: usize = 512;
 /// The last eight bytes in lower case, which for nearly every keyword is all of it.
 #[inline(always)]
 fn key(word: &[u8]) -> u64 {
-    word.iter().fold(0, |key, &byte| key << 8 | u64::from(byte | 0x20))
+    match *word {
+        [a, b, c] => u64::from(u32::from_be_bytes([0, a, b, c]) | 0x20_2020),
+        _ => word.iter().fold(0, |key, &byte| key << 8 | u64::from(byte | 0x20)),
+    }
 }
 
 #[inline(always)]
@@ -37,7 +40,7 @@ impl<T: Copy> Keywords<T> {
     }
 
     /// What `word` stands for.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, word: &[u8]) -> Option<T> {
         let key = key(word);
         let mut slot = home(key);

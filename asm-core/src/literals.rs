@@ -52,6 +52,35 @@ pub(crate) fn plain_number(input: &[u8], radix: u32) -> nom::IResult<&[u8], i32,
     }
 }
 
+/// A byte as tables write it, and what follows: two hexadecimal digits, eight bits, or a decimal number.
+#[inline(always)]
+pub(crate) fn plain_byte(text: &[u8], has_hash: bool) -> Option<(u8, &[u8])> {
+    let digit = |byte: u8| DIGITS[usize::from(byte)];
+    let pair = |high, low| (digit(high) | digit(low) < 16).then(|| digit(high) << 4 | digit(low));
+    match *text {
+        [mark, high, low, ref rest @ ..] if mark == b'$' || mark == b'#' && has_hash => {
+            pair(high, low).map(|byte| (byte, rest))
+        }
+        [b'0', b'x', high, low, ref rest @ ..] => pair(high, low).map(|byte| (byte, rest)),
+        [b'%', ref rest @ ..] => {
+            let (bits, rest) = rest.split_first_chunk()?;
+            let bits = u64::from_le_bytes(*bits) ^ u64::from_le_bytes(*b"00000000");
+            // The product gathers the lowest bit of each byte into the top one, first digit highest.
+            (bits & !0x0101_0101_0101_0101 == 0)
+                .then_some(((bits.wrapping_mul(0x8040_2010_0804_0201) >> 56) as u8, rest))
+        }
+        [first, second, third, ..] if first.is_ascii_digit() => {
+            // How many digits there are is too random to branch on.
+            let [first, second, third] =
+                [first, second, third].map(|byte| u32::from(byte.wrapping_sub(b'0')));
+            let length = 1 + usize::from(second < 10) + usize::from((second < 10) & (third < 10));
+            let value = [first, first * 10 + second, first * 100 + second * 10 + third][length - 1];
+            Some((u8::try_from(value).ok()?, &text[length..]))
+        }
+        _ => None,
+    }
+}
+
 /// The value of digits among separators; more than 32 bits reads as `u64::MAX`.
 fn value_of(digits: &[u8], radix: u32) -> Option<u64> {
     let mut digits = digits.iter().filter(|byte| !matches!(byte, b'_' | b'\'' | b'$')).peekable();
@@ -62,20 +91,21 @@ fn value_of(digits: &[u8], radix: u32) -> Option<u64> {
 }
 
 fn any_number(text: &[u8], family: Family) -> Option<u64> {
-    match text.to_ascii_lowercase().as_slice() {
-        [b'$' | b'#', digits @ ..] | [b'0', b'x', digits @ ..] => value_of(digits, 16),
-        [b'%', digits @ ..] => value_of(digits, 2),
-        [b'&', digits @ ..] if family == Family::Xa => value_of(digits, 8),
-        [b'&', b'o', digits @ ..] => value_of(digits, 8),
-        [b'&', b'h' | b'x', digits @ ..] | [b'&', digits @ ..] => value_of(digits, 16),
-        digits if family == Family::Xa => value_of(digits, 10),
-        [digits @ .., b'h'] => value_of(digits, 16),
-        [b'0', b'b', digits @ ..] if !digits.is_empty() => value_of(digits, 2),
-        [b'0', b'q', digits @ ..] if !digits.is_empty() => value_of(digits, 8),
-        [digits @ .., b'b'] => value_of(digits, 2),
-        [digits @ .., b'o' | b'q'] => value_of(digits, 8),
-        [digits @ .., b'd'] | digits => value_of(digits, 10),
-    }
+    let (digits, radix) = match text {
+        [b'$' | b'#', digits @ ..] | [b'0', b'x' | b'X', digits @ ..] => (digits, 16),
+        [b'%', digits @ ..] => (digits, 2),
+        [b'&', digits @ ..] if family == Family::Xa => (digits, 8),
+        [b'&', b'o' | b'O', digits @ ..] => (digits, 8),
+        [b'&', b'h' | b'H' | b'x' | b'X', digits @ ..] | [b'&', digits @ ..] => (digits, 16),
+        digits if family == Family::Xa => (digits, 10),
+        [digits @ .., b'h' | b'H'] => (digits, 16),
+        [b'0', b'b' | b'B', digits @ ..] if !digits.is_empty() => (digits, 2),
+        [b'0', b'q' | b'Q', digits @ ..] if !digits.is_empty() => (digits, 8),
+        [digits @ .., b'b' | b'B'] => (digits, 2),
+        [digits @ .., b'o' | b'O' | b'q' | b'Q'] => (digits, 8),
+        [digits @ .., b'd' | b'D'] | digits => (digits, 10),
+    };
+    value_of(digits, radix)
 }
 
 /// The byte that an escape stands for, from after its backslash.
@@ -102,7 +132,6 @@ fn escape(cursor: &mut Cursor, escapes: Escapes) -> Option<u8> {
 
 impl Assembler<'_> {
     /// Any number that is not plain, or a numbered label such as `1b`.
-    #[cold]
     pub(crate) fn unusual_number(&mut self, cursor: &mut Cursor) -> Step<Value> {
         let (start, family) = (*cursor, self.syntax.family);
         cursor.advance(1);

@@ -83,7 +83,7 @@ impl Names {
 
     #[inline]
     pub(crate) fn intern(&mut self, scope: u32, name: &[u8]) -> u32 {
-        if self.entries.len() * 2 >= self.slots.len() {
+        if self.entries.len() * 3 >= self.slots.len() * 2 {
             self.grow();
         }
         let hash = hash(scope, name);
@@ -97,7 +97,10 @@ impl Names {
 
     #[cold]
     fn grow(&mut self) {
-        self.slots = vec![0; (self.slots.len() * 4).max(64)];
+        // Fresh memory costs a page fault for each 4 KB, so the old is used again.
+        let size = if self.slots.len() < 1 << 14 { self.slots.len() * 4 } else { self.slots.len() * 2 };
+        self.slots.clear();
+        self.slots.resize(size.max(64), 0);
         let mask = self.slots.len() - 1;
         for (number, entry) in (1..).zip(&self.entries) {
             let mut slot = entry.hash as usize & mask;

@@ -30,23 +30,42 @@ pub(crate) struct Piece<'t> {
     pub(crate) open_comment: bool,
 }
 
-static STOPS: CharSet = CharSet::of(b"\n\r;:/\"'\\");
+/// Whether the splitter must look at `byte`. It has no branches, so that it vectorises;
+/// one bit parts `:` from `;`, and one `'` from `/`.
+#[inline(always)]
+fn is_stop(byte: u8) -> bool {
+    (byte == b'\n')
+        | (byte == b'\r')
+        | (byte | 1 == b';')
+        | (byte | 8 == b'/')
+        | (byte == b'"')
+        | (byte == b'\\')
+}
 
 #[inline(always)]
-fn next_stop(source: &[u8], mut at: usize) -> usize {
-    while let Some(&[a, b, c, d]) = source[at..].first_chunk() {
-        if STOPS.has(a) | STOPS.has(b) | STOPS.has(c) | STOPS.has(d) {
-            let passed = [a, b, c].map(|byte| usize::from(!STOPS.has(byte)));
-            return at + passed[0] + (passed[0] & passed[1]) + (passed[0] & passed[1] & passed[2]);
-        }
-        at += 4;
-    }
-    source[at..].iter().position(|&byte| STOPS.has(byte)).map_or(source.len(), |found| at + found)
+fn next_stop(source: &[u8], at: usize) -> usize {
+    find(source, at, is_stop)
 }
 
 #[inline]
 pub(crate) fn line_end(source: &[u8], at: usize) -> usize {
-    memchr::memchr2(b'\n', b'\r', &source[at..]).map_or(source.len(), |found| at + found)
+    find(source, at, |byte| (byte == b'\n') | (byte == b'\r'))
+}
+
+/// Looks at 16 bytes at a time: a loop over single bytes would be mispredicted on every line.
+#[inline(always)]
+fn find(source: &[u8], mut at: usize, is_wanted: impl Fn(u8) -> bool) -> usize {
+    while let Some(chunk) = source[at..].first_chunk::<16>() {
+        let mut found = [0; 16];
+        for index in 0..16 {
+            found[index] = if is_wanted(chunk[index]) { 0xFF } else { 0 };
+        }
+        match u128::from_le_bytes(found) {
+            0 => at += 16,
+            found => return at + found.trailing_zeros() as usize / 8,
+        }
+    }
+    source[at..].iter().position(|&byte| is_wanted(byte)).map_or(source.len(), |found| at + found)
 }
 
 #[inline(always)]

@@ -27,7 +27,8 @@ struct Search<'t> {
     copied: usize,
     takes_arguments: bool,
     takes_defines: bool,
-    marks_edges: bool,
+    /// Whether what was put in holds a letter, and so may hold a name.
+    has_names: bool,
 }
 
 impl Front<'_> {
@@ -38,19 +39,19 @@ impl Front<'_> {
         text: &'t [u8],
         output: &'t mut Vec<u8>,
     ) -> Step<&'t [u8]> {
-        let is_changed = self.search(asm, text, output, true)?;
-        if !is_changed && !self.is_dos {
+        let changed = self.search(asm, text, output, true)?;
+        if changed.is_none() && !self.is_dos {
             return Ok(text);
         }
-        if !is_changed {
+        if changed.is_none() {
             output.extend_from_slice(text);
         }
         // Only sjasmplus looks for parameters in what an argument brought in.
         let rereads_arguments = self.dialect == Dialect::Sjasmplus;
-        if rereads_arguments || !self.defines.is_empty() {
+        if changed == Some(true) && (rereads_arguments || !self.defines.is_empty()) {
             let mut next = std::mem::take(&mut self.buffers[1]);
             let mut rounds = 0;
-            while self.search(asm, output, &mut next, rereads_arguments)? {
+            while self.search(asm, output, &mut next, rereads_arguments)?.is_some() {
                 std::mem::swap(output, &mut next);
                 rounds += 1;
                 if rounds == MAX_ROUNDS {
@@ -72,20 +73,22 @@ impl Front<'_> {
         Ok(output)
     }
 
-    /// Replaces once. True if `output` now holds something other than `text`.
+    /// Replaces once, into `output`. None if nothing changed; otherwise whether more may.
     fn search(
         &self,
         asm: &mut Assembler,
         text: &[u8],
         output: &mut Vec<u8>,
         takes_arguments: bool,
-    ) -> Step<bool> {
+    ) -> Step<Option<bool>> {
         let is_pasmo = self.dialect == Dialect::Pasmo;
-        let marks_edges = text
-            .windows(2)
-            .any(|pair| if is_pasmo { pair == b"##" } else { pair[0] <= b' ' && pair[1] == b'_' });
-        let mut search =
-            Search { text, copied: 0, takes_arguments, takes_defines: !self.defines.is_empty(), marks_edges };
+        let mut search = Search {
+            text,
+            copied: 0,
+            takes_arguments,
+            takes_defines: !self.defines.is_empty(),
+            has_names: false,
+        };
         let (syntax, mut at) = (asm.syntax, 0);
         output.clear();
         while let Some(&byte) = text.get(at) {
@@ -112,10 +115,10 @@ impl Front<'_> {
             }
         }
         if search.copied == 0 {
-            return Ok(false);
+            return Ok(None);
         }
         output.extend_from_slice(&text[search.copied..]);
-        Ok(true)
+        Ok(Some(search.has_names))
     }
 
     /// Looks at one name, and in sjasmplus at each run of its parts between underscores. Gives its end.
@@ -206,7 +209,10 @@ impl Front<'_> {
             search.replace(output, name.start, end, items.len().to_string().as_bytes());
             return Ok(end);
         }
-        if index.contains(&b'[') || self.search(asm, index, &mut Vec::new(), search.takes_arguments)? {
+        if index.contains(&b'[')
+            || self.search(asm, index, &mut Vec::new(), search.takes_arguments)?.is_some()
+        {
+            search.has_names = true;
             return Ok(name.end);
         }
         let index = asm.number(&mut Cursor::new(index))?;
@@ -251,10 +257,10 @@ impl Front<'_> {
 impl Search<'_> {
     #[inline]
     fn replace(&mut self, output: &mut Vec<u8>, from: usize, to: usize, replacement: &[u8]) {
-        let is_beside_glue = self.marks_edges
-            && (replacement == b"##"
-                || self.text[..from].trim_ascii_end().ends_with(b"_") && self.text[from - 1] <= b' '
-                || self.text[to..].trim_ascii_start().starts_with(b"_") && self.text[to] <= b' ');
+        self.has_names |= replacement.iter().any(|&byte| CharSet::LETTERS.has(byte));
+        let is_beside_glue = replacement == b"##"
+            || self.text[..from].trim_ascii_end().ends_with(b"_") && self.text[from - 1] <= b' '
+            || self.text[to..].trim_ascii_start().starts_with(b"_") && self.text[to] <= b' ';
         output.extend_from_slice(&self.text[self.copied..from]);
         if is_beside_glue {
             output.extend([&[EDGE], replacement, &[EDGE]].into_iter().flatten());
