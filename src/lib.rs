@@ -43,9 +43,12 @@ struct Cli {
 ///
 /// The status is 0, 1 for bad input or a failed test, or 2 for wrong usage.
 pub fn run<T: Into<OsString>>(arguments: impl IntoIterator<Item = T>) -> ExitCode {
-    match Cli::try_parse_from(
-        [OsString::from("tapesmith")].into_iter().chain(arguments.into_iter().map(T::into)),
-    ) {
+    let arguments: Vec<_> =
+        [OsString::from("tapesmith")].into_iter().chain(arguments.into_iter().map(T::into)).collect();
+    if let Some(command) = commands::Command::asm_alone(&arguments) {
+        return finish(command.run());
+    }
+    match Cli::try_parse_from(arguments) {
         Ok(cli) => finish(cli.command.run()),
         Err(usage) => {
             _ = usage.print();

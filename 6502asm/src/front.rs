@@ -117,7 +117,7 @@ impl Front {
     /// Any number of labels, and then perhaps an operation.
     #[inline]
     fn labels_and_operation(&mut self, asm: &mut Assembler, cursor: &mut Cursor) -> Step {
-        let mut last_label = None;
+        let (mut last_label, is_indented) = (None, cursor.at(0) <= b' ');
         loop {
             let first = cursor.peek();
             let start = *cursor;
@@ -163,10 +163,8 @@ impl Front {
                 _ if first == b'.' => return Err(unknown(asm, word)),
                 _ => {}
             }
-            // Two labels in a row are far more often a misspelt mnemonic and its operand.
-            if let Some(mnemonic) =
-                last_label.filter(|_| !matches!(cursor.peek(), b'=') && is_misspelling(last_label, *cursor))
-            {
+            // A label before a name that is already defined is a misspelt mnemonic and its operand.
+            if let Some(mnemonic) = last_label.filter(|_| asm.is_defined(word)) {
                 return Err(unknown(asm, mnemonic));
             }
             if !matches!(
@@ -178,6 +176,10 @@ impl Front {
             }
             if label(asm, word, cursor)? {
                 return Ok(());
+            }
+            if is_indented && word.len() <= 4 && CharSet::LETTERS.has(first) {
+                let id = asm.existing_symbol(word);
+                asm.doubt_label(id, DOCUMENTED.iter().map(|mnemonic| mnemonic.name));
             }
             last_label = Some(word);
         }
@@ -212,16 +214,6 @@ fn has_operand(mut cursor: Cursor) -> bool {
     !is_origin
         && !matches!(cursor.peek(), 0 | b':' | b'=' | b'.')
         && KEYWORDS.get(cursor.span(&CharSet::WORD)).is_none()
-}
-
-fn is_misspelling(label: Option<&[u8]>, mut rest: Cursor) -> bool {
-    let is_near = |label: &[u8]| {
-        let mut names = DOCUMENTED.iter().filter(|mnemonic| mnemonic.opcode(Mode::Implied).is_none());
-        names.any(|mnemonic| {
-            mnemonic.name.bytes().filter(|letter| label.to_ascii_lowercase().contains(letter)).count() >= 2
-        })
-    };
-    ends(&mut rest) && label.is_some_and(|label| label.len() <= 4 && is_near(label))
 }
 
 #[cold]
@@ -291,6 +283,8 @@ impl FrontEnd for Front {
                 if first.is_ascii_digit() {
                     // An old editor's line number.
                     cursor.span(&const { CharSet::of(b"0123456789") });
+                } else {
+                    cursor = Cursor::new(statement.text);
                 }
                 if self.defines.is_empty() {
                     self.line(asm, cursor)

@@ -117,13 +117,17 @@ impl<'a> Assembler<'a> {
         }
     }
 
-    /// A fresh pass that keeps the files, and what this one learnt.
-    pub(crate) fn next_pass(mut self) -> Assembler<'a> {
+    /// Keeps the final values of the symbols, as the guesses of the next pass.
+    pub(crate) fn remember_values(&mut self) {
         let values = self.symbols.ids().map(|id| {
             let symbol = self.symbols[id];
             symbol.kind.and_then(|_| self.resolve(symbol.value).value())
         });
         self.symbols.previous = values.collect();
+    }
+
+    /// A fresh pass that keeps the files, and what this one learnt.
+    pub(crate) fn next_pass(mut self) -> Assembler<'a> {
         self.symbols.all.fill(Default::default());
         let Assembler { syntax, files, options, sources, found, symbols, hindsight, .. } = self;
         Assembler { sources, found, symbols, hindsight, ..Assembler::new(syntax, files, options) }

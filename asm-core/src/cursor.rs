@@ -10,6 +10,12 @@ pub fn lossy(text: &[u8]) -> Cow<'_, str> {
     String::from_utf8_lossy(text)
 }
 
+/// Whether a word is all in one case. To sjasmplus, `High` and `Ly` are labels.
+#[inline]
+pub fn is_one_case(word: &[u8]) -> bool {
+    !(word.iter().any(u8::is_ascii_lowercase) && word.iter().any(u8::is_ascii_uppercase))
+}
+
 /// A set of bytes.
 #[derive(Clone, Copy)]
 pub struct CharSet([bool; 256]);

@@ -5,7 +5,7 @@ use nom::sequence::preceded;
 use tapesmith_source::Diagnostic;
 
 use crate::assembler::Assembler;
-use crate::cursor::{CharSet, Cursor, lossy};
+use crate::cursor::{CharSet, Cursor, is_one_case, lossy};
 use crate::frames::Role;
 use crate::literals::plain_number;
 use crate::probes::Question;
@@ -146,11 +146,11 @@ impl Assembler<'_> {
         let start = *cursor;
         cursor.advance(1);
         cursor.span(&self.syntax.name);
-        let name = cursor.since(start);
+        let (name, adjacent) = (cursor.since(start), cursor.at(0));
         let next = cursor.peek();
         if (next == b'('
             || name.len() <= 7 && !self.syntax.words.is_empty() && (!ENDS.has(next) || name.len() == 3))
-            && let Some(value) = self.function(name, cursor)
+            && let Some(value) = self.function(name, adjacent, cursor)
         {
             return value;
         }
@@ -182,8 +182,9 @@ impl Assembler<'_> {
         }
     }
 
-    /// The value of an operator that is written as a word, if `name` is one.
-    fn function(&mut self, name: &[u8], cursor: &mut Cursor) -> Option<Step<Value>> {
+    /// The value of an operator that is written as a word, if `name` is one. `adjacent` is the
+    /// byte straight after it.
+    fn function(&mut self, name: &[u8], adjacent: u8, cursor: &mut Cursor) -> Option<Step<Value>> {
         let is = |word: &str| name.eq_ignore_ascii_case(word.as_bytes());
         if cursor.at(0) == b'(' && (is("cycles") || is("cycles_taken")) {
             return Some(self.cycles(cursor, is("cycles_taken")));
@@ -192,6 +193,12 @@ impl Assembler<'_> {
             Word::Empty => Ok(self.truth(cursor.take_rest().is_empty())),
             _ if ENDS.has(cursor.at(0)) => return None,
             Word::Infix(_) => return None,
+            // sjasmplus reserves no word, so `High + 1` and `low+1` start with labels.
+            _ if self.syntax.family == Family::Sjasmplus
+                && (!is_one_case(name) && adjacent != b'(' || b"+-*/%&|^<>=".contains(&adjacent)) =>
+            {
+                return None;
+            }
             Word::Prefix(operator) => self.prefixed(cursor, operator),
             word => self.name_operand(cursor).map(|name| match word {
                 Word::Defined => {

@@ -68,7 +68,7 @@ fn far(asm: &Assembler, distance: i32) -> Stored {
     let distance = if distance.unsigned_abs() <= 0x10001 { i32::from(distance as i16) } else { distance };
     let (way, reach) = match distance {
         -128..=127 => return (distance, None),
-        ..0 => ("back", 128),
+        ..-128 => ("back", 128),
         _ => ("ahead", 127),
     };
     let length = distance.unsigned_abs();

@@ -59,7 +59,7 @@ pub use debug_files::{SymbolStyle, sld_file, symbol_file};
 pub mod engine {
     pub use crate::assembler::Assembler;
     pub use crate::checks::Part;
-    pub use crate::cursor::{CharSet, Cursor, lossy};
+    pub use crate::cursor::{CharSet, Cursor, is_one_case, lossy};
     pub use crate::data::Item;
     pub use crate::fields::{BYTE, Field, LONG, RELATIVE, Stored, TRIPLE, WORD};
     pub use crate::frames::{Body, Nesting, Repeat};

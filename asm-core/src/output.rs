@@ -31,6 +31,7 @@ impl Assembler<'_> {
         for (id, site) in std::mem::take(&mut self.problems.undefined) {
             self.report_undefined(id, site);
         }
+        self.report_doubts();
         let (has_errors, warnings) = (self.problems.errors > 0, self.problems.sorted());
         if has_errors {
             return Err(warnings.into());

@@ -1,5 +1,7 @@
 //! Running passes until every guess was right.
 
+use std::collections::BTreeSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 
 use tapesmith_source::{Diagnostic, File, Files, Result};
@@ -16,7 +18,7 @@ use crate::{Assembly, Options, Save};
 /// How many passes may have a wrong guess, besides those in which a short jump had to grow.
 const MAX_PASSES: u32 = 100;
 /// How many statements all the passes together may read, unless there are only a few.
-const MAX_TOTAL_WORK: u64 = 30_000_000;
+const MAX_TOTAL_WORK: u64 = 20_000_000;
 
 /// The part of an assembler that knows a dialect's statements. Each pass has a new one.
 pub trait FrontEnd {
@@ -47,6 +49,7 @@ pub fn run<F: FrontEnd>(
 ) -> Result<Assembly> {
     let mut asm = Assembler::new(syntax, files, options);
     let (mut passes, mut wrong_passes, mut work) = (0, 0, 0);
+    let mut seen = BTreeSet::new();
     asm.open(sources.first().ok_or_else(|| Diagnostic::error("there is no source to assemble"))?)?;
     loop {
         let mut front = begin(&mut asm);
@@ -66,7 +69,11 @@ pub fn run<F: FrontEnd>(
             return asm.into_assembly(saves);
         };
         (passes, wrong_passes, work) = (passes + 1, wrong_passes + u32::from(!grew), work + asm.work);
-        if wrong_passes == MAX_PASSES || passes > 4 && work > MAX_TOTAL_WORK {
+        asm.remember_values();
+        // A pass that starts from what an earlier one did would only go round again.
+        let state =
+            BuildHasherDefault::<DefaultHasher>::default().hash_one((&asm.symbols.previous, &asm.hindsight));
+        if !seen.insert(state) || wrong_passes == MAX_PASSES || passes > 4 && work > MAX_TOTAL_WORK {
             return Err(asm.unsettled(site, passes).into());
         }
         asm = asm.next_pass();

@@ -36,7 +36,6 @@ pub enum Boundary {
 }
 
 struct Mark {
-    label: Option<SymbolId>,
     boundary: Boundary,
     offset: usize,
     depth: usize,
@@ -48,11 +47,13 @@ pub(crate) struct Probes {
     asked: Vec<(Key, Question, i32, Site)>,
     short_jumps: Vec<(Key, Value, Site)>,
     marks: Vec<Mark>,
+    /// For each label, its own mark.
+    marked: BTreeMap<u32, usize>,
     sizes: BTreeMap<u32, i32>,
 }
 
 /// What earlier passes found out.
-#[derive(Default)]
+#[derive(Default, Hash)]
 pub(crate) struct Hindsight {
     answers: BTreeMap<Key, i32>,
     /// Once long, a jump stays long, so that the layout settles.
@@ -114,7 +115,8 @@ impl Assembler<'_> {
     pub fn mark_boundary(&mut self, label: Option<SymbolId>, boundary: Boundary) {
         if self.hindsight.wants_sizes {
             let (offset, depth) = (self.layout.bytes.len(), self.frames.len());
-            self.probes.marks.push(Mark { label, boundary, offset, depth });
+            self.probes.marked.extend(label.map(|id| (id.0, self.probes.marks.len())));
+            self.probes.marks.push(Mark { boundary, offset, depth });
         }
     }
 
@@ -157,8 +159,8 @@ impl Assembler<'_> {
         if let Some(&size) = self.probes.sizes.get(&id.0) {
             return size;
         }
-        let mut marks = self.probes.marks.iter().skip_while(|mark| mark.label != Some(id));
-        let Some(own) = marks.next() else { return 0 };
+        let Some(&index) = self.probes.marked.get(&id.0) else { return 0 };
+        let (own, mut marks) = (&self.probes.marks[index], self.probes.marks[index + 1..].iter());
         let end = marks.find(|mark| {
             mark.boundary == Boundary::All
                 || mark.depth < own.depth

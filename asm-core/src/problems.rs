@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tapesmith_source::{Diagnostic, Place, Severity};
+use tapesmith_source::{Diagnostic, Place, Severity, nearest};
 
 use crate::assembler::Assembler;
 use crate::cursor::{CharSet, lossy};
@@ -42,6 +42,7 @@ pub(crate) struct Problems {
     pub(crate) is_incomplete: bool,
     pub(crate) has_missing_file: bool,
     unknown: BTreeSet<Vec<u8>>,
+    doubts: Vec<(SymbolId, Site, String)>,
     pub(crate) is_aborted: bool,
 }
 
@@ -145,6 +146,30 @@ impl Assembler<'_> {
         let problem =
             Diagnostic::error(format!("`{}` is not an instruction, a directive or a macro", lossy(word)));
         self.report_on(word, problem.suggest(&lossy(word), known))
+    }
+
+    /// Notes a label that stands where an instruction would. If nothing uses it and it is nearly
+    /// one of `known`, it gets a warning.
+    pub fn doubt_label<'k>(&mut self, id: SymbolId, known: impl Iterator<Item = &'k str>) {
+        let name = self.symbols.name(id);
+        if name.len() <= 5
+            && let Some(near) = nearest(&lossy(name).to_lowercase(), known)
+        {
+            self.problems.doubts.push((id, self.site, near.into()));
+        }
+    }
+
+    pub(crate) fn report_doubts(&mut self) {
+        for (id, site, near) in std::mem::take(&mut self.problems.doubts) {
+            if !self.symbols[id].is_used && self.problems.errors == 0 {
+                let name = self.symbols.name(id).to_vec();
+                let problem = Diagnostic::warning(format!(
+                    "`{}` is taken as a label, and nothing uses it",
+                    lossy(&name)
+                ));
+                self.report_at(site, &name, problem.help(format!("did you mean `{near}`?")));
+            }
+        }
     }
 
     /// Reports a problem after which some source went unread.

@@ -13,6 +13,9 @@ mod sprite;
 mod tape;
 mod test;
 
+use std::ffi::OsString;
+
+use clap::{Args, FromArgMatches};
 use tapesmith_source::Result;
 
 #[derive(clap::Subcommand)]
@@ -44,6 +47,15 @@ pub enum Command {
 }
 
 impl Command {
+    /// A well-formed `asm` command, parsed alone: describing all the others takes longer than
+    /// assembling a small file does.
+    pub fn asm_alone(arguments: &[OsString]) -> Option<Command> {
+        arguments.get(1).filter(|name| *name == "asm")?;
+        let parser = asm::Args::augment_args(clap::Command::new("asm"));
+        asm::Args::from_arg_matches_mut(&mut parser.try_get_matches_from(&arguments[1..]).ok()?)
+            .ok()
+            .map(Command::Asm)
+    }
     pub fn run(self) -> Result<()> {
         match self {
             Command::New(args) => new::run(args),

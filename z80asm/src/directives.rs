@@ -116,11 +116,18 @@ impl Front<'_> {
             If | IfNot => asm.number(cursor)? != 0,
             IfDefined | IfNotDefined => {
                 let name = asm.name(cursor)?;
-                let is_symbol = self.dialect == Dialect::Pasmo && asm.is_defined(name);
-                is_symbol
-                    || self.defines.get(name).is_some()
-                    || asm.is_external(name)
-                    || asm.built_in(name).is_some()
+                let is_define =
+                    self.defines.get(name).is_some() || asm.is_external(name) || asm.built_in(name).is_some();
+                let is_symbol = !is_define && asm.is_defined(name);
+                if is_symbol && self.dialect == Dialect::Sjasmplus {
+                    let message =
+                        format!("`{}` is a label, and in sjasmplus only a define counts here", lossy(name));
+                    asm.report_on(
+                        name,
+                        Diagnostic::warning(message).help("to ask about a label, use `if exist`"),
+                    );
+                }
+                is_define || is_symbol && self.dialect != Dialect::Sjasmplus
             }
             _ => {
                 let name = (!cursor.is_done()).then(|| asm.name(cursor)).transpose()?;

@@ -212,11 +212,14 @@ impl<'h> Front<'h> {
         }
     }
 
-    fn is_indented_label(&self, directive: Directive, mut cursor: Cursor) -> bool {
+    fn is_indented_label(&self, directive: Directive, cursor: Cursor) -> bool {
         self.dialect == Dialect::Z80
             && !directive.stands_alone()
+            && !matches!(
+                directive,
+                Directive::Align | Directive::IfUsed | Directive::IfNotUsed | Directive::ReadFlags
+            )
             && cursor.rest.is_empty()
-            && cursor.is_done()
     }
 
     #[cold]
@@ -247,8 +250,8 @@ impl<'h> Front<'h> {
         if name.is_empty() {
             return Err(asm.expected(cursor, "an instruction"));
         }
-        if before_colon && cursor.is_done() && self.dialect == Dialect::Z80 {
-            return self.labelled(asm, Label::plain(name), cursor);
+        if before_colon && cursor.rest.is_empty() && self.dialect == Dialect::Z80 {
+            return self.labelled(asm, Label::indented(name), cursor);
         }
         Err(self.unknown_operation(asm, name, *cursor, before_colon))
     }

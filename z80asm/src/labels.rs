@@ -4,13 +4,14 @@ use nom::Parser;
 use nom::bytes::complete::{tag, take_till, take_while1};
 use nom::sequence::preceded;
 use tapesmith_asm_core::engine::{
-    Assembler, Boundary, Cursor, Kind, Statement, Step, SymbolId, Value, lossy,
+    Assembler, Boundary, Cursor, Kind, Statement, Step, SymbolId, Value, is_one_case, lossy,
 };
 use tapesmith_source::Diagnostic;
 
 use crate::Dialect;
 use crate::front::{Front, OPERATION};
 use crate::keywords::{Directive, Keyword};
+use crate::table::MNEMONICS;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Label<'t> {
@@ -18,11 +19,13 @@ pub(crate) struct Label<'t> {
     has_colon: bool,
     /// A digit to add, or `*` for wherever the instruction's value is, as in `speed+1: ld a,0`.
     offset: Option<u8>,
+    /// It stands where an instruction would, so it may be a misspelt one.
+    is_doubtful: bool,
 }
 
 impl Label<'_> {
-    pub(crate) fn plain(name: &[u8]) -> Label<'_> {
-        Label { name, has_colon: true, offset: None }
+    pub(crate) fn indented(name: &[u8]) -> Label<'_> {
+        Label { name, has_colon: true, offset: None, is_doubtful: true }
     }
 }
 
@@ -49,7 +52,7 @@ impl Front<'_> {
         if name.is_empty() || !has_colon && !is_indented && self.is_operation(start) {
             return (None, start);
         }
-        (Some(Label { name, has_colon, offset }), cursor)
+        (Some(Label { name, has_colon, offset, is_doubtful: false }), cursor)
     }
 
     /// Whether the word in column 0 is an operation, as against a label that is named like one.
@@ -73,7 +76,7 @@ impl Front<'_> {
                 Directive::Else | Directive::ElseIf | Directive::EndIf | Directive::EndMacro,
             )) if self.dialect != Dialect::Z80 => true,
             Some(Keyword::Directive(_)) if self.dialect != Dialect::Z80 => {
-                self.flags.directives_in_column_0 && self.draft.is_none()
+                self.flags.directives_in_column_0 && self.draft.is_none() && is_one_case(word)
             }
             Some(Keyword::Directive(_)) if word[0] == b'.' => next != 0 && following.is_none(),
             Some(Keyword::Directive(directive)) if next == 0 => directive.stands_alone(),
@@ -98,7 +101,7 @@ impl Front<'_> {
     /// In pasmo a label is any first word that is not reserved, wherever it starts.
     fn pasmo_label<'t>(&self, mut cursor: Cursor<'t>) -> (Option<Label<'t>>, Cursor<'t>) {
         cursor.parse(take_while1(|byte: u8| byte.is_ascii_digit()).and(take_while1(|byte| byte <= b' ')));
-        let syntax = self.dialect.syntax();
+        let (syntax, is_indented) = (self.dialect.syntax(), cursor.at(0) <= b' ');
         if !syntax.name_start.has(cursor.peek()) {
             return (None, cursor);
         }
@@ -112,7 +115,8 @@ impl Front<'_> {
             None => self.macros.get(name).is_none() || after.peek() == b':' || { after }.eat_word("macro"),
         };
         if is_label {
-            (Some(Label { name, has_colon: after.eat(b':'), offset: None }), after)
+            let has_colon = after.eat(b':');
+            (Some(Label { name, has_colon, offset: None, is_doubtful: is_indented && !has_colon }), after)
         } else {
             (None, cursor)
         }
@@ -185,6 +189,9 @@ impl Front<'_> {
                 Some(_) => return Err(asm.error("the offset of a label is one digit, or `*`")),
             };
             asm.define(id, Kind::Label, (address + offset).into());
+            if label.is_doubtful && is_bare {
+                asm.doubt_label(id, MNEMONICS.iter().map(|mnemonic| mnemonic.name));
+            }
         }
         if is_bare {
             return Ok(());

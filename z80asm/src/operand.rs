@@ -1,6 +1,6 @@
 //! Registers, conditions and the other things that an operand can be.
 
-use tapesmith_asm_core::engine::{Assembler, CharSet, Cursor, Step, Value};
+use tapesmith_asm_core::engine::{Assembler, CharSet, Cursor, Step, Value, is_one_case};
 
 /// What an operand is. `At` means the memory or port that it points at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,9 +104,8 @@ fn short_name(cursor: &mut Cursor) -> Option<[u8; 3]> {
     }
 }
 
-/// `has_aliases` allows sjasmplus's other names for the halves of IX and IY.
 #[inline(always)]
-fn register(name: [u8; 3], has_aliases: bool) -> Option<Kind> {
+fn register(name: [u8; 3]) -> Option<Kind> {
     static SINGLE: [Option<Kind>; 32] = {
         let (mut table, kinds, mut index) = ([None; 32], [A, B, C, D, E, H, L, I, R], 0);
         while index < kinds.len() {
@@ -128,10 +127,17 @@ fn register(name: [u8; 3], has_aliases: bool) -> Option<Kind> {
         b"ixl" => Ixl,
         b"iyh" => Iyh,
         b"iyl" => Iyl,
-        b"xh\0" | b"hx\0" if has_aliases => Ixh,
-        b"xl\0" | b"lx\0" if has_aliases => Ixl,
-        b"yh\0" | b"hy\0" if has_aliases => Iyh,
-        b"yl\0" | b"ly\0" if has_aliases => Iyl,
+        _ => return None,
+    })
+}
+
+/// sjasmplus's other names for the halves of IX and IY.
+fn alias(name: [u8; 3]) -> Option<Kind> {
+    Some(match &name {
+        b"xh\0" | b"hx\0" => Ixh,
+        b"xl\0" | b"lx\0" => Ixl,
+        b"yh\0" | b"hy\0" => Iyh,
+        b"yl\0" | b"ly\0" => Iyl,
         _ => return None,
     })
 }
@@ -157,7 +163,7 @@ pub(crate) fn fixed(cursor: &mut Cursor, setting: Setting, has_aliases: bool) ->
     let kind = if let open @ (b'(' | b'[') = ahead.peek() {
         ahead.advance(1);
         ahead.peek();
-        let kind = match register(short_name(&mut ahead)?, false)? {
+        let kind = match register(short_name(&mut ahead)?)? {
             Hl => AtHl,
             De => AtDe,
             Bc => AtBc,
@@ -172,11 +178,10 @@ pub(crate) fn fixed(cursor: &mut Cursor, setting: Setting, has_aliases: bool) ->
     } else {
         let name = short_name(&mut ahead)?;
         match (ahead.peek(), setting) {
-            (b',', Setting::Jump | Setting::Return) | (0, Setting::Return) => {
-                condition(name).or_else(|| register(name, has_aliases))?
-            }
+            (b',', Setting::Jump | Setting::Return) | (0, Setting::Return) => condition(name)?,
             (b',', Setting::Port) if name == *b"f\0\0" => F,
-            (b',' | 0, _) => register(name, has_aliases)?,
+            (b',' | 0, _) => register(name)
+                .or_else(|| alias(name).filter(|_| has_aliases && is_one_case(ahead.since(*cursor))))?,
             (b'\'', _) if name == *b"af\0" && ahead.eat(b'\'') => OtherAf,
             _ => return None,
         }

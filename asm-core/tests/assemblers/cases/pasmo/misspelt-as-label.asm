@@ -1,0 +1,2 @@
+        rett                    ;? taken as a label
+        nop                     ;= 00

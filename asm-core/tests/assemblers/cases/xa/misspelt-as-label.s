@@ -1,0 +1,2 @@
+        inxx                    ;? did you mean `inx`?
+rts2    rts                     ;= 60
