@@ -212,6 +212,12 @@ fn a_frame_too_large_for_the_screen_is_refused() {
 }
 
 #[test]
+fn black_ink_is_refused() {
+    let error = hero_project(&[Frame::typed("-- ww")], "colour = 'black'", "hero_draw").build_error();
+    assert_says(&error, &["black ink cannot show", "sprites.hero"]);
+}
+
+#[test]
 fn page_zero_can_be_moved() {
     let keys = "[memory]\nzero_page = '$20'";
     let mut rig = Rig::hero(&[Frame::typed(FIGURE)], keys, ROUTINES);

@@ -15,9 +15,9 @@ const HERO: &str = "------------------ rrrrrrrrrrrrrrrrrr ------------------ mmm
 /// Yellow stars on blue paper, then odd lines of green and, after a blank byte, cyan.
 fn forest(x: usize, y: usize) -> u8 {
     match (x, y) {
-        (12.., ..TOP) if (x * 7 + y * 13) % 31 == 0 => 3,
+        (12.., ..TOP) if (x * 7 + y * 13).is_multiple_of(31) => 3,
         (_, ..TOP) => 4,
-        _ if y % 2 == 0 || (x + y) % 5 == 0 => 0,
+        _ if y.is_multiple_of(2) || (x + y).is_multiple_of(5) => 0,
         (6..180, _) => 2,
         (186.., _) => 6,
         _ => 0,
@@ -101,7 +101,7 @@ fn foreground_shows_the_artists_colours_and_stands_in_front() {
         rig.call("hero_draw", 0, x as i32, y as i32);
         let wanted = picture(|at_x, at_y| {
             let is_covered = (x..x + 18).contains(&at_x) && (y..y + 4).contains(&at_y);
-            match column(at_x, (at_y + 1) / 2 * 2 - usize::from(at_y > 0)) {
+            match column(at_x, at_y.saturating_sub(1) | 1) {
                 None if is_covered => [0, 1, 0, 5][at_y - y],
                 _ => painted.get(at_x, at_y),
             }

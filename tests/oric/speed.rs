@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use crate::model::{self, Frame};
-use crate::rig::Rig;
+use crate::rig::{Rig, hero_project};
 
 /// An oval that touches all four edges, with a dark rim and three quarters of the rest in ink.
 fn oval(rng: &mut Rng, width: usize, height: usize, coloured: bool) -> Frame {
@@ -92,7 +92,7 @@ fn the_other_routines_keep_to_their_documented_cycles() {
 
 #[test]
 fn moving_keeps_to_its_documented_cycles() {
-    for (blitter, limits) in [("table", [1920, 2420, 2810]), ("compiled", [1400, 1900, 2270])] {
+    for (blitter, limits) in [("table", [2650, 3150, 3550]), ("compiled", [1400, 1900, 2270])] {
         let frames = [oval(&mut Rng::with_seed(1), 12, 24, true)];
         let mut rig =
             Rig::hero(&frames, &format!("rows = 'pairs'\nblitter = '{blitter}'"), "hero_draw_moved");
@@ -102,6 +102,27 @@ fn moving_keeps_to_its_documented_cycles() {
             let cycles = rig.call("hero_draw_moved", 0, x, y);
             println!("{blitter} hero_draw_moved from (120, 101) to ({x}, {y}): {cycles}");
             assert!(cycles <= limit, "{blitter} takes {cycles}");
+        }
+    }
+}
+
+#[test]
+fn each_bundled_routine_states_its_true_size() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/asset-compiler/runtime/oric/routines");
+    let names = "hero_draw_clipped, hero_erase_clipped, hero_draw_moved, plain_draw_clipped, dark_show, \
+        background_capture_box, background_restore_box, sentinels_scan, keys_read, joystick_read, frame_wait";
+    let keys = "[sprites.plain]\nsource = 'hero.sprite'\nrows = 'all'\n[scenes.dark]\nsource = 'dark.hir'";
+    let project = hero_project(&[Frame::typed("-- ww")], keys, names);
+    project.write("dark.hir", [model::BLANK; 8000]).ok("build");
+    let built = project.text("build/game.runtime.s");
+    for file in std::fs::read_dir(folder).unwrap() {
+        for section in std::fs::read_to_string(file.unwrap().path()).unwrap().split("\n;;; ").skip(1) {
+            let name = section.lines().next().unwrap();
+            let stated = |line: &str| line.strip_prefix("; ")?.split_once(" bytes")?.0.parse::<u32>().ok();
+            match section.lines().find_map(stated) {
+                Some(size) => assert!(built.contains(&format!(" {name}: {size} bytes")), "{name}"),
+                None => assert!(!section.contains(".("), "{name} states no size"),
+            }
         }
     }
 }

@@ -4,6 +4,7 @@
 
 ;;; background_capture
 ; Copies the screen to the background, in four strips of eight pages. Changes A, X, Y.
+; 65 bytes, about 88,000 cycles.
 background_capture
 .(
         lda #8
@@ -42,6 +43,7 @@ pages   adc #1
 ; Copies the bytes that a box touches from the screen to the background. The box is clipped.
 ; In, sprite_x and sprite_y = its top left pixel, X = its width (0-240), Y = its height.
 ; Changes A, X, Y.
+; 66 bytes, about 16 cycles a byte, 25 a line and 400 more.
 background_capture_box
 .(
         jsr __box_measure
@@ -81,6 +83,7 @@ done    rts
 
 ;;; background_restore_box
 ; As background_capture_box, from the background to the screen.
+; 9 bytes, about 9 cycles a byte, 50 a column and 600 more.
 background_restore_box
 .(
         jsr __box_measure
@@ -91,6 +94,7 @@ done    rts
 
 ;;; __box_measure
 ; Describes a box of X by Y pixels in __clip. Out, carry set if it is off the screen.
+; 63 bytes.
 __box_measure
 .(
         sty __clip_height
@@ -128,6 +132,7 @@ done    rts
 
 ;;; __box_restore
 ; Restores the visible part of the box in __clip.
+; 11 bytes.
 __box_restore
 .(
         lda #0
@@ -141,6 +146,7 @@ done    rts
 ; Restores what a sprite's old box covered and its new one does not.
 ; In, screen and screen+1 = the old box's first column and the one after its last, table and table+1
 ; = the new box's, first = the old box's first line, count = the new one's, frame = their height.
+; 112 bytes.
 __restore_rest
 .(
         lda table               ; to the left of the new box
@@ -205,6 +211,7 @@ done    rts
 ;;; __restore
 ; Restores __clip_lines by __clip_columns, from __clip_line and __clip_column, with the ladder that
 ; erases sprites. Keeps screen, table, first, count and frame.
+; 79 bytes.
 __restore
 .(
         jsr half
@@ -251,6 +258,7 @@ done    rts
 ;;; __scene_show
 ; Copies a scene to the screen and the background. The scene may lie at the background's end.
 ; In, (table) = its lines. The even ones from X up to but not including Y are left out, being blank.
+; 84 bytes, about 9 frames.
 __scene_show
 .(
         stx first
@@ -306,6 +314,7 @@ same    inx
 ; Finds the bytes $1C-$1F on the screen and blanks them, there and in the background. The line of
 ; the first in each column goes to sentinels_ceiling, and of the second to sentinels_floor.
 ; Where there is none they hold 0 and 200. Changes A, X, Y.
+; 109 bytes, about 120,000 cycles.
 sentinels_scan
 .(
         ldy #39

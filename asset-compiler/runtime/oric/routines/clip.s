@@ -35,6 +35,7 @@ __clip_at               .word 0 ; the top of the column being drawn
 
 ;;; __clip_locate
 ; Sets __clip_origin. Out, X = sprite_x modulo 240, or carry set if it is outside -240 to 239.
+; 40 bytes.
 __clip_locate
 .(
         lda sprite_x
@@ -63,6 +64,7 @@ off     sec
 ;;; __clip_box
 ; Works out the part of the box that shows. In, A = the first column that may be used.
 ; Out, carry set if none does.
+; 128 bytes.
 __clip_box
 .(
         sta frame
@@ -140,6 +142,7 @@ cut     cmp #0
 
 ;;; __clip_address
 ; In, A = a line and X = a column. Out, their address in A (low) and X.
+; 17 bytes.
 __clip_address
 .(
         lsr
@@ -157,6 +160,7 @@ done    rts
 ;;; __clip_rows
 ; Starts a pass. In, A = 1 for a split-line sprite's even lines, else 0, and X = the first column.
 ; Out, the rows that show, from first up to last, and __clip_at. Z is set if there are none.
+; 56 bytes.
 __clip_rows
 .(
         sta temp
@@ -190,6 +194,7 @@ done    rts
 ;;; __clip_table
 ; __clip_table points (table) at the sprite's table number X. __clip_skip moves on by X tables.
 ; Both keep Y.
+; 32 bytes.
 __clip_table
 .(
         lda __clip_tables
@@ -217,6 +222,7 @@ done    rts
 ; Calls (vector) for each column that shows, with X = its first row, Y = its address's low byte,
 ; and (screen) = that address's page.
 ; In, A = as for __clip_rows, X = the number of the table for the sprite's first column.
+; 63 bytes.
 __clip_walk
 .(
         stx count
@@ -250,6 +256,7 @@ call    jmp (vector)
 
 ;;; __clip_masks
 ; Cuts the sprite's shape out of the background lines.
+; 65 bytes.
 __clip_masks
 .(
         lda #<column
@@ -290,6 +297,7 @@ same    inx
 
 ;;; __clip_pixels
 ; Puts a split-line sprite's pixels on the even lines, except under foreground.
+; 68 bytes.
 __clip_pixels
 .(
         lda #<column
@@ -331,6 +339,7 @@ same    inx
 
 ;;; __clip_pairs
 ; Does the work of __clip_masks and __clip_pixels in one pass, unless an edge parts a pair of lines.
+; 99 bytes.
 __clip_pairs
 .(
         lda __clip_hidden_lines
@@ -386,6 +395,7 @@ same    inx
 ;;; __clip_inks
 ; Puts a split-line sprite's ink attributes on the even lines. One that is off the left edge goes
 ; in column 0.
+; 128 bytes.
 __clip_inks
 .(
         lda #1
@@ -452,6 +462,7 @@ done    rts
 
 ;;; __clip_plain_pixels
 ; Adds a plain sprite's pixels to every line.
+; 50 bytes.
 __clip_plain_pixels
 .(
         lda #<column

@@ -6,6 +6,7 @@
 ; Fills keys_down, a byte for each row of the keyboard and a bit for each column, 1 for pressed.
 ; Out, A = the arrow keys and the space bar as directions, with Z set if there are none.
 ; Changes X, Y. Holds interrupts off while it has the sound chip, which drives the columns.
+; 127 bytes, 320 cycles if no key is down.
 keys_read
 .(
         php
@@ -84,6 +85,7 @@ keys_down
 ;;; joystick_read
 ; Out, A = the first stick's directions, with Z set if there are none, and X = the second's.
 ; Both are 0 where there is no interface. Changes Y.
+; 79 bytes, 150 cycles.
 joystick_read
 .(
         php

@@ -6,6 +6,7 @@
 ; 50 Hz. From TEXT it then moves the font to $9800, clears the screen and selects HIRES. A screen
 ; that is HIRES already, such as a loading picture, stays.
 ; Changes A, X, Y. Keeps the interrupt flag.
+; 115 bytes, about 5 frames from TEXT.
 hires_enter
 .(
         php
@@ -70,6 +71,7 @@ tick    bit $0304
 
 ;;; __timer_start
 ; Makes timer 1 repeat every 19968 cycles, which is one frame. Changes A.
+; 21 bytes.
 __timer_start
 .(
         lda $030b
@@ -87,6 +89,7 @@ __timer_start
 ; Waits for the next 50 Hz tick. It watches timer 1 start again, so it works with interrupts on or
 ; off and with any handler. It sets the timer's period if nothing has yet.
 ; Changes A.
+; 26 bytes.
 frame_wait
 .(
         lda $0307

@@ -1,6 +1,7 @@
 //! A sprite's drawing routines: the entries that find the image and the address, for either blitter.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use tapesmith_link::{Library, Piece};
 
@@ -107,7 +108,10 @@ impl<'a> Part<'a> {
             cycles.push(self.add_draw(library, &tables, plan.compile, look));
         }
         for &look in &plan.moved {
-            self.add_moved(library, sprite, &tables, plan.compile, look);
+            self.add_moved(library, sprite, plan.compile, look);
+        }
+        if !plan.compile && !plan.moved.is_empty() {
+            self.add_blocks(library, sprite);
         }
         let firsts = self.order.iter().map(|at| (at % tables.images_in_bank() * shape.rows) as u8).collect();
         library.add(Piece::bytes(format!("{name}__first_rows"), firsts));
@@ -149,30 +153,57 @@ impl<'a> Part<'a> {
         self.order.iter().map(|&at| entry + cycles[at]).collect()
     }
 
-    /// Adds a look's `_moved` routine, which has a body for each box of each bank or image.
-    fn add_moved(&self, library: &mut Library, sprite: &str, tables: &Tables, compile: bool, look: Look) {
+    /// Adds a look's `_moved` routine.
+    fn add_moved(&self, library: &mut Library, sprite: &str, compile: bool, look: Look) {
         let (name, shape, routine) = (&self.name, self.shape, look.routine());
-        let reaches: Vec<_> = (0..shape.shifts).map(|shift| shape.reach(shift)).collect();
-        let mut bodies = Vec::new();
-        for (at, reach) in self.order.iter().zip(reaches.iter().cycle()) {
-            let first = if compile { *at } else { at - at % tables.images_in_bank() };
-            let body = format!("{name}__{routine}_moved{first}_{}_{}", reach.start + 1, reach.len());
-            if !bodies.contains(&body) {
-                library.add(if compile {
-                    moved::compile(&body, shape, self.distinct[first], reach.clone(), look)
-                } else {
-                    moved::rewrite(&body, shape, tables, first * shape.rows, reach.clone(), look)
-                });
-            }
-            bodies.push(body);
-        }
-        let target = Target::new(library, format!("{name}__{routine}_moved_jumps"), bodies);
         let comment = format!("{INPUTS}\nThe x and y that it leaves are at sprite_x and sprite_y.");
         let mut code = Code::new(&format!("{name}_{routine}_moved"), &comment);
-        code.ops(&format!("stx count : sty temp : jsr rewrite : jmp {sprite}__leave"));
-        code.label("rewrite");
-        self.enter(&mut code, &target, compile, Canvas::ScreenFromBackground);
+        code.ops("stx count : sty temp");
+        if compile {
+            let compiled = |body: &str, image: &Image, reach| moved::compile(body, shape, image, reach, look);
+            let bodies = self.add_boxes(library, &format!("{routine}_moved"), &compiled);
+            let target = Target::new(library, format!("{name}__{routine}_moved_jumps"), bodies);
+            code.ops(&format!("jsr rewrite : jmp {sprite}__leave"));
+            code.label("rewrite");
+            self.enter(&mut code, &target, true, Canvas::ScreenFromBackground);
+        } else {
+            let rewrite = moved::loop_name(shape.split, look);
+            code.ops(&format!("jsr {name}__aim : jsr {rewrite} : jmp {sprite}__leave"));
+        }
         library.add(code.finish());
+    }
+
+    /// Adds the blocks that `table` sprites are moved with, and the routine that finds one.
+    fn add_blocks(&self, library: &mut Library, sprite: &str) {
+        let shape = self.shape;
+        let block = |name: &str, image: &Image, reach| Piece::bytes(name, moved::block(image, reach));
+        let blocks = self.add_boxes(library, "block", &block);
+        let mut code =
+            Code::new(&format!("{}__aim", self.name), "Turns A, X and Y into the inputs of the loop.");
+        image_number(&mut code, shape);
+        code.ops("asl : sta frame");
+        self.address(&mut code, Canvas::Screen);
+        code.ops("ldy frame : lda blocks,y : sta table : lda blocks+1,y : sta table+1");
+        shift_number(&mut code, shape);
+        code.ops(&format!("lda {sprite}__widths,y : sta first : lda #{} : sta last", shape.rows));
+        code.ops(&format!("lda {sprite}__lefts,y : adc #{} : rts", shape.offset(0, 0)));
+        code.label("blocks");
+        blocks.iter().for_each(|block| code.uncounted(&format!(".word {block}")));
+        library.add(code.finish());
+    }
+
+    /// Makes a piece of each image in its shift's box, and gives their names for each frame and shift.
+    fn add_boxes(&self, library: &mut Library, stem: &str, make: &MakeBox) -> Vec<String> {
+        let reaches: Vec<_> = (0..self.shape.shifts).map(|shift| self.shape.reach(shift)).collect();
+        let mut names = Vec::new();
+        for (&at, reach) in self.order.iter().zip(reaches.iter().cycle()) {
+            let name = format!("{}__{stem}{at}_{}_{}", self.name, reach.start + 1, reach.len());
+            if !names.contains(&name) {
+                library.add(make(&name, self.distinct[at], reach.clone()));
+            }
+            names.push(name);
+        }
+        names
     }
 
     /// From A, X and Y to the image's code, with the pointers that it needs.
@@ -189,28 +220,11 @@ impl<'a> Part<'a> {
             code.ops(&format!("asl : adc #<{jumps} : sta go+1"));
         }
 
-        code.ops("tya : lsr : tay");
-        code.indexed("lda __columns,x", 120);
-        if shape.split {
-            code.ops("clc");
-        } else {
-            code.unless("bcc", "even", "adc #39", 0.5);
-        }
-        code.indexed(&format!("adc {},y", plus("__pair_low", shape.top)), 45);
-        code.ops(if canvas == Canvas::ScreenFromBackground {
-            "sta screen : sta other"
-        } else {
-            "sta screen"
-        });
-        code.indexed(&format!("lda {},y", plus("__pair_high", shape.top)), 45);
-        code.ops(if canvas == Canvas::Background { "adc #>(background+$6000) : clc" } else { "adc #0" });
-        code.ops("sta screen+1");
+        self.address(code, canvas);
         if canvas == Canvas::ScreenFromBackground {
             code.ops("adc #>(background+$6000) : sta other+1");
-            if compile && shape.split {
-                code.ops("tay : ldx screen+1 : lda screen : clc : adc #40 : sta vector : sta table");
-                code.unless("bcc", "same", "inx : iny", 40.0 / 256.0);
-                code.ops("stx vector+1 : sty table+1");
+            if shape.split {
+                moved::point_at_even_lines(code);
             }
         } else if compile && shape.split {
             code.ops("tay : lda screen : adc #40 : sta other");
@@ -230,7 +244,31 @@ impl<'a> Part<'a> {
             Target::Jumps(jumps) => format!("jmp ({jumps})"),
         });
     }
+
+    /// Points `(screen)` at the x in X and the y in Y. Keeps X, and leaves the high byte in A and the carry clear.
+    fn address(&self, code: &mut Code, canvas: Canvas) {
+        let shape = self.shape;
+        code.ops("tya : lsr : tay");
+        code.indexed("lda __columns,x", 120);
+        if shape.split {
+            code.ops("clc");
+        } else {
+            code.unless("bcc", "even", "adc #39", 0.5);
+        }
+        code.indexed(&format!("adc {},y", plus("__pair_low", shape.top)), 45);
+        code.ops(if canvas == Canvas::ScreenFromBackground {
+            "sta screen : sta other"
+        } else {
+            "sta screen"
+        });
+        code.indexed(&format!("lda {},y", plus("__pair_high", shape.top)), 45);
+        code.ops(if canvas == Canvas::Background { "adc #>(background+$6000) : clc" } else { "adc #0" });
+        code.ops("sta screen+1");
+    }
 }
+
+/// Makes the piece of this name for an image and the columns of its box.
+type MakeBox<'a> = dyn Fn(&str, &Image, Range<i32>) -> Piece + 'a;
 
 /// What an image's code reads and writes.
 #[derive(Clone, Copy, PartialEq, Eq)]

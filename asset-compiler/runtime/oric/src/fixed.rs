@@ -4,7 +4,8 @@ use tapesmith_link::{Library, Piece};
 use tapesmith_program::RegionKind;
 
 use crate::code::routine;
-use crate::erase;
+use crate::shape::Look;
+use crate::{erase, moved};
 
 /// In each file, a line `;;; name` starts a piece.
 const FILES: [&str; 4] = [
@@ -49,6 +50,9 @@ pub fn library() -> Library {
         library.add(piece);
     }
     library.pieces.extend(erase::ladder());
+    for look in Look::ALL {
+        library.pieces.extend([true, false].map(|split| moved::shared_loop(split, look)));
+    }
     library.add(Piece::source("__nothing", "__nothing\n        rts\n"));
     library.add(Piece::space("background", SCREEN_BYTES as u32).aligned(256));
     library.add(Piece::space("sentinels_ceiling", 40));

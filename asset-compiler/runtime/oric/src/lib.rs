@@ -75,7 +75,14 @@ impl Runtime for Oric {
 
     fn check(&self, sprite: &Sprite<()>) -> Result<()> {
         // Whether a change of ink finds a blank byte depends on the shift.
-        Shape::new(&sprite.sheet, sprite.step.into()).map(drop)
+        let shape = Shape::new(&sprite.sheet, sprite.step.into())?;
+        if shape.images.iter().flatten().flat_map(|row| &row.changes).any(|change| change.ink == 0) {
+            let error = Diagnostic::error("black ink cannot show, as a split-line sprite's paper is black");
+            return Err(error
+                .help("choose another `colour`, or draw a black shape with `_draw_shadow`")
+                .into());
+        }
+        Ok(())
     }
 
     fn names(&self, sprites: &[Sprite<()>]) -> Vec<Name> {

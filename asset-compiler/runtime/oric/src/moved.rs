@@ -10,91 +10,107 @@ use tapesmith_link::Piece;
 use crate::code::Code;
 use crate::compiled;
 use crate::draw::shift_number;
-use crate::shape::{Cell, Image, Look, PIXELS, Shape};
-use crate::table::Tables;
+use crate::shape::{Cell, Image, Look, PIXELS, Row, Shape};
 
-/// The loop that rewrites `columns` for any image of the bank that starts at row `first`.
-pub fn rewrite(
-    name: &str,
-    shape: &Shape,
-    tables: &Tables,
-    first: usize,
-    columns: Range<i32>,
-    look: Look,
-) -> Piece {
-    let comment = "Draws an image at (screen) over the background at (other). In, X = its first row.";
-    let mut code = Code::new(name, comment);
-    let width = shape.columns.len();
-    tables.repeat(&mut code, true, &mut |code, phase| {
-        let read = |table: usize| tables.operand(table, first, phase);
-        // Leftwards, so that the leading byte is without its ink for the least time.
-        for column in columns.clone().rev() {
-            let table = usize::try_from(column).ok().filter(|column| shape.columns.contains(column));
-            let table = table.map(|column| column - shape.columns.start);
-            let cell = Reads {
-                y: shape.offset(phase, column),
-                label: format!("{phase}_{}", column + 1),
-                mask: table.filter(|_| look != Look::Ghost).map(read),
-                pixels: table.filter(|_| look != Look::Shadow).map(|table| read(table + width)),
-            };
-            code.ops(&format!("ldy #{}", cell.y));
-            if shape.split { cell.split(code) } else { cell.plain(code) }
+/// An image as [`shared_loop`] reads it: each row from the right, with a mask and a byte of pixels for
+/// each column. The second may be an attribute, or 0 for nothing.
+pub fn block(image: &Image, columns: Range<i32>) -> Vec<u8> {
+    let pair = |row: &Row, column: i32| {
+        let (cell, attribute) = row.at(column, Look::Whole);
+        [!cell.solid, if cell.ink == 0 { attribute.unwrap_or(0) } else { 0x40 | cell.ink }]
+    };
+    image.iter().flat_map(|row| columns.clone().rev().flat_map(move |column| pair(row, column))).collect()
+}
+
+/// The name of the loop that serves every `table` sprite of one kind and look.
+pub fn loop_name(split: bool, look: Look) -> String {
+    format!("__{}_{}_moved", if split { "split" } else { "plain" }, look.routine())
+}
+
+/// The loop itself.
+pub fn shared_loop(split: bool, look: Look) -> Piece {
+    let comment = "Draws the block at (table) over the background, at A bytes from (screen).\n\
+        In, first = its columns, last = its rows.";
+    let mut code = Code::new(&loop_name(split, look), comment);
+    let (masks, shows) = (look != Look::Ghost, look != Look::Shadow);
+    // The instructions that read the block, whose operands are set for each call.
+    let readers = [("mask", masks), ("pixels", shows), ("hidden", shows && split)];
+    let each_reader = |code: &mut Code, mnemonic: &str, byte: usize| {
+        let used = readers.iter().filter(|(_, is_used)| *is_used);
+        used.for_each(|(label, _)| code.ops(&format!("{mnemonic} {label}+{byte}")));
+    };
+    let read = |code: &mut Code, label: &str, mnemonic: &str| {
+        code.label(label);
+        code.ops(&format!("{mnemonic} $ffff,x"));
+    };
+    code.ops("clc : adc screen : sta screen : sta other : lda screen+1 : adc #0 : sta screen+1");
+    code.ops("adc #>(background+$6000) : sta other+1 : lda table");
+    each_reader(&mut code, "sta", 1);
+    code.ops("lda table+1");
+    each_reader(&mut code, "sta", 2);
+    if split {
+        point_at_even_lines(&mut code);
+    }
+    code.ops("dec first : ldx #0");
+    code.label("row");
+    code.ops("ldy first");
+    code.label("cell");
+    code.ops("lda (other),y");
+    if split {
+        code.ops(if shows { "bmi front" } else { "bmi odd" });
+        if masks {
+            code.ops("cmp #$40 : bcc odd");
+            read(&mut code, "mask", "and");
         }
-        for inks in (0..tables.changes).map(|nth| 2 * (width + nth)).filter(|_| look != Look::Shadow) {
-            code.ops(&format!("lda {}", read(inks)));
-            let put = format!("ldy {} : sta (screen),y", read(inks + 1));
-            code.unless("beq", &format!("inked{phase}_{inks}"), &put, 1.0);
+        code.label("odd");
+        code.ops("sta (screen),y : inx");
+        if shows {
+            read(&mut code, "pixels", "lda");
+            code.ops("bne even");
         }
-    });
+        code.label("copy");
+        code.ops("lda (table),y");
+        code.label("even");
+        code.ops("sta (vector),y");
+    } else {
+        if masks {
+            read(&mut code, "mask", "and");
+        }
+        code.ops("inx");
+        if shows {
+            read(&mut code, "pixels", "ora");
+        }
+        code.ops("sta (screen),y");
+    }
+    code.ops("inx : beq page");
+    code.label("next");
+    code.ops("dey : bpl cell");
+    for (to, from) in [("screen", "other"), ("vector", "table")].into_iter().take(1 + usize::from(split)) {
+        code.ops(&format!("lda {to} : clc : adc #{} : sta {to} : sta {from}", if split { 80 } else { 40 }));
+        code.unless("bcc", &format!("{to}_moved"), &format!("inc {to}+1 : inc {from}+1"), 0.0);
+    }
+    code.ops("dec last : bne row : rts");
+    code.label("page");
+    each_reader(&mut code, "inc", 2);
+    code.ops("jmp next");
+    if split && shows {
+        // Under foreground only an attribute lands.
+        code.label("front");
+        code.ops("sta (screen),y : inx");
+        read(&mut code, "hidden", "lda");
+        code.ops("beq copy : cmp #$40 : bcc even : bcs copy");
+    }
     code.finish()
 }
 
-/// One column of one row, with the operands that read its tables.
-struct Reads {
-    y: usize,
-    label: String,
-    mask: Option<String>,
-    pixels: Option<String>,
+/// Points `(vector)` and `(table)` a line below `(screen)` and `(other)`. Changes X and Y.
+pub fn point_at_even_lines(code: &mut Code) {
+    code.ops("ldx screen+1 : ldy other+1 : lda screen : clc : adc #40 : sta vector : sta table");
+    code.unless("bcc", "same", "inx : iny", 40.0 / 256.0);
+    code.ops("stx vector+1 : sty table+1");
 }
 
-impl Reads {
-    fn split(&self, code: &mut Code) {
-        let [odd, front, copy, even] =
-            ["odd", "front", "copy", "even"].map(|stem| format!("{stem}{}", self.label));
-        let down = format!("sta (screen),y : ldy #{}", self.y + 40);
-        code.ops("lda (other),y");
-        if self.mask.is_some() || self.pixels.is_some() {
-            code.ops(&format!("bmi {front}"));
-        }
-        if let Some(mask) = &self.mask {
-            code.ops(&format!("cmp #$40 : bcc {odd} : and {mask} : bne {odd} : lda (other),y"));
-            code.label(&odd);
-        }
-        if let Some(pixels) = &self.pixels {
-            code.ops(&format!("{down} : lda {pixels} : bne {even} : beq {copy}"));
-        }
-        code.label(&front);
-        code.ops(&down);
-        code.label(&copy);
-        code.ops("lda (other),y");
-        code.label(&even);
-        code.ops("sta (screen),y");
-    }
-
-    fn plain(&self, code: &mut Code) {
-        if let Some(mask) = &self.mask {
-            code.ops(&format!("lda {mask}"));
-            code.unless("bne", &format!("mask{}", self.label), "lda #$ff", 0.0);
-        }
-        code.ops(if self.mask.is_some() { "and (other),y" } else { "lda (other),y" });
-        if let Some(pixels) = &self.pixels {
-            code.ops(&format!("ora {pixels}"));
-        }
-        code.ops("sta (screen),y");
-    }
-}
-
-/// The same for one image, as straight-line code. A split-line sprite has its even lines at `(vector)`,
+/// One image, as straight-line code. A split-line sprite has its even lines at `(vector)`,
 /// and their background at `(table)`.
 pub fn compile(name: &str, shape: &Shape, image: &Image, columns: Range<i32>, look: Look) -> Piece {
     let mut code = Code::new(name, "One frame at one shift, at (screen), over the background at (other).");

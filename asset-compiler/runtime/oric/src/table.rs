@@ -84,8 +84,7 @@ impl<'a> Tables<'a> {
         let bank = images.start * rows..images.end * rows;
         let mut code = Code::new(name, "Draws an image from the tables. In, X = its first row.");
         let mut tests = Vec::new();
-        let fixed =
-            self.repeat(&mut code, false, &mut |code, phase| tests.push(self.row(code, &bank, phase, look)));
+        let fixed = self.repeat(&mut code, &mut |code, phase| tests.push(self.row(code, &bank, phase, look)));
         let row = |image: usize, row: usize| -> Cycles {
             let byte = |test: &Test| self.tables[test.table][image * rows + row];
             tests[row % self.group]
@@ -97,9 +96,8 @@ impl<'a> Tables<'a> {
         (code, cycles)
     }
 
-    /// Writes the loop round the rows of a group, and gives the cycles of the loop itself. It moves
-    /// `(screen)` down, and `(other)` with it if `both` is set.
-    pub fn repeat(&self, code: &mut Code, both: bool, row: &mut dyn FnMut(&mut Code, usize)) -> Cycles {
+    /// Writes the loop round the rows of a group, and gives the cycles of the loop itself.
+    fn repeat(&self, code: &mut Code, row: &mut dyn FnMut(&mut Code, usize)) -> Cycles {
         let (rows, group) = (self.shape.rows, self.group);
         let turns = (rows - 1) / group;
         if turns > 0 {
@@ -126,11 +124,7 @@ impl<'a> Tables<'a> {
             }
             let down = group * self.shape.pitch();
             code.ops(&format!("lda screen : adc #{down} : sta screen"));
-            if both {
-                code.ops("sta other");
-            }
-            let carry = if both { "inc screen+1 : inc other+1" } else { "inc screen+1" };
-            code.unless("bcc", "same", carry, down as f32 / 256.0);
+            code.unless("bcc", "same", "inc screen+1", down as f32 / 256.0);
             (0..group).for_each(|_| code.ops("inx"));
             code.ops("jmp rows");
             fixed += code.take().times(turns as f32);
@@ -139,7 +133,7 @@ impl<'a> Tables<'a> {
     }
 
     /// The operand that reads a row of a group from one of the tables, for a bank that starts at row `first`.
-    pub fn operand(&self, table: usize, first: usize, phase: usize) -> String {
+    fn operand(&self, table: usize, first: usize, phase: usize) -> String {
         format!("{},x", plus(&self.name, table * self.stride() + first + phase))
     }
 
