@@ -90,6 +90,8 @@ pub enum Contents {
         program: Program,
         /// On a 128K machine, the bank at $C000.
         paged: Option<u8>,
+        /// The address just above the stack, if the source chose one.
+        stack: Option<u16>,
     },
     /// Intel HEX.
     Hex(Program),

@@ -251,7 +251,7 @@ impl Assembler<'_> {
             }
             (b'"' | b'\'', _) => return self.character_constant(cursor),
             (b'$', Family::Sjasmplus) if cursor.at(1) == b'$' => {
-                return Ok(self.page_or_place(cursor).into());
+                return self.page_or_place(cursor).map(Value::from);
             }
             (b'$', Family::Sjasmplus | Family::Pasmo) | (b'*', Family::Xa) => {
                 cursor.advance(1);
@@ -280,6 +280,9 @@ impl Assembler<'_> {
 
     /// `{address}` is the word assembled there, and `{b address}` the byte.
     fn memory(&mut self, cursor: &mut Cursor) -> Step<Value> {
+        if self.paging().is_none() {
+            return Err(self.needs_device());
+        }
         cursor.advance(1);
         let size = if cursor.eat_word("b") { 1 } else { 2 };
         let address = self.nested(cursor, 0)?;
@@ -295,10 +298,11 @@ impl Assembler<'_> {
     }
 
     /// `$$` is the page here and `$$label` a label's; `$$$` and `$$$$` are where the bytes really go.
-    fn page_or_place(&mut self, cursor: &mut Cursor) -> i32 {
+    fn page_or_place(&mut self, cursor: &mut Cursor) -> Step<i32> {
         let dollars = cursor.span(&const { CharSet::of(b"$") }).len();
         let load_address = self.statement_address().wrapping_add(self.layout.shift);
-        match dollars {
+        Ok(match dollars {
+            2 | 4.. if self.paging().is_none() => return Err(self.needs_device()),
             2 if self.syntax.name_start.has(cursor.at(0)) => {
                 let name = cursor.span(&self.syntax.name);
                 self.ask_about(name, Question::Page)
@@ -306,7 +310,7 @@ impl Assembler<'_> {
             2 => self.layout.page_here().map_or(-1, i32::from),
             3 => load_address,
             _ => self.layout.page_at(load_address).map_or(-1, i32::from),
-        }
+        })
     }
 
     /// Reads a name.

@@ -127,7 +127,13 @@ impl Assembler<'_> {
         }
         *count += 1;
         if *count <= MAX_SHOWN {
-            let problem = self.with_chain(problem.at(self.place_of(site, part)), site);
+            let mut problem = self.with_chain(problem.at(self.place_of(site, part)), site);
+            let whole = self.place_of(site, b"");
+            if is_error
+                && memchr::memmem::find(&whole.file.bytes()[whole.range], "\u{a0}".as_bytes()).is_some()
+            {
+                problem = problem.help("this line has a no-break space in it; use ordinary spaces");
+            }
             self.problems.found.push((site.offset, problem));
         }
         Failed
@@ -200,6 +206,17 @@ impl Assembler<'_> {
             site = caller;
         }
         problem
+    }
+
+    /// Whether any error has been found so far.
+    pub fn has_errors(&self) -> bool {
+        self.problems.errors > 0
+    }
+
+    /// Reports that this statement has a meaning only where memory is paged.
+    pub fn needs_device(&mut self) -> Failed {
+        let problem = Diagnostic::error("this needs a device, and none is chosen");
+        self.report(problem.help("put `device zxspectrum48` or `device zxspectrum128` before it"))
     }
 
     /// An error or a warning, as the dialect is strict or not.

@@ -112,6 +112,9 @@ pub fn run(args: Args) -> Result<()> {
     };
     assembly.messages.iter().for_each(ui::say);
     ui::warn(&assembly.warnings);
+    if format.is_some() && assembly.bytes.is_empty() && assembly.saves.is_empty() {
+        ui::warn(&[Diagnostic::warning("the source makes no bytes")]);
+    }
 
     let (packer, mut outputs) = (Packer { files: &files, target: args.target }, Outputs::new());
     let folder = args.output.as_deref().map_or(Path::new(""), folder_of);

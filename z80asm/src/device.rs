@@ -1,6 +1,6 @@
 //! Devices: memories of pages, and the directives that put pages in slots.
 
-use tapesmith_asm_core::engine::{Assembler, Cursor, Failed, Guard, Paging, Step, lossy};
+use tapesmith_asm_core::engine::{Assembler, Cursor, Guard, Paging, Step, lossy};
 use tapesmith_source::Diagnostic;
 
 use crate::directives::refuse;
@@ -21,8 +21,8 @@ pub(crate) struct Device {
 pub(crate) struct Devices {
     known: Vec<Device>,
     current: Option<usize>,
-    /// A directive has needed a device when there was none.
-    was_missed: bool,
+    /// The address after the top of BASIC's memory, if `device` gave one.
+    pub(crate) stack: Option<u16>,
 }
 
 impl Device {
@@ -111,11 +111,7 @@ impl Devices {
         if let Some(device) = &device {
             asm.set_paging(Some(device.paging.clone()));
         }
-        Devices {
-            current: device.as_ref().map(|_| 0),
-            known: device.into_iter().collect(),
-            was_missed: false,
-        }
+        Devices { current: device.as_ref().map(|_| 0), known: device.into_iter().collect(), stack: None }
     }
     pub(crate) fn current(&self) -> Option<&Device> {
         self.known.get(self.current?)
@@ -124,8 +120,9 @@ impl Devices {
     fn choose(&mut self, asm: &mut Assembler, cursor: &mut Cursor) -> Step {
         let word = asm.name(cursor)?;
         let name = lossy(word).to_uppercase();
-        // The top of BASIC's memory changes no byte of the program.
-        asm.next_number(cursor)?;
+        if let Some(top) = asm.next_number(cursor)?.filter(|top| (0x5D00..=0xFFFF).contains(top)) {
+            self.stack = Some((top as u16).wrapping_add(1));
+        }
 
         self.current = self.known.iter().position(|device| device.name == name);
         match Device::built_in(&name) {
@@ -182,7 +179,7 @@ impl Front<'_> {
         }
         match (directive, device) {
             (Directive::Device, _) => {
-                let is_late = devices.was_missed && devices.current.is_none();
+                let is_late = asm.has_errors() && devices.current.is_none();
                 devices.choose(asm, cursor)?;
                 if is_late && let Some(device) = devices.current() {
                     self.hints.borrow_mut().device.get_or_insert_with(|| device.clone());
@@ -196,17 +193,9 @@ impl Front<'_> {
                 asm.number(cursor).and_then(|page| device.map(asm, device.slot, page))?
             }
             (_, Some(device)) => device.mmu(asm, cursor)?,
-            (_, None) => return Err(devices.miss(asm)),
+            (_, None) => return Err(asm.needs_device()),
         }
         asm.set_paging(devices.current().map(|device| device.paging.clone()));
         if directive == Directive::Mmu && cursor.eat(b',') { self.org(asm, cursor) } else { Ok(()) }
-    }
-}
-
-impl Devices {
-    pub(crate) fn miss(&mut self, asm: &mut Assembler) -> Failed {
-        self.was_missed = true;
-        let problem = Diagnostic::error("this needs a device, and none is chosen");
-        asm.report(problem.help("put `device zxspectrum48` or `device zxspectrum128` before it"))
     }
 }

@@ -85,7 +85,7 @@ impl Front<'_> {
         if paging.is_none()
             && matches!(directive, SaveBinary | SaveDevice | SaveHex | SavePlus3 | SaveSnapshot | SaveTape)
         {
-            return Err(self.devices.miss(asm));
+            return Err(asm.needs_device());
         }
         asm.count_expansion(1 << 16);
         if !matches!(directive, Export | LabelsList | Size | EmptyTape) {

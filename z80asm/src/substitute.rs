@@ -27,7 +27,7 @@ struct Search<'t> {
     copied: usize,
     takes_arguments: bool,
     takes_defines: bool,
-    /// Whether what was put in holds a letter, and so may hold a name.
+    /// Whether what was put in may hold a name, or be part of one.
     has_names: bool,
 }
 
@@ -257,7 +257,11 @@ impl Front<'_> {
 impl Search<'_> {
     #[inline]
     fn replace(&mut self, output: &mut Vec<u8>, from: usize, to: usize, replacement: &[u8]) {
-        self.has_names |= replacement.iter().any(|&byte| CharSet::LETTERS.has(byte));
+        let is_in_name = [self.text[..from].last(), self.text.get(to)]
+            .into_iter()
+            .flatten()
+            .any(|&byte| CharSet::WORD.has(byte));
+        self.has_names |= is_in_name || replacement.iter().any(|&byte| CharSet::LETTERS.has(byte));
         let is_beside_glue = replacement == b"##"
             || self.text[..from].trim_ascii_end().ends_with(b"_") && self.text[from - 1] <= b' '
             || self.text[to..].trim_ascii_start().starts_with(b"_") && self.text[to] <= b' ';

@@ -97,7 +97,7 @@ impl<'w> Writer<'w, '_> {
             (SaveSnapshot, Some(paging)) => {
                 let program = self.program(request, numbers)?;
                 let paged = paging.slots.get(3).filter(|_| paging.pages > 4).map(|&(page, _)| page as u8);
-                self.replace(path, site, Contents::Snapshot { program, paged });
+                self.replace(path, site, Contents::Snapshot { program, paged, stack: self.devices.stack });
             }
             (SaveTape, _) if form.is_empty() => {
                 let program = self.program(request, numbers)?;

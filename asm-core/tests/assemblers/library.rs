@@ -145,7 +145,7 @@ fn xa_loads_its_bytes_joined_and_lists_its_space() {
 
 #[test]
 fn saves_hold_memory_as_it_was_at_the_directive() {
-    let source = r#" device zxspectrum48
+    let source = r#" device zxspectrum48,$7fff
  org $8000
 start: db later
  savebin "first.bin",start,1
@@ -169,7 +169,7 @@ later equ 1
         Contents::Bytes(first),
         Contents::Bytes(out),
         Contents::Blocks(blocks),
-        Contents::Snapshot { program, paged: None },
+        Contents::Snapshot { program, paged: None, stack: Some(0x8000) },
     ] = contents[..]
     else {
         panic!("{contents:?}")

@@ -9,7 +9,7 @@ use tapesmith_tape::{Block, Data, Snapshot, Tape};
 
 use crate::ui;
 
-/// The top of the stack in sjasmplus's snapshots.
+/// The top of the stack in sjasmplus's snapshots, unless `device` gives another.
 const STACK: u16 = 0x5D5C;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -114,8 +114,12 @@ impl Packer<'_> {
                 Tape::Spectrum(blocks.collect()).encode(tape_format)
             }
             Contents::Tape(program) => self.release(&in_ram(program), path, tape_format),
-            Contents::Snapshot { program, paged } => {
-                snapshot(&in_ram(program), *paged)?.encode(if extension == "z80" { "z80" } else { "sna" })
+            Contents::Snapshot { program, paged, stack } => {
+                snapshot(&in_ram(program), *paged, stack.unwrap_or(STACK))?.encode(if extension == "z80" {
+                    "z80"
+                } else {
+                    "sna"
+                })
             }
         }
     }
@@ -146,8 +150,8 @@ fn in_ram(program: &Program) -> Program {
     program
 }
 
-/// A machine as sjasmplus's `savesna` leaves it: interrupts off, and the stack just above BASIC.
-fn snapshot(program: &Program, paged: Option<u8>) -> Result<Snapshot> {
+/// A machine as sjasmplus's `savesna` leaves it, with interrupts off.
+fn snapshot(program: &Program, paged: Option<u8>, stack: u16) -> Result<Snapshot> {
     if let Some(bank) =
         program.segments.iter().filter_map(|segment| segment.bank).chain(paged).find(|&bank| bank > 7)
     {
@@ -156,7 +160,7 @@ fn snapshot(program: &Program, paged: Option<u8>) -> Result<Snapshot> {
         ))
         .into());
     }
-    let mut snapshot = Snapshot::fresh(paged.is_some(), program.entry.unwrap_or(0), STACK);
+    let mut snapshot = Snapshot::fresh(paged.is_some(), program.entry.unwrap_or(0), stack);
     (snapshot.registers.iff1, snapshot.registers.iff2) = (false, false);
     for segment in &program.segments {
         snapshot.store(segment.address, segment.bank, &segment.bytes);

@@ -1,4 +1,4 @@
         org $8000
-        db 1                    ;= 01
+        db $$                   ;= 02
         savebin "one.bin", $8000, 1
         device zxspectrum48

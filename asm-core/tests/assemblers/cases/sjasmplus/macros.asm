@@ -24,3 +24,8 @@ step = n? - 1
         endif
         endm
         down 2                  ;= 02 01
+        define ROW_2 9
+        macro row n?
+        db ROW_n?
+        endm
+        row 2                   ;= 09
