@@ -52,6 +52,22 @@ fn frame_wait_ticks_once_a_frame_whoever_has_the_interrupt() {
     }
 }
 
+#[test]
+fn frame_pace_keeps_a_steady_rate_and_does_not_catch_up() {
+    let mut rig = Rig::new(&project("frame_pace", ""));
+    let mut frames_for = |work: u64, interrupts: bool| {
+        rig.bench.set_interrupts(interrupts);
+        let start = rig.bench.cycles();
+        rig.bench.run_cycles(work).unwrap();
+        rig.call("frame_pace", 2, 0, 0);
+        (rig.bench.cycles() - start + FRAME / 2) / FRAME
+    };
+    (0..2).for_each(|_| _ = frames_for(0, true));
+    let frames = [100, 9000, 22000, 39000, 5 * FRAME, 100].map(|work| frames_for(work, true));
+    assert_eq!(frames, [2, 2, 2, 2, 5, 2]);
+    assert_eq!(frames_for(100, false), 2);
+}
+
 /// Holds `keys` and calls `routine`. Gives A, having checked Z against it.
 fn read(rig: &mut Rig, routine: &str, keys: &str) -> u16 {
     rig.bench.set_keys(if keys.is_empty() { Keys::NONE } else { Keys::parse(Target::Oric, keys).unwrap() });

@@ -110,7 +110,7 @@ fn moving_keeps_to_its_documented_cycles() {
 fn each_bundled_routine_states_its_true_size() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/asset-compiler/runtime/oric/routines");
     let names = "hero_draw_clipped, hero_erase_clipped, hero_draw_moved, plain_draw_clipped, dark_show, \
-        background_capture_box, background_restore_box, sentinels_scan, keys_read, joystick_read, frame_wait";
+        background_capture_box, background_restore_box, sentinels_scan, keys_read, joystick_read, frame_pace";
     let keys = "[sprites.plain]\nsource = 'hero.sprite'\nrows = 'all'\n[scenes.dark]\nsource = 'dark.hir'";
     let project = hero_project(&[Frame::typed("-- ww")], keys, names);
     project.write("dark.hir", [model::BLANK; 8000]).ok("build");

@@ -6,7 +6,7 @@
 ; 50 Hz. From TEXT it then moves the font to $9800, clears the screen and selects HIRES. A screen
 ; that is HIRES already, such as a loading picture, stays.
 ; Changes A, X, Y. Keeps the interrupt flag.
-; 115 bytes, about 5 frames from TEXT.
+; 118 bytes, about 5 frames from TEXT.
 hires_enter
 .(
         php
@@ -66,6 +66,7 @@ mode    lda #$1e
         rts
 
 tick    bit $0304
+        inc frame_ticks
         rti
 .)
 
@@ -104,3 +105,31 @@ before  cmp #0
         beq wait
         rts
 .)
+
+;;; frame_pace
+; Waits until A ticks have come since it last returned. If they have already, it returns at once.
+; Where no handler counts them, it waits for A ticks. Changes A, X.
+; 30 bytes.
+frame_pace
+.(
+        tax
+        stx count
+        inx
+check   lda frame_ticks
+        sec
+since   sbc #0
+        cmp count
+        bcs done
+        dex
+        beq done
+        jsr frame_wait
+        jmp check
+done    lda frame_ticks
+        sta since+1
+        rts
+.)
+
+;;; frame_ticks
+; Counts the 50 Hz ticks, from hires_enter on.
+frame_ticks
+        .byt 0

@@ -16,11 +16,13 @@ const FILES: [&str; 4] = [
 ];
 
 /// Those of their labels that a program may use.
-pub const NAMES: [&str; 14] = [
+pub const NAMES: [&str; 16] = [
     "background",
     "background_capture",
     "background_capture_box",
     "background_restore_box",
+    "frame_pace",
+    "frame_ticks",
     "frame_wait",
     "hires_enter",
     "joystick_read",
@@ -34,7 +36,7 @@ pub const NAMES: [&str; 14] = [
 ];
 
 /// The pieces that a program may write to.
-const VARIABLES: [&str; 2] = ["sprite_x", "keys_down"];
+const VARIABLES: [&str; 3] = ["sprite_x", "frame_ticks", "keys_down"];
 
 /// The bytes of a HIRES screen.
 pub const SCREEN_BYTES: usize = 8000;
