@@ -89,7 +89,12 @@ impl Bench {
 
     /// Times a call in this process.
     fn library<T>(&self, job: &str, work: impl Fn() -> tapesmith_source::Result<T>) -> Result {
-        row(job, "library", median(|| time(|| Ok(std::hint::black_box(work()?)).map(drop)))?, "");
+        row(
+            job,
+            "library",
+            median(|| time(|| std::hint::black_box(work()).map(drop).map_err(Into::into)))?,
+            "",
+        );
         Ok(())
     }
 }
