@@ -8,6 +8,12 @@ use toml::de::{DeTable, DeValue};
 
 use crate::{Diagnostic, Error, File, Files, Place, Result, Setting, Value, listed, locate, nearest};
 
+/// Limits on a TOML file, far above any real manifest: its bytes, and the keys of one table.
+const MAX_SIZE: usize = 1 << 20;
+const MAX_KEYS: usize = 4096;
+/// How many unknown keys one error lists.
+const MAX_REPORTED: usize = 20;
+
 /// Keys and their values, in the order written. Each stage reads the keys that it knows; the table
 /// remembers which were asked for, so [`Table::finish`] can report the rest. Clones share that memory.
 #[derive(Clone, Debug, Default)]
@@ -31,6 +37,10 @@ impl Table {
     /// Parses TOML. Paths in it are relative to the file.
     pub fn parse(file: &Arc<File>) -> Result<Table> {
         file.check_is_text()?;
+        if file.bytes().len() > MAX_SIZE {
+            let message = format!("{} is over the limit of 1 MiB for a manifest", file.path().display());
+            return Err(Diagnostic::error(message).help("keep data in files of its own").into());
+        }
         let text = str::from_utf8(file.bytes()).map_err(|error| {
             let at = error.valid_up_to();
             Diagnostic::error("this is not UTF-8").at(file.place(at..at + 1)).help("save the file as UTF-8")
@@ -53,6 +63,10 @@ impl Table {
     }
 
     fn from_toml(file: &Arc<File>, table: &DeTable<'_>, place: Place) -> Result<Table> {
+        if table.len() > MAX_KEYS {
+            let message = format!("this table has {} keys, and the limit is {MAX_KEYS}", table.len());
+            return Err(Diagnostic::error(message).at(place).into());
+        }
         let mut entries = Vec::new();
         for (key, value) in table {
             let (key_place, value_place) = (file.place(key.span()), file.place(value.span()));
@@ -237,46 +251,68 @@ impl Table {
 
     /// Refuses each key, here and in the tables inside, that nothing asked for.
     pub fn finish(&self) -> Result<()> {
-        let unknown = self.unknown_keys(false);
-        if unknown.is_empty() { Ok(()) } else { Err(unknown.into()) }
-    }
-
-    /// The likelier cause of `error`: a key that looks like a misspelling of one that was asked for in vain.
-    /// Reading stops at its first error, before [`Table::finish`] can tell.
-    pub fn explain(&self, error: Error) -> Error {
-        let misspelt = self.unknown_keys(true);
-        if misspelt.is_empty() { error } else { misspelt.into() }
-    }
-
-    fn unknown_keys(&self, only_misspelt: bool) -> Vec<Diagnostic> {
-        let asked = self.asked().clone();
-        let mut unknown = Vec::new();
-        for entry in self.entries.iter() {
-            if asked.contains(&entry.key) {
-                let values = match &entry.value {
-                    Value::List(items) => &items[..],
-                    one => std::slice::from_ref(one),
-                };
-                for value in values {
-                    if let Value::Table(table) = value {
-                        unknown.extend(table.unknown_keys(only_misspelt));
-                    }
-                }
-                continue;
-            }
-            let near = nearest(&entry.key, asked.iter().map(String::as_str).filter(|key| !self.has(key)));
-            let help = match near {
-                Some(near) => format!("did you mean `{}`?", self.name(near)),
-                None if only_misspelt => continue,
-                None => format!("what applies here is {}", listed(asked.iter().map(|key| self.name(key)))),
-            };
-            let message = match self.is_flags {
-                true => format!("`{}` does not apply here", self.name(&entry.key)),
+        let unknown = |(table, entry, near): (&Table, &Entry, Option<String>)| {
+            let message = match table.is_flags {
+                true => format!("`{}` does not apply here", table.name(&entry.key)),
                 false => format!("unknown key `{}`", entry.key),
             };
-            unknown.push(Diagnostic::error(message).at(entry.key_place.clone()).help(help));
+            let help = match near {
+                Some(near) => format!("did you mean `{}`?", table.name(&near)),
+                None => format!(
+                    "what applies here is {}",
+                    listed(table.asked().iter().map(|key| table.name(key)))
+                ),
+            };
+            Diagnostic::error(message).at(entry.key_place.clone()).help(help)
+        };
+        let errors: Vec<_> = self.unasked().into_iter().take(MAX_REPORTED).map(unknown).collect();
+        if errors.is_empty() { Ok(()) } else { Err(errors.into()) }
+    }
+
+    /// Adds to `error` its likely cause: a key that is one slip away from one that was asked for in vain.
+    /// Reading stops at its first error, before [`Table::finish`] can tell for sure.
+    pub fn explain(&self, mut error: Error) -> Error {
+        for (table, entry, near) in self.unasked().into_iter().take(MAX_REPORTED) {
+            let range = |place: &Option<Place>| place.as_ref().map(|place| place.range.clone());
+            let is_reported =
+                error.diagnostics.iter().any(|old| range(&old.place) == range(&entry.key_place));
+            let is_slip = |near: &String| strsim::osa_distance(&entry.key.to_lowercase(), near) <= 1;
+            if let Some(near) =
+                near.filter(|near| is_slip(near) && (!is_reported || entry.key_place.is_none()))
+            {
+                let warning = Diagnostic::warning(format!("`{}` may be misspelt", table.name(&entry.key)));
+                let help = format!("did you mean `{}`?", table.name(&near));
+                error.diagnostics.push(warning.at(entry.key_place.clone()).help(help));
+            }
         }
-        unknown
+        error
+    }
+
+    /// Each entry that nothing asked for, with its table and the nearest key that is wanted there.
+    fn unasked(&self) -> Vec<(&Table, &Entry, Option<String>)> {
+        let asked = self.asked().clone();
+        let wanted: Vec<_> = asked.iter().map(String::as_str).filter(|key| !self.has(key)).collect();
+        let mut unasked = Vec::new();
+        for entry in self.entries.iter() {
+            let values = match &entry.value {
+                _ if !asked.contains(&entry.key) => {
+                    unasked.push((
+                        self,
+                        entry,
+                        nearest(&entry.key, wanted.iter().copied()).map(String::from),
+                    ));
+                    continue;
+                }
+                Value::List(items) => &items[..],
+                one => std::slice::from_ref(one),
+            };
+            for value in values {
+                if let Value::Table(table) = value {
+                    unasked.extend(table.unasked());
+                }
+            }
+        }
+        unasked
     }
 
     fn ask(&self, key: &str) -> Option<&Value> {

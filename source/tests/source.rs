@@ -28,6 +28,13 @@ fn a_misspelt_key_explains_a_missing_one() {
 }
 
 #[test]
+fn a_key_that_was_not_reached_does_not_hide_the_error() {
+    let root = table("[screens.title]\n");
+    root.table("scenes").unwrap();
+    assert_eq!(root.explain(Diagnostic::error("the cause").into()).to_string(), "error: the cause");
+}
+
+#[test]
 fn flags_are_spelt_as_flags() {
     let flags = Table::flags().with("sprite_lines", Some("9-1"));
     let error = flags.get::<std::ops::RangeInclusive<u16>>("sprite_lines").unwrap_err();
