@@ -87,3 +87,18 @@ fn sprites_that_share_a_routine_are_erased_one_at_a_time() {
 fn the_unpackers_argument_may_be_written() {
     running(Oric, "sta unpack_to / stx unpack_to+1 / bit unpack", "").ok("run --frames 20");
 }
+
+#[test]
+fn an_oric_sprite_is_followed_as_it_moves() {
+    let moved = |old: u8, new: u8| {
+        format!(
+            "lda #{old} : sta sprite_x : ldy #9 : sty sprite_y : lda #1 : ldx #{new} : jsr block_draw_moved"
+        )
+    };
+    let erased = |x: u8| {
+        format!("{} / {} / lda #99 : ldx #{x} : ldy #9 : jsr block_erase", moved(12, 12), moved(12, 18))
+    };
+    running(Oric, &erased(18), "").ok("run --frames 20");
+    assert_says(&running(Oric, &erased(12), "").fails("run"), &["not drawn", "the one at x 18, y 9"]);
+    assert_says(&running(Oric, &moved(0, 12), "").fails("run"), &["old x 0"]);
+}
