@@ -59,6 +59,11 @@ impl Assembler<'_> {
 
     /// Closes a conditional.
     pub fn end_if(&mut self, word: &[u8]) -> Step {
+        if self.conditions.is_empty() && self.syntax.family == Family::Xa {
+            return Err(
+                self.report(Diagnostic::warning("this `#endif` has no `#if` before it, and is ignored"))
+            );
+        }
         let Some(condition) = self.open_condition() else { return Err(self.nothing_to_close(word, "if")) };
         self.is_skipping = condition.was_skipping;
         self.conditions.pop();

@@ -158,6 +158,13 @@ impl Assembler<'_> {
         }
         let problem = match number {
             Some(number) if number <= u64::from(self.syntax.mask as u32) => return Ok((number as i32).into()),
+            // pasmo keeps the low bits, which source relies on in `ds 65536-$`.
+            Some(number @ ..=0xFFFF_FFFF) => {
+                let message =
+                    format!("`{}` does not fit in 16 bits, so it is taken as {}", lossy(text), number as u16);
+                self.report_on(text, Diagnostic::warning(message));
+                return Ok(i32::from(number as u16).into());
+            }
             Some(_) => {
                 let bits = self.syntax.mask.count_ones();
                 Diagnostic::error(format!("`{}` does not fit in {bits} bits", lossy(text)))
@@ -176,9 +183,16 @@ impl Assembler<'_> {
         let first = text.len();
         loop {
             let Some(&[byte]) = cursor.parse(take(1usize)) else {
-                let problem = Diagnostic::error("this string is never closed")
-                    .help(format!("end it with {} on the same line", char::from(quote)));
-                return Err(self.report_on(start.rest, problem));
+                // xa ends it with the line.
+                let is_allowed = self.syntax.family == Family::Xa;
+                let problem = if is_allowed { Diagnostic::warning } else { Diagnostic::error }(
+                    "this string is never closed",
+                );
+                let failed = self.report_on(
+                    start.rest,
+                    problem.help(format!("end it with {} on the same line", char::from(quote))),
+                );
+                return if is_allowed { Ok(()) } else { Err(failed) };
             };
             match byte {
                 b'\'' if quote == b'\'' && cursor.at(0) == b'\'' => text.push(cursor.advance(1)[0]),

@@ -200,6 +200,13 @@ fn old_code_pages_and_old_line_ends_pass_through() {
 }
 
 #[test]
+fn xa_ends_an_open_string_with_its_line() {
+    let assembly = assemble("xa", " .asc \"ab\r\n nop\r\n", &Options::default()).unwrap();
+    assert_eq!(assembly.bytes, b"ab\xEA");
+    assert!(assembly.warnings[0].message.contains("never closed"));
+}
+
+#[test]
 fn defines_from_outside_reach_every_dialect() {
     let options = Options { defines: vec![("LIVES".into(), "0x10".into())], ..Options::default() };
     for (dialect, source) in [

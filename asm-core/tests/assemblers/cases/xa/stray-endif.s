@@ -1,0 +1,2 @@
+#endif                          ;? has no `#if`
+        nop                     ;= EA
