@@ -33,6 +33,7 @@ impl Call {
 pub struct Compiler {
     pub sprite: Call,
     pub clipped_sprite: Call,
+    /// Here and in `variables`, a name that starts with `_` is the end of one of a sprite's.
     pub routines: &'static [(&'static str, Call)],
     /// The declarations of variables that are not plain bytes.
     pub variables: &'static [(&'static str, &'static str)],
@@ -82,14 +83,18 @@ fn kind(stage: &FirstStage<'_>, symbol: &Symbol) -> Kind {
     if !symbol.is_label {
         return Kind::Constant;
     }
-    if let Some(routine) = program.sprite_routines.iter().find(|routine| routine.name == name) {
-        return Kind::Routine(if routine.clipped { &compiler.clipped_sprite } else { &compiler.sprite });
-    }
-    if let Some((_, call)) = compiler.routines.iter().find(|(known, _)| *known == name) {
+    let is_sprite = |stem: &str| program.symbol(&format!("{stem}_frame_count")).is_some();
+    let is = |known: &str| {
+        known == name || known.starts_with('_') && name.strip_suffix(known).is_some_and(is_sprite)
+    };
+    if let Some((_, call)) = compiler.routines.iter().find(|(known, _)| is(known)) {
         return Kind::Routine(call);
     }
-    if let Some((_, declaration)) = compiler.variables.iter().find(|(known, _)| *known == name) {
+    if let Some((_, declaration)) = compiler.variables.iter().find(|(known, _)| is(known)) {
         return Kind::Memory(declaration);
+    }
+    if let Some(routine) = program.sprite_routines.iter().find(|routine| routine.name == name) {
+        return Kind::Routine(if routine.clipped { &compiler.clipped_sprite } else { &compiler.sprite });
     }
     let mut regions = program.regions.iter().filter(|region| region.bank == symbol.bank);
     match regions.find(|region| region.range().contains(&(symbol.value as u32))).map(|region| region.kind) {

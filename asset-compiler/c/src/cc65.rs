@@ -12,6 +12,8 @@ extern unsigned char tapesmith_x, tapesmith_y;
 
 ";
 
+const LOAD_PLACE: &str = "ldx _tapesmith_x : ldy _tapesmith_y : jmp @";
+
 pub static COMPILER: Compiler = Compiler {
     sprite: Call {
         result: "void",
@@ -20,7 +22,7 @@ pub static COMPILER: Compiler = Compiler {
         quick: Some(Quick {
             parameters: "unsigned char frame",
             expansion: "(tapesmith_x = (x), tapesmith_y = (y), @(frame))",
-            glue: "ldx _tapesmith_x : ldy _tapesmith_y : jmp @",
+            glue: LOAD_PLACE,
         }),
     },
     clipped_sprite: Call {
@@ -33,13 +35,26 @@ pub static COMPILER: Compiler = Compiler {
             glue: "",
         }),
     },
-    routines: &ROUTINES,
+    routines: ROUTINES,
     variables: &[
         ("sprite_x", "int @"),
         ("sprite_y", "int @"),
+        ("frame_ticks", "volatile unsigned char @"),
         ("keys_down", "unsigned char @[8]"),
         ("unpack_to", "void *@"),
     ],
+};
+
+const MOVED: Call = Call {
+    result: "void",
+    parameters: "unsigned char frame, unsigned char x, unsigned char y, unsigned char old_x, unsigned char old_y",
+    glue: "sta _sprite_y : jsr popa : sta _sprite_x : jsr popa : jsr pop_place",
+    quick: Some(Quick {
+        parameters: "unsigned char frame",
+        expansion: "(*(unsigned char *)&sprite_x = (old_x), *(unsigned char *)&sprite_y = (old_y), \
+                    tapesmith_x = (x), tapesmith_y = (y), @(frame))",
+        glue: LOAD_PLACE,
+    }),
 };
 
 const BOX: Call = Call {
@@ -49,10 +64,14 @@ const BOX: Call = Call {
     ..Call::PLAIN
 };
 
-const ROUTINES: [(&str, Call); 9] = [
+const ROUTINES: &[(&str, Call)] = &[
+    ("_draw_moved", MOVED),
+    ("_draw_ghost_moved", MOVED),
+    ("_draw_shadow_moved", MOVED),
     ("background_capture", Call::PLAIN),
     ("background_capture_box", BOX),
     ("background_restore_box", BOX),
+    ("frame_pace", Call { parameters: "unsigned char ticks", ..Call::PLAIN }),
     ("frame_wait", Call::PLAIN),
     ("hires_enter", Call::PLAIN),
     ("sentinels_scan", Call::PLAIN),

@@ -8,7 +8,14 @@ use crate::call::{self, Call, Compiler, Declared, Quick};
 use crate::{FirstStage, NOTICE};
 
 /// The start of the header's part for this compiler.
-pub const OPENING: &str = "#ifdef __SDCC\n";
+pub const OPENING: &str = "#ifdef __SDCC
+struct sprite_slot {
+    const void *sprite;
+    int y, x;
+    unsigned char frame, private_byte;
+};
+
+";
 
 pub static COMPILER: Compiler = Compiler {
     sprite: Call {
@@ -29,25 +36,76 @@ pub static COMPILER: Compiler = Compiler {
         glue: "pop hl : ex (sp),hl : ex de,hl : jp @",
         quick: None,
     },
-    routines: &ROUTINES,
-    variables: &[],
+    routines: ROUTINES,
+    variables: &[
+        ("_colour", "unsigned char @"),
+        ("keys_down", "unsigned char @[8]"),
+        ("keys_map", "unsigned char @[5]"),
+        ("screen_paging", "unsigned char @"),
+        ("sprite_list", "struct sprite_slot @[]"),
+    ],
 };
 
-const ROUTINES: [(&str, Call); 5] = [
+const fn takes(parameters: &'static str, glue: &'static str) -> Call {
+    Call { parameters, glue, ..Call::PLAIN }
+}
+
+const READ: Call = Call { result: "unsigned char", ..Call::PLAIN };
+const BOX: Call = takes(
+    "unsigned char x, unsigned char y, unsigned char width, unsigned char height",
+    "ld e,a : ld d,l : pop hl : pop bc : push hl : jp @",
+);
+
+// Where the glue pops AF, it holds the return address.
+const ROUTINES: &[(&str, Call)] = &[
+    ("_automask", takes("unsigned char frame, void *buffer", "")),
+    (
+        "_draw_buffer",
+        takes("const void *table, unsigned char x, unsigned char y", "pop af : pop de : push af : jp @"),
+    ),
+    (
+        "automask_make",
+        takes(
+            "const void *ink, void *buffer, unsigned char width, unsigned char height",
+            "pop af : pop bc : push af : jp @",
+        ),
+    ),
     ("background_capture", Call::PLAIN),
+    ("background_capture_box", BOX),
+    ("background_restore", Call::PLAIN),
+    ("background_restore_box", BOX),
+    ("frame_tick", Call::PLAIN),
     // SDCC's code uses IY, which the ROM's interrupt handler takes for its own. So the start-up turns interrupts
     // off, and they are on for the wait alone, unless the program has turned them on itself. An interrupt
     // during `ld a,i` makes them seem off, so it asks twice.
+    ("frame_wait", takes("void", "ld a,i : jp pe,@ : ld a,i : jp pe,@ : ld iy,#0x5C3A : call @ : di : ret")),
+    ("interrupts_start", takes("void (*handler)(void)", "")),
+    ("joystick_read", READ),
+    ("keys_pressed", READ),
+    ("keys_read", READ),
+    ("keys_test", Call { parameters: "char key", ..READ }),
     (
-        "frame_wait",
-        Call {
-            glue: "ld a,i : jp pe,@ : ld a,i : jp pe,@ : ld iy,#0x5C3A : ei : call @ : di : ret",
-            ..Call::PLAIN
-        },
+        "real_draw",
+        takes(
+            "const void *table, unsigned char x, unsigned char y, unsigned char width, unsigned char height",
+            "pop af : pop de : pop bc : push af : jp @",
+        ),
     ),
-    ("joystick_read", Call { result: "unsigned char", ..Call::PLAIN }),
-    ("keys_read", Call { result: "unsigned char", ..Call::PLAIN }),
-    ("unpack", Call { parameters: "const void *from, void *to", ..Call::PLAIN }),
+    // It takes the table in IX, which C must get back.
+    (
+        "real_draw_clipped",
+        takes(
+            "const void *table, int x, int y, unsigned char width, unsigned char height",
+            "pop af : pop bc : ex (sp),hl : ex (sp),ix : push af : push bc : ld b,h : ld c,l : ex de,hl : pop de : \
+             call @ : pop hl : pop ix : jp (hl)",
+        ),
+    ),
+    ("screen_flip", Call::PLAIN),
+    ("screen_select", takes("unsigned char screen", "")),
+    ("sprite_list_erase", Call::PLAIN),
+    ("sprite_list_reset", Call::PLAIN),
+    ("sprite_list_update", Call::PLAIN),
+    ("unpack", takes("const void *from, void *to", "")),
 ];
 
 pub fn files(stage: &FirstStage<'_>, names: &[Declared<'_>]) -> Vec<(&'static str, String)> {

@@ -9,7 +9,6 @@
 
 /* cc65 is quickest with arrays of bytes and variables that are not on its stack. */
 unsigned char sub_x = 40;
-static unsigned char sub_frame;
 
 /* Each keeps to its own depth, so erasing one never cuts another. */
 static const unsigned char fish_y[FISH] = { 57, 101, 119, 139, 161 };
@@ -33,9 +32,7 @@ void move_sub(void)
         return;
     }
     frame += x >> 2 & 1;
-    sub_erase(sub_frame, sub_x, SUB_Y);
-    sub_draw(frame, x, SUB_Y);
-    sub_frame = frame;
+    sub_draw_moved(frame, x, SUB_Y, sub_x, SUB_Y);
     sub_x = x;
 }
 
@@ -46,8 +43,13 @@ static void move_fish(unsigned char i)
 
     if (x > 240) x = -FISH_WIDTH;
     if (x < -FISH_WIDTH) x = 240;
-    fish_erase_clipped(fish_frame[i], fish_x[i], fish_y[i]);
-    fish_draw_clipped(frame, x, fish_y[i]);
+    if (x >= 12 && x <= 234 - FISH_WIDTH) {
+        /* Both places are on the screen, so it can move without flicker. */
+        fish_draw_moved(frame, x, fish_y[i], fish_x[i], fish_y[i]);
+    } else {
+        fish_erase_clipped(fish_frame[i], fish_x[i], fish_y[i]);
+        fish_draw_clipped(frame, x, fish_y[i]);
+    }
     fish_frame[i] = frame;
     fish_x[i] = x;
 }
@@ -58,7 +60,7 @@ void main(void)
 
     hires_enter();
     sea_show();
-    sub_draw(sub_frame, sub_x, SUB_Y);
+    sub_draw_moved(0, sub_x, SUB_Y, sub_x, SUB_Y);
     for (i = 0; i < FISH; ++i) fish_draw_clipped(0, fish_x[i], fish_y[i]);
 
     /* Two sprites move in each frame. */
