@@ -117,6 +117,17 @@ impl<'a> Assembler<'a> {
         }
     }
 
+    /// Makes room for what so much source is likely to give. Untouched memory costs nothing, while
+    /// a list that grows is copied into fresh pages each time.
+    pub(crate) fn expect_source(&mut self, size: usize) {
+        let size = size.min(1 << 24);
+        self.layout.bytes.reserve(size / 4);
+        self.nodes.reserve(size / 64);
+        self.fixups.reserve(size / 64);
+        self.symbols.all.reserve(size / 32);
+        self.symbols.names.reserve(size / 32, size / 2);
+    }
+
     /// Keeps the final values of the symbols, as the guesses of the next pass.
     pub(crate) fn remember_values(&mut self) {
         let values = self.symbols.ids().map(|id| {

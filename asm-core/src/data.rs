@@ -62,37 +62,44 @@ impl Assembler<'_> {
 
     /// Emits a list of bytes and strings.
     pub fn emit_byte_list(&mut self, cursor: &mut Cursor) -> Step {
-        let mut text = std::mem::take(&mut self.text);
-        loop {
-            self.emit_plain_bytes(cursor);
+        while !self.emit_plain_bytes(cursor) {
+            let mut text = std::mem::take(&mut self.text);
             text.clear();
             match self.item(cursor, &mut text)? {
                 Item::Value(value) => self.emit(&BYTE, value),
                 Item::Text => self.emit_bytes(&text),
             }
+            self.text = text;
             if !self.has_next(cursor) {
-                self.text = text;
-                return Ok(());
-            }
-        }
-    }
-
-    /// Emits the bare numbers that have a comma straight after them, as tables are made of little else.
-    #[inline(always)]
-    fn emit_plain_bytes(&mut self, cursor: &mut Cursor) {
-        let has_hash = self.syntax.family != Family::Xa;
-        cursor.peek();
-        let mut rest = cursor.rest;
-        while let Some((byte, [b',', after @ ..])) = plain_byte(rest, has_hash) {
-            let after = after.strip_prefix(b" ").unwrap_or(after);
-            // What may be the end of the list is for the general code to judge.
-            if after.first().is_none_or(|&next| next <= b' ' || next == b':') {
                 break;
             }
+        }
+        Ok(())
+    }
+
+    /// Emits bare numbers, as tables are made of little else. True if they end the statement.
+    #[inline(always)]
+    fn emit_plain_bytes(&mut self, cursor: &mut Cursor) -> bool {
+        let has_hash = self.syntax.family != Family::Xa;
+        let starts_item = |text: &[u8]| text.first().is_some_and(|&next| next > b' ' && next != b':');
+        cursor.peek();
+        let mut rest = cursor.rest;
+        let is_done = loop {
+            let (byte, after) = match plain_byte(rest, has_hash) {
+                // A comma that may end the list is for the general code to judge.
+                Some((byte, [b',', after @ ..])) if starts_item(after) => (byte, after),
+                Some((byte, [b',', b' ', after @ ..])) if starts_item(after) => (byte, after),
+                Some((byte, after @ [])) => (byte, after),
+                _ => break false,
+            };
             self.layout.bytes.push(byte);
             rest = after;
-        }
+            if rest.is_empty() {
+                break true;
+            }
+        };
         cursor.rest = rest;
+        is_done
     }
 
     /// Emits a list of values.

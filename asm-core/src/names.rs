@@ -44,6 +44,11 @@ fn hash(scope: u32, name: &[u8]) -> u32 {
 }
 
 impl Names {
+    pub(crate) fn reserve(&mut self, names: usize, bytes: usize) {
+        self.entries.reserve(names);
+        self.text.reserve(bytes);
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.entries.len()
     }

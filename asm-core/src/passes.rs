@@ -52,6 +52,7 @@ pub fn run<F: FrontEnd>(
     let mut seen = BTreeSet::new();
     asm.open(sources.first().ok_or_else(|| Diagnostic::error("there is no source to assemble"))?)?;
     loop {
+        asm.expect_source(sources.iter().map(|file| file.bytes().len()).sum());
         let mut front = begin(&mut asm);
         for file in sources {
             let body = asm.open(file)?;
