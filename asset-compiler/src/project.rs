@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tapesmith_oric::Oric;
-use tapesmith_oric::Oric as Spectrum;
 use tapesmith_program::Target;
 use tapesmith_source::{Diagnostic, Files, Result, Table};
+use tapesmith_spectrum::Spectrum;
 
 use crate::pipeline::Pipeline;
 use crate::{Assets, Build};
