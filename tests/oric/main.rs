@@ -5,6 +5,7 @@ mod common;
 
 mod background;
 mod example;
+mod game;
 mod hero;
 mod machine;
 mod model;
