@@ -99,7 +99,11 @@ impl Code {
 
     /// The program with its linker's symbols and its variables. `is_given` tells the build's own names.
     pub fn read_linked(&self, key: &str, files: &Files, is_given: &dyn Fn(&str) -> bool) -> Result<Program> {
-        let file = self.table.file(key, files)?;
+        let file = self.table.file(key, files).map_err(|mut error| {
+            let stages = "a linked program is made first: run `tapesmith assets`, and then its compiler";
+            error.diagnostics.iter_mut().for_each(|problem| problem.notes.push(stages.into()));
+            error
+        })?;
         let here = |error: Error| error.or_at(self.table.place_of(key));
         let program = match (key, self.origin) {
             ("elf", _) => read_elf(&file),
@@ -119,6 +123,12 @@ impl Code {
             let message =
                 format!("this program is for the {}, but the target has a {}", program.cpu, self.cpu);
             return Err(self.table.error(key, message).help("change `target`").into());
+        }
+        if key == "hex" && self.cpu == Cpu::Z80 && program.segments.iter().any(|segment| segment.address == 0)
+        {
+            let help =
+                "for SDCC, link with --no-std-crt0 --code-loc 0x8000 and the crt0.s of `tapesmith assets`";
+            return Err(self.table.error(key, "this program starts at $0000, in the ROM").help(help).into());
         }
         let beside = file.path().with_extension(tapesmith_c::symbols_extension(self.cpu));
         if let Some(path) =

@@ -39,7 +39,11 @@
 
 3$:     call initialise
         call _main
-        ld iy,#0x5C3A           ; as BASIC needs them
+        di                      ; all as BASIC needs it
+        im 1
+        ld a,#0x3F
+        ld i,a
+        ld iy,#0x5C3A
         ld hl,#0x2758
         exx
         ei

@@ -51,6 +51,10 @@ const fn takes(parameters: &'static str, glue: &'static str) -> Call {
 }
 
 const READ: Call = Call { result: "unsigned char", ..Call::PLAIN };
+/// SDCC's code uses IY, which the ROM's interrupt handler takes for its own. So the start-up turns interrupts
+/// off, and they are on for a wait alone, unless the program has turned them on itself. An interrupt
+/// during `ld a,i` makes them seem off, so this asks twice.
+const WAIT: Call = takes("void", "ld a,i : jp pe,@ : ld a,i : jp pe,@ : ld iy,#0x5C3A : call @ : di : ret");
 const BOX: Call = takes(
     "unsigned char x, unsigned char y, unsigned char width, unsigned char height",
     "ld e,a : ld d,l : pop hl : pop bc : push hl : jp @",
@@ -75,10 +79,7 @@ const ROUTINES: &[(&str, Call)] = &[
     ("background_restore", Call::PLAIN),
     ("background_restore_box", BOX),
     ("frame_tick", Call::PLAIN),
-    // SDCC's code uses IY, which the ROM's interrupt handler takes for its own. So the start-up turns interrupts
-    // off, and they are on for the wait alone, unless the program has turned them on itself. An interrupt
-    // during `ld a,i` makes them seem off, so it asks twice.
-    ("frame_wait", takes("void", "ld a,i : jp pe,@ : ld a,i : jp pe,@ : ld iy,#0x5C3A : call @ : di : ret")),
+    ("frame_wait", WAIT),
     ("interrupts_start", takes("void (*handler)(void)", "")),
     ("joystick_read", READ),
     ("keys_pressed", READ),
@@ -104,7 +105,7 @@ const ROUTINES: &[(&str, Call)] = &[
     ("screen_select", takes("unsigned char screen", "")),
     ("sprite_list_erase", Call::PLAIN),
     ("sprite_list_reset", Call::PLAIN),
-    ("sprite_list_update", Call::PLAIN),
+    ("sprite_list_update", WAIT),
     ("unpack", takes("const void *from, void *to", "")),
 ];
 

@@ -105,7 +105,7 @@ impl<R: Runtime> Pipeline<'_, R> {
     }
 
     fn public(&self, mut added: Program) -> Program {
-        added.symbols.retain(|symbol| self.names.get(&symbol.name).is_some());
+        added.symbols.retain(|symbol| self.names.get(&symbol.name).is_some() && !symbol.name.contains("__"));
         added
     }
 
