@@ -115,6 +115,10 @@ impl Parts {
     #[inline(never)]
     pub fn called(&mut self, now: u64, target: u16, sp: u16, interrupt: bool) {
         let (from, target) = (self.memory.location(self.at), self.memory.location(target));
+        // What the ROM and the bundled routines call would crowd the program's own calls out of a report.
+        if !interrupt && self.memory.cells[from] & (ROM | NO_WRITE) == 0 {
+            self.calls.remember(target);
+        }
         self.calls.enter(self.clock(now), from, target, sp, interrupt);
     }
 

@@ -63,10 +63,6 @@ impl Calls {
         if self.stack.len() == MAX_DEPTH {
             self.stack.drain(..MAX_DEPTH / 2);
         }
-        if !interrupt {
-            self.recent[self.count % RECENT] = target;
-            self.count = self.count.wrapping_add(1);
-        }
         let node = self.profiler.as_mut().map_or(0, |profiler| profiler.enter(clock, target, interrupt));
         self.stack.push(Call { from, target, sp, interrupt, checked: false, start: self.busy(clock), node });
     }
@@ -104,6 +100,13 @@ impl Calls {
             call.node = profiler.resume(clock, call.target, call.interrupt);
         }
         self.profiler = Some(Box::new(profiler));
+    }
+
+    /// Adds a routine to those called last.
+    #[inline(always)]
+    pub fn remember(&mut self, target: Location) {
+        self.recent[self.count % RECENT] = target;
+        self.count = self.count.wrapping_add(1);
     }
 
     /// The routines called last, oldest first.

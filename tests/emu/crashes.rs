@@ -102,3 +102,9 @@ fn an_oric_sprite_is_followed_as_it_moves() {
     assert_says(&running(Oric, &erased(12), "").fails("run"), &["not drawn", "the one at x 18, y 9"]);
     assert_says(&running(Oric, &moved(0, 12), "").fails("run"), &["old x 0"]);
 }
+
+#[test]
+fn drawing_a_buffer_takes_no_frame() {
+    let statements = "ld a,99 / ld hl,block_data / ld de,$0808 / call block_draw_buffer / ld a,1 / ld de,$0808 / call block_erase";
+    running(Zx48, statements, "").ok("run --frames 5");
+}

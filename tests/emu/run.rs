@@ -20,8 +20,10 @@ fn a_project_its_tape_and_its_snapshot_run_alike() {
 
     folder.ok("run build/game.tap --frames 20 --keys p --screenshot b.png --dump b.bin");
     assert!(folder.read("a.png") == folder.read("b.png") && folder.read("a.bin") == folder.read("b.bin"));
-    folder.ok("run build/game.z80 --frames 20 --keys p --screenshot c.png");
-    assert!(folder.read("a.png") == folder.read("c.png"));
+    folder.ok("run build/game.z80 --frames 20 --keys p --dump c.bin");
+    // Only the middle third, where the block is: the ROM has printed the tape's names at the top.
+    let middle = |name: &str| folder.read(name)[0x4800..0x5000].to_vec();
+    assert!(middle("a.bin") == middle("c.bin") && middle("a.bin").iter().any(|&byte| byte != 0));
     assert_says(&folder.ok("run --target zx128 --until draw"), &["on the zx128"]);
 }
 

@@ -86,8 +86,10 @@ impl Machine {
         };
         let old_position =
             routine.name.ends_with("_moved").then(|| in_memory.map(|word| (word as u8).into()));
-        // The Oric erases a box that holds every frame, so its erasers do not read A.
-        let frame = if is_oric && routine.action == Action::Erase { 0 } else { self.get(A).into() };
+        // The Oric erases a box that holds every frame, so its erasers do not read A. Nor does drawing a buffer.
+        let is_buffer = routine.name.ends_with("_buffer");
+        let frame =
+            if is_buffer || is_oric && routine.action == Action::Erase { 0 } else { self.get(A).into() };
         let screen = if is_oric { [240, 200] } else { [256, 192] };
         if self.checking(Check::Range) {
             in_range(routine, "frame", frame, 0, routine.frames as i32 - 1)?;
@@ -102,7 +104,7 @@ impl Machine {
         }
         let drawing = |[x, y]: [i32; 2]| Drawing {
             sprite: entry.sprite,
-            frame: (!is_oric).then_some(frame),
+            frame: (!is_oric && !is_buffer).then_some(frame),
             x: x - x.rem_euclid(i32::from(routine.step).max(1)),
             y: y | i32::from(routine.split_line),
         };
@@ -126,7 +128,7 @@ impl Machine {
         match self.checks.drawn.get_mut(&drawing) {
             Some(1) => _ = self.checks.drawn.remove(&drawing),
             Some(count) => *count -= 1,
-            None => return false,
+            None => return drawing.frame.is_some() && self.forget(Drawing { frame: None, ..drawing }),
         }
         true
     }
