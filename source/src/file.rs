@@ -64,7 +64,9 @@ impl File {
             let bytes = &self.bytes;
             let ends_line =
                 |at: usize| bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
-            std::iter::once(0).chain((0..bytes.len()).filter(|&at| ends_line(at)).map(|at| at + 1)).collect()
+            std::iter::once(0)
+                .chain(memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| ends_line(at)).map(|at| at + 1))
+                .collect()
         })
     }
 }

@@ -1,5 +1,6 @@
-; The build adds hero_draw, hero_erase, frame_wait and each other name of its own that is used here.
+; The build adds hero_draw, frame_wait and each other name of its own that is used here.
 
+HERO_Y  = 89
 line    = $00                   ; a pointer in page zero
 
         *= $0600
@@ -28,16 +29,21 @@ dots    ldy #39
         bne dots
         jsr background_capture  ; erasing restores from this copy
 
-loop    jsr hero_place
-        jsr hero_draw
-        jsr frame_wait
         jsr hero_place
-        jsr hero_erase
+        jsr hero_draw
 
+loop    jsr frame_wait
+        lda hero_x              ; where it was
+        sta sprite_x
+        ldy #HERO_Y
+        sty sprite_y
         clc
-        lda hero_x
         adc speed
         sta hero_x
+        jsr hero_place
+        jsr hero_draw_moved     ; erases and draws in one go, so nothing flickers
+
+        lda hero_x
         cmp #12
         beq turn
         cmp #240-hero_width
@@ -48,10 +54,10 @@ turn    sec
         sta speed
         jmp loop
 
-; Out: A = frame, X = x, Y = y, as hero_draw and hero_erase take them.
+; Out: A = frame, X = x, Y = y, as each drawing routine takes them.
 hero_place
         ldx hero_x
-        ldy #89
+        ldy #HERO_Y
         txa                     ; the other frame every 16 pixels
         lsr
         lsr

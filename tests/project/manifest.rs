@@ -38,7 +38,7 @@ fn faults_name_the_place_and_the_fix() {
         (format!("{ball}step = 3"), &["must be 1, 2, 4 or 8"]),
         (format!("{ball}bank = 1"), &["no banks", "zx128"]),
         (format!("{ball}at = $C000"), &["tapesmith.toml:7", "0x8000"]),
-        (format!("{ball}symbol = 'a\\nb'"), &["symbol = \"a_b\""]),
+        (format!("{ball}symbol = 'a b'"), &["symbol = \"a_b\""]),
         (format!("{ball}[tape]\ncompres = true"), &["did you mean `compress`"]),
         (format!("{ball}[data.ball_draw]\nsource = 'main.asm'"), &["two entries give the name `ball_draw`"]),
         (format!("entry = 'strat'\n{ball}"), &["`strat` is neither"]),

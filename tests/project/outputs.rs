@@ -82,15 +82,10 @@ fn the_added_source_assembles_to_the_added_bytes() {
             tapesmith_program::read_elf(&tapesmith_source::File::new("", folder.read("added.elf"))).unwrap();
         let build = tapesmith_asset_compiler::Project::open(folder.path("game")).unwrap().build().unwrap();
         assert!(added.segments.iter().map(|segment| segment.bytes.len()).sum::<usize>() > 1000);
-        for part in &added.segments {
-            let whole = build
-                .program
-                .segments
-                .iter()
-                .find(|whole| whole.range().contains(&part.address.into()))
-                .unwrap();
-            assert!(whole.bytes[usize::from(part.address - whole.address)..].starts_with(&part.bytes));
-        }
+        let bytes = |program: &tapesmith_program::Program| -> std::collections::BTreeSet<_> {
+            program.segments.iter().flat_map(|segment| segment.range().zip(segment.bytes.clone())).collect()
+        };
+        assert!(bytes(&added).is_subset(&bytes(&build.program)));
     }
 }
 

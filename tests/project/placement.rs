@@ -120,7 +120,7 @@ fn auto_takes_the_fastest_within_the_budget() {
         folder.write("ball.sprite", sprite(16, 2)).build()
     };
     let mut chosen = Vec::new();
-    for budget in [1500, 2500, 30000] {
+    for budget in [1700, 3000, 30000] {
         let each = ["table", "compiled", "unrolled", "shifting"].map(|blitter| build(blitter, budget).ok());
         let auto = build("auto", budget).unwrap();
         assert_eq!(Some(cycles(&auto)), each.iter().flatten().map(cycles).min());

@@ -69,7 +69,7 @@ impl SpriteReport {
             return String::new();
         };
         let mut text = format!(
-            "{:width$}  size     frames  blitter          step  bytes  draw (worst)    erase (worst)\n",
+            "{:width$}  size     frames  blitter          step  bytes  _draw (worst)   _erase (worst)\n",
             "sprite"
         );
         for sprite @ SpriteReport { name, frames, step, bytes, cost, .. } in sprites {
