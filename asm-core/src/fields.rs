@@ -28,6 +28,9 @@ pub(crate) struct Fixup {
     site: Site,
 }
 
+/// How the error of a branch that is out of reach starts.
+pub(crate) const TOO_FAR: &str = "the target is";
+
 /// A byte, signed or not.
 pub static BYTE: Field = Field { size: 1, min: -128, max: 255, otherwise: wide_byte };
 /// Two bytes, low first.
@@ -72,10 +75,8 @@ fn far(asm: &Assembler, distance: i32) -> Stored {
         _ => ("ahead", 127),
     };
     let length = distance.unsigned_abs();
-    let message = format!(
-        "the target is {length} bytes {way}, and a branch reaches {reach}: {} too far",
-        length - reach
-    );
+    let message =
+        format!("{TOO_FAR} {length} bytes {way}, and a branch reaches {reach}: {} too far", length - reach);
     let help = match asm.syntax.cpu {
         tapesmith_program::Cpu::Z80 => "use `jp`, or `jq`, which is short where it fits",
         tapesmith_program::Cpu::M6502 => {

@@ -6,6 +6,7 @@ use tapesmith_source::{Diagnostic, Place, Severity, nearest};
 
 use crate::assembler::Assembler;
 use crate::cursor::{CharSet, lossy};
+use crate::fields::TOO_FAR;
 use crate::split::{Position, split};
 use crate::symbols::SymbolId;
 
@@ -42,6 +43,7 @@ pub(crate) struct Problems {
     pub(crate) is_incomplete: bool,
     pub(crate) has_missing_file: bool,
     unknown: BTreeSet<Vec<u8>>,
+    pub(crate) defined_twice: BTreeSet<Vec<u8>>,
     doubts: Vec<(SymbolId, Site, String)>,
     pub(crate) is_aborted: bool,
 }
@@ -52,6 +54,12 @@ impl Problems {
     }
 
     pub(crate) fn sorted(&mut self) -> Vec<Diagnostic> {
+        // A branch to a name that is defined twice may only be reaching for the wrong one.
+        self.found.retain(|(_, problem)| {
+            let branch = problem.place.as_ref().filter(|_| problem.message.starts_with(TOO_FAR));
+            let text = branch.map_or(&[][..], |place| &place.file.bytes()[place.range.clone()]);
+            self.defined_twice.iter().all(|name| find(text, name).is_none())
+        });
         self.found.sort_by_key(|&(offset, _)| offset);
         let mut all: Vec<_> = self.found.drain(..).map(|(_, diagnostic)| diagnostic).collect();
         if self.errors > MAX_SHOWN {

@@ -152,5 +152,8 @@ impl Assembler<'_> {
             problem.also(first, "first defined here").help("give one of them another name")
         };
         self.report_on(&name, problem);
+        if !self.problems.is_full() {
+            self.problems.defined_twice.insert(name);
+        }
     }
 }
