@@ -1,4 +1,4 @@
-; The build adds hero_draw, frame_wait and each other name of its own that is used here.
+; The build adds hero_draw_moved, frame_wait and each other name of its own that is used here.
 
 HERO_Y  = 89
 line    = $00                   ; a pointer in page zero
@@ -28,9 +28,6 @@ dots    ldy #39
 @next   dex
         bne dots
         jsr background_capture  ; erasing restores from this copy
-
-        jsr hero_place
-        jsr hero_draw
 
 loop    jsr frame_wait
         lda hero_x              ; where it was

@@ -85,7 +85,9 @@ fn the_added_source_assembles_to_the_added_bytes() {
         let bytes = |program: &tapesmith_program::Program| -> std::collections::BTreeSet<_> {
             program.segments.iter().flat_map(|segment| segment.range().zip(segment.bytes.clone())).collect()
         };
-        assert!(bytes(&added).is_subset(&bytes(&build.program)));
+        // The program's own bytes come first; the source also fills the gaps between pieces.
+        let built = bytes(&build.program).split_off(&(added.segments[0].range().start, 0));
+        assert!(built.is_subset(&bytes(&added)));
     }
 }
 

@@ -1,92 +1,45 @@
-//! Assembling the placed pieces into the program, and into one readable source file.
+//! Assembling the placed pieces into the program.
 
-use std::collections::BTreeMap;
-use std::fmt::Write;
 use std::path::Path;
 use std::sync::Arc;
 
 use tapesmith_asm_core::External;
-use tapesmith_program::{Cpu, Line, Program, Region, Segment, Symbol};
+use tapesmith_program::{Line, Program, Region, Segment, Symbol};
 use tapesmith_source::{Diagnostic, File, Result};
 
 use crate::memory::{overlap, show};
+use crate::text::Text;
 use crate::{Body, Layout, Linker, Memory, Placed};
-
-/// How one CPU's assembler spells what the source file needs.
-struct Syntax {
-    origin: &'static str,
-    equals: &'static str,
-    bytes: &'static str,
-}
-
-const Z80: Syntax = Syntax { origin: "org", equals: "equ", bytes: "db" };
-const XA: Syntax = Syntax { origin: "*=", equals: "=", bytes: ".byt" };
 
 impl Linker {
     /// Everything in `layout` as a program of its own, and as source that assembles to the same
     /// bytes. The program's lines point into that source, under the name `path`.
     pub fn emit(&self, layout: &Layout, path: &Path) -> Result<(Program, Arc<File>)> {
-        let syntax = if self.cpu == Cpu::Z80 { Z80 } else { XA };
         let mut added = Program::new(self.cpu);
-        let mut text = String::from(
-            "; What Tapesmith added to the program. Each build writes this file again.\n; SPDX-License-Identifier: MIT-0\n",
-        );
-        if layout.pieces.iter().any(|piece| piece.bank.is_some()) {
-            text.push_str("\n        device zxspectrum128\n");
-        }
-        let mut equates: BTreeMap<_, _> =
-            layout.labels.iter().map(|(name, &(address, _))| (&name[..], address.into())).collect();
-        equates.extend(self.constants.iter().map(|(name, &value)| (&name[..], value)));
+        let mut text = Text::new(self, layout);
         let mut lines = Vec::new();
-        let mut paged = None;
         for placed in &layout.pieces {
-            let piece = &placed.object.piece;
             added.add_region(placed);
-            if matches!(piece.body, Body::Space(_)) {
-                continue;
-            }
-            if let Some(bank) = placed.bank.filter(|&bank| paged.replace(bank) != Some(bank)) {
-                _ = writeln!(text, "\n        page {bank}");
-            }
-            _ = writeln!(
-                text,
-                "\n; ---- {}: {} bytes\n        {} ${:04X}",
-                piece.name, placed.object.size, syntax.origin, placed.address
-            );
-            placed.object.labels.iter().for_each(|(label, _)| _ = equates.remove(&label[..]));
-            match &piece.body {
+            match &placed.object.piece.body {
                 Body::Source(source) => {
                     let program = self.assemble_placed(placed, source, layout)?;
+                    let offset = text.add_source(placed, source);
                     lines.extend(
-                        program
-                            .lines
-                            .into_iter()
-                            .map(|line| (text.len(), Line { bank: placed.bank, ..line })),
+                        program.lines.into_iter().map(|line| (offset, Line { bank: placed.bank, ..line })),
                     );
-                    program
-                        .segments
-                        .iter()
-                        .for_each(|segment| added.add_bytes(segment.address, placed.bank, &segment.bytes));
-                    text.push_str(source);
+                    for segment in &program.segments {
+                        added.add_bytes(segment.address, placed.bank, &segment.bytes);
+                    }
                 }
                 Body::Bytes(bytes) => {
                     added.add_bytes(placed.address, placed.bank, bytes);
-                    _ = writeln!(text, "{}", piece.name);
-                    for row in bytes.chunks(16) {
-                        _ = write!(text, "        {} ${:02X}", syntax.bytes, row[0]);
-                        row[1..].iter().for_each(|byte| _ = write!(text, ",${byte:02X}"));
-                        text.push('\n');
-                    }
+                    text.add_bytes(placed, bytes);
                 }
                 Body::Space(_) => {}
             }
         }
-        text.push_str("\n; ---- measures, further names, and space that the tape does not load\n");
-        for (name, value) in equates {
-            _ = writeln!(text, "{name} {} {value}", syntax.equals);
-        }
 
-        let file = File::new(path, text);
+        let file = File::new(path, text.finish());
         let moved = |(offset, line): (usize, Line)| Line {
             place: file.place(offset + line.place.range.start..offset + line.place.range.end),
             ..line

@@ -28,6 +28,7 @@ mod object;
 mod piece;
 mod place;
 mod runtime;
+mod text;
 
 pub use entry::{Entry, identifier};
 pub use memory::{Memory, show};
