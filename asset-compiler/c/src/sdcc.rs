@@ -64,7 +64,7 @@ const BOX: Call = takes(
 const ROUTINES: &[(&str, Call)] = &[
     ("_automask", takes("unsigned char frame, void *buffer", "")),
     (
-        "_draw_buffer",
+        "_put",
         takes("const void *table, unsigned char x, unsigned char y", "pop af : pop de : push af : jp @"),
     ),
     (

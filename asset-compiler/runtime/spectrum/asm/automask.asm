@@ -16,15 +16,15 @@ automask_make:
         exx
         ld a,c
         cp 24
-        jp nz,.any
+        jr nz,.other
         ld a,b
         sub 3
         cp 83
-        jp nc,.any
+        jr nc,.other
 
 ; Three whole bytes wide, and 3 to 85 rows.
         inc a
-        push af
+        ex af,af'
         ld a,b
         add a,a
         add a,b
@@ -48,22 +48,22 @@ automask_make:
         inc hl                  ; the three exchanges have left that pointer in HL
         inc hl
         inc hl
-        pop bc
+        ex af,af'
+        ld b,a
+        ex af,af'
         call .three
         exx
         push hl
         exx
-        pop hl                  ; the top row stands in for the one above it
+        pop de                  ; the top row stands in for the one above it
+        ld hl,3
+        add hl,de
         inc b
-        ld d,h
-        ld e,l
-        inc de
-        inc de
-        inc de
         call .three
         pop hl
         exx
         ret
+.other: jp .any
 
 ; B' rows, entered and left in the other registers with A = the first byte of ink.
 .three: or (hl)

@@ -211,21 +211,21 @@ __copy_cells:
         ld h,d
         ld d,a
         ld e,l
+        ld a,32
+        sub c
+        ld (.gap+1),a
         ld a,b
         ld b,0
 .row:   ex af,af'
         ld a,c
         ldir
+.gap:   ld c,0
+        add hl,bc
+        ex de,hl
+        add hl,bc
+        ex de,hl
         ld c,a
-        cpl
-        add a,33
-        add a,l
-        ld l,a
-        ld e,a
-        jr nc,.next
-        inc h
-        inc d
-.next:  ex af,af'
+        ex af,af'
         dec a
         jp nz,.row
         pop de

@@ -26,16 +26,23 @@ sprite_list_update:
         ld (.wait_tick+1),hl
         ei
         ld ix,(.clock)
+        ld a,(sprite_list_pace)
+        ld c,a
 .chased:
-        ld a,0                  ; the count of the interrupt that the last sweep followed
-        cp (hl)
-        jr z,.halt
-        inc a
-        cp (hl)
+        add a,0                 ; the count of the interrupt that the last sweep followed
+        sub (hl)
         jr z,.started
-.halt:  halt                    ; the next has not come, or the clock is out of date
-        ld ix,0
+        ld b,a                  ; the interrupts still to come
+        jp p,.halt
+        ld b,1                  ; late: only the next one can set the clock right
+.halt:  halt
+        djnz .halt
+        ld c,b
 .started:
+        dec c
+        jr z,.timed
+        ld ix,0                 ; the last sweep's clock counts from some earlier interrupt
+.timed:
         ld a,(hl)
         ld (.chased+1),a
         ld (.seen+1),a
@@ -398,6 +405,11 @@ __list_order:
         db slot*8+2+5*__list_clips
         edup
         db 0
+
+; ---- sprite_list_pace buffer
+; The interrupts from one sweep to the next: 2 for a game that runs at 25 frames a second.
+sprite_list_pace:
+        db 1
 
 ; ---- sprite_list aligned buffer
 sprite_list:

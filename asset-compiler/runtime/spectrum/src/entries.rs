@@ -17,18 +17,8 @@ const LIST_CYCLES: (u32, u32) = (350, 180);
 const FULL: &str = "ld hl,(__saved_top) : ld bc,(__saved_limit) : add hl,bc";
 
 /// The ends of a sprite's names, other than those of the modes and the colour.
-pub const SUFFIXES: [&str; 10] = [
-    "draw",
-    "erase",
-    "draw_clipped",
-    "erase_clipped",
-    "stamp",
-    "data",
-    "ink",
-    "automask",
-    "draw_buffer",
-    "sprite",
-];
+pub const SUFFIXES: [&str; 10] =
+    ["draw", "erase", "draw_clipped", "erase_clipped", "stamp", "data", "ink", "automask", "put", "sprite"];
 
 /// Whether the program erases the sprite, and so whether what is under it has to be saved.
 pub fn is_erased(sprite: &Sprite<Style>, used: &Used) -> bool {
@@ -168,8 +158,8 @@ impl Maker<'_> {
                 code.piece(&label, "Makes a frame's REAL table from its ink. A = frame, DE = the buffer."),
             );
         }
-        if self.uses("draw_buffer") {
-            let target = (format!("{name}_draw_buffer"), self.surface);
+        if self.uses("put") {
+            let target = (format!("{name}_put"), self.surface);
             shifting::draw_buffer(art, &mut self.out, &format!("{name}__buffer"), &target);
         }
     }
@@ -195,8 +185,7 @@ impl Maker<'_> {
         if is_saved {
             self.out.library.alias(label, "__unsave");
             let (save, restore) = erase::save(art, &mut self.out, &(format!("{name}__save"), self.surface));
-            let restore_cells =
-                move |shift, y| if is_coloured { cells(shift, y, (176 + 43, 91, 21)) } else { 0 };
+            let restore_cells = move |shift, y| if is_coloured { cells(shift, y, (207, 92, 21)) } else { 0 };
             return (
                 Some(save),
                 Box::new(move |frame, shift, y| restore(frame, shift, y) + restore_cells(shift, y)),
@@ -223,7 +212,7 @@ impl Maker<'_> {
         let start = code.cycles;
         (
             None,
-            Box::new(move |frame, shift, y| start + cells(shift, y, (300, 74, 21)) + pixels(frame, shift, y)),
+            Box::new(move |frame, shift, y| start + cells(shift, y, (289, 62, 21)) + pixels(frame, shift, y)),
         )
     }
 
@@ -292,7 +281,7 @@ impl Maker<'_> {
         Box::new(move |frame, shift, y| {
             let saving = save.as_ref().map(|save| save(frame, shift, y));
             let colour =
-                cells(shift, y, (224, 52, 39)) + saving.map_or(0, |_| cells(shift, y, (470, 69, 21)));
+                cells(shift, y, (218, 52, 39)) + saving.map_or(0, |_| cells(shift, y, (457, 69, 21)));
             start + saving.unwrap_or(0) + if is_coloured { colour } else { 0 } + pixels(frame, shift, y)
         })
     }

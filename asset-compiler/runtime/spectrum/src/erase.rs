@@ -71,7 +71,7 @@ pub fn save(art: &Art, out: &mut Output, (label, surface): &Target) -> (Time, Ti
     switch.go(&mut code, "call");
     code.ops("ld (__saved_top),de : ret");
     out.own(code.piece(label, "Saves what the sprite will cover. D = y, E = x."));
-    let (open, unsave, jump) = (153, 176, 10);
+    let (open, unsave, jump) = (146, 164, 10);
     (
         box_time(art, code.cycles + open, |columns| Job::Save.routines(out, columns, height)),
         box_time(art, unsave + jump, |columns| Job::Restore.routines(out, columns, height)),

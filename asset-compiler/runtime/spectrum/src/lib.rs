@@ -63,7 +63,7 @@ pub use crate::settings::Style;
 use crate::settings::{Erase, Settings};
 
 /// The labels that every program may use.
-const ROUTINES: [&str; 21] = [
+const ROUTINES: [&str; 22] = [
     "background",
     "background_capture",
     "background_restore",
@@ -85,6 +85,7 @@ const ROUTINES: [&str; 21] = [
     "sprite_list_update",
     "sprite_list_erase",
     "sprite_list_reset",
+    "sprite_list_pace",
 ];
 
 const ROUTINES_128K: [&str; 3] = ["screen_select", "screen_flip", "screen_paging"];

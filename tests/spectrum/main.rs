@@ -1,0 +1,11 @@
+//! The Spectrum runtime, run from tapes in the emulator and compared with a plain model of the screen.
+
+mod blitters;
+#[path = "../common/mod.rs"]
+mod common;
+mod costs;
+mod list;
+mod model;
+mod rig;
+mod routines;
+mod settings;
