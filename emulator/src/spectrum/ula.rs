@@ -260,7 +260,12 @@ impl Bus for Ula {
         let cell = &mut self.parts.memory.cells[location];
         if *cell & before_writing(push) == 0 {
             *cell = *cell & 0xFF00 | u16::from(value);
+        } else if *cell & before_writing(push) == SLOW && location % PAGE >= SCREEN_SIZE {
+            less_common();
+            *cell = *cell & 0xFF00 | u16::from(value);
+            *t = self.contend(*t);
         } else {
+            less_common();
             *t = self.write_marked(*t, location, value, push);
         }
         *t = t.wrapping_add(3);
