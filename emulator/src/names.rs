@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use tapesmith_program::{Line, Program, Region, Symbol, Target};
+use tapesmith_program::{Line, Program, Region, RegionKind, Symbol, Target};
 
 use crate::memory::{Location, address_of, locate};
 
@@ -61,7 +61,7 @@ impl Names {
     pub fn region(&self, location: Location) -> Option<&Region> {
         let regions =
             self.program.regions.iter().filter(|region| self.region_span(region).contains(&location));
-        regions.min_by_key(|region| region.kind == tapesmith_program::RegionKind::Loader)
+        regions.min_by_key(|region| region.kind == RegionKind::Loader)
     }
 
     pub fn labels(&self) -> impl Iterator<Item = (Location, &Symbol)> {
@@ -70,6 +70,18 @@ impl Names {
             .iter()
             .filter(|symbol| symbol.is_label)
             .map(|symbol| (self.locate(symbol), symbol))
+    }
+
+    pub fn is_rom(&self, location: Location) -> bool {
+        let (address, _) = address_of(location);
+        if self.target == Target::Oric { address >= 0xC000 } else { address < 0x4000 }
+    }
+
+    /// Whether this is inside the bundled routines, at no label that a program could call.
+    pub fn is_private(&self, location: Location) -> bool {
+        let is_public = |name: &str| !name.contains("__") && !name.contains(['.', '@']);
+        self.region(location).is_some_and(|region| region.kind == RegionKind::Runtime)
+            && !self.labels().any(|(at, label)| at == location && is_public(&label.name))
     }
 
     /// The nearest label at or before `location` in the same run of the program, and the distance from it.
@@ -97,10 +109,9 @@ impl Names {
     /// `$8003`, with its bank or `ROM` where that tells more.
     pub fn address(&self, location: Location) -> String {
         let (address, bank) = address_of(location);
-        let in_rom = if self.target == Target::Oric { address >= 0xC000 } else { address < 0x4000 };
         match bank {
             Some(bank) => format!("${address:04X} in bank {bank}"),
-            None if in_rom => format!("ROM ${address:04X}"),
+            None if self.is_rom(location) => format!("ROM ${address:04X}"),
             None => format!("${address:04X}"),
         }
     }

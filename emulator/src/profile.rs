@@ -10,8 +10,6 @@ pub struct Routine {
     /// Its label, or else its address.
     pub name: String,
     pub(crate) location: Location,
-    /// Whether it is the routine that waits for a frame.
-    pub waits: bool,
     /// How often it was called.
     pub calls: u64,
     /// Spent in it, but not in what it called.
@@ -24,6 +22,8 @@ pub struct Routine {
     pub worst_call: u64,
     /// The most that `total` grew in one frame.
     pub worst_frame: u64,
+    /// Its part, with what it called, of the [worst work](FrameWork::worst) between two waits.
+    pub in_worst_work: u64,
 }
 
 /// The work from one wait for a frame to the next, interrupt handlers included. A wait is a call of `frame_wait`,

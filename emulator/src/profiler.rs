@@ -1,6 +1,6 @@
 //! Charges cycles to a tree of calls as a machine runs.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use crate::calls::Clock;
 use crate::memory::Location;
@@ -20,6 +20,7 @@ struct Node {
     waits: bool,
     own: u64,
     own_this_frame: u64,
+    own_since_wait: u64,
 }
 
 #[derive(Clone, Default)]
@@ -48,26 +49,38 @@ pub struct Profiler {
     /// The work done since the last wait began, once there has been one.
     since_wait: Option<u64>,
     work: FrameWork,
+    /// The nodes that have worked since that wait, and what each did in the worst stretch of work.
+    working: Vec<usize>,
+    worst_work: Vec<(usize, u64)>,
+    names: Option<Names>,
 }
 
 impl Profiler {
-    /// `root` names the code outside any call, and `wait` is the routine that waits for the next frame.
-    pub fn new(clock: Clock, frame: u64, root: Location, wait: Option<Location>) -> Profiler {
-        let mut profiler = Profiler { start: clock.now, charged: clock, frame, wait, ..Profiler::default() };
+    /// `root` names the code outside any call.
+    pub fn new(clock: Clock, frame: u64, root: Location, names: &Names) -> Profiler {
+        let (wait, names) = (names.wait, Some(names.clone()));
+        let mut profiler =
+            Profiler { start: clock.now, charged: clock, frame, wait, names, ..Profiler::default() };
         profiler.add_node(root, None);
         profiler
     }
 
     fn add_node(&mut self, location: Location, parent: Option<usize>) -> usize {
         let routine = *self.numbers.entry(location).or_insert_with(|| {
-            self.routines.push(Totals {
-                figures: Routine { location, waits: self.wait == Some(location), ..Routine::default() },
-                ..Totals::default()
-            });
+            self.routines
+                .push(Totals { figures: Routine { location, ..Routine::default() }, ..Totals::default() });
             self.routines.len() - 1
         });
         let waits = self.wait == Some(location) || parent.is_some_and(|parent| self.nodes[parent].waits);
-        self.nodes.push(Node { routine, parent, children: Vec::new(), waits, own: 0, own_this_frame: 0 });
+        self.nodes.push(Node {
+            routine,
+            parent,
+            children: Vec::new(),
+            waits,
+            own: 0,
+            own_this_frame: 0,
+            own_since_wait: 0,
+        });
         self.nodes.len() - 1
     }
 
@@ -83,6 +96,10 @@ impl Profiler {
         self.idle += halted + if node.waits { cycles } else { 0 };
         if let (Some(work), false) = (&mut self.since_wait, node.waits) {
             *work += cycles;
+            if node.own_since_wait == 0 && cycles > 0 {
+                self.working.push(self.current);
+            }
+            node.own_since_wait += cycles;
         }
         self.charged = clock;
     }
@@ -95,7 +112,13 @@ impl Profiler {
         if let Some(&(_, node)) = known.iter().find(|&&(location, _)| location == target) {
             self.current = node;
         } else if self.nodes.len() < MAX_NODES {
-            self.current = self.add_node(target, parent);
+            // The inner parts of a bundled routine or of one in ROM count as that routine.
+            let caller = self.routines[self.nodes[self.current].routine].figures.location;
+            let is_inner =
+                |names: &Names| names.is_private(target) || names.is_rom(target) && names.is_rom(caller);
+            if interrupt || !self.names.as_ref().is_some_and(is_inner) {
+                self.current = self.add_node(target, parent);
+            }
             let known = parent.map_or(&mut self.handlers, |parent| &mut self.nodes[parent].children);
             known.push((target, self.current));
         }
@@ -105,8 +128,8 @@ impl Profiler {
     /// Moves into a new call, and gives its node.
     #[inline(never)]
     pub fn enter(&mut self, clock: Clock, target: Location, interrupt: bool) -> usize {
-        let node = self.resume(clock, target, interrupt);
-        self.routines[self.nodes[node].routine].figures.calls += 1;
+        let (caller, node) = (self.current, self.resume(clock, target, interrupt));
+        self.routines[self.nodes[node].routine].figures.calls += u64::from(node != caller || interrupt);
         if self.wait == Some(target) {
             self.begin_wait();
         }
@@ -133,6 +156,8 @@ impl Profiler {
         let cycles = self.since_wait?;
         if cycles > self.work.worst {
             (self.work.worst, self.work.worst_at) = (cycles, self.frame);
+            self.worst_work =
+                self.working.iter().map(|&node| (node, self.nodes[node].own_since_wait)).collect();
         }
         Some(cycles)
     }
@@ -143,6 +168,9 @@ impl Profiler {
             self.work.total += cycles;
         }
         self.since_wait = Some(0);
+        for node in self.working.drain(..) {
+            self.nodes[node].own_since_wait = 0;
+        }
     }
 
     pub fn end_frame(&mut self, clock: Clock) {
@@ -197,6 +225,11 @@ impl Profiler {
             })
             .collect();
         stacks.sort();
+        for &(node, cycles) in &self.worst_work {
+            let chain = std::iter::successors(Some(node), |&node| self.nodes[node].parent);
+            let chain: BTreeSet<usize> = chain.map(|node| self.nodes[node].routine).collect();
+            chain.into_iter().for_each(|routine| routines[routine].in_worst_work += cycles);
+        }
         routines.sort_by_key(|routine| std::cmp::Reverse((routine.total, routine.own)));
         let work = waited.then_some(self.work);
         Profile { cycles: clock.now - self.start, idle: self.idle, frame_cycles, routines, work, stacks }

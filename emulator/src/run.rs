@@ -218,7 +218,7 @@ impl Machine {
         let root = self.names.start().unwrap_or(self.location(self.pc()));
         let parts = self.board.parts_mut();
         let clock = parts.clock(now);
-        let mut profiler = Profiler::new(clock, frame, root, self.names.wait);
+        let mut profiler = Profiler::new(clock, frame, root, &self.names);
         if let Some(earlier) = parts.calls.profiler.take() {
             profiler.carry_work_from(*earlier, clock);
         }

@@ -200,20 +200,21 @@ impl<'a> Run<'a> {
                     thousands(cycles),
                     thousands(budget.cycles)
                 );
-                let mut busiest: Vec<_> =
-                    profile.routines.iter().filter(|routine| routine.calls > 0 && !routine.waits).collect();
-                busiest.sort_by_key(|routine| std::cmp::Reverse(routine.worst_frame));
+                let mut busiest: Vec<_> = profile
+                    .routines
+                    .iter()
+                    .filter(|routine| routine.calls > 0 && routine.in_worst_work > 0)
+                    .collect();
+                busiest.sort_by_key(|routine| std::cmp::Reverse(routine.in_worst_work));
                 let busiest: Vec<_> = busiest
                     .iter()
                     .take(5)
-                    .map(|routine| format!("{} {}", routine.name, thousands(routine.worst_frame)))
+                    .map(|routine| format!("{} {}", routine.name, thousands(routine.in_worst_work)))
                     .collect();
                 let mut failure = budget.table.error(&budget.key, message);
                 if budget.routine.is_none() && !busiest.is_empty() {
-                    failure = failure.note(format!(
-                        "the most that each routine took in one frame: {}",
-                        busiest.join(", ")
-                    ));
+                    failure = failure
+                        .note(format!("of that, each routine with what it called: {}", busiest.join(", ")));
                 }
                 failures.push(failure);
             }

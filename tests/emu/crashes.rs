@@ -105,6 +105,7 @@ fn an_oric_sprite_is_followed_as_it_moves() {
 
 #[test]
 fn drawing_a_buffer_takes_no_frame() {
-    let statements = "ld a,99 / ld hl,block_data / ld de,$0808 / call block_draw_buffer / ld a,1 / ld de,$0808 / call block_erase";
+    let statements =
+        "ld a,99 / ld hl,block_data / ld de,$0808 / call block_put / ld a,1 / ld de,$0808 / call block_erase";
     running(Zx48, statements, "").ok("run --frames 5");
 }

@@ -66,7 +66,7 @@ fn each_kind_of_expectation_can_fail() {
         ("frames = 9\nalways = { ticks = '< 2' }", "`ticks` is 2"),
         ("call = 'double'\nregisters = { hl = 4 }\nreturns = { hl = 9 }", "HL is 8"),
         ("call = 'double'\ncycles = 20", "`double` took 21 cycles, over its budget of 20"),
-        ("frames = 9\nbudget = { frame = 100 }", "each routine took in one frame"),
+        ("frames = 9\nbudget = { frame = 100 }", "with what it called: ROM $0038 895, block_draw"),
         ("frames = 9\nbudget = { block_draw = 100 }", "a call of `block_draw` took"),
         ("frames = 9\nbudget = { double = 100 }", "no call of it ended"),
         ("frames = 7\nuntil = 'double'", "timed out: `double` was not reached in 7 frames"),

@@ -14,6 +14,7 @@ fn a_project_its_tape_and_its_snapshot_run_alike() {
         &said,
         &["ran 20 frames on the zx48", "hero.x: byte ", "block_draw", "worst frame", "work between waits"],
     );
+    assert!(!said.contains("__"), "{said}");
     assert_says(&folder.text("a.txt"), &["start;block_draw "]);
     assert!(folder.read("a.gif").starts_with(b"GIF89a"));
     assert_eq!((folder.read("a.bin").len(), folder.read("a.bin")[0]), (65536, 0xF3));

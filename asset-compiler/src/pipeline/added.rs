@@ -39,7 +39,7 @@ impl<R: Runtime> Pipeline<'_, R> {
         let routine = |name: Name| {
             let mut words = name.name.strip_prefix(&sprite.entry.name)?.strip_prefix('_')?.split('_');
             let action = match words.next()? {
-                "draw" => Action::Draw,
+                "draw" | "put" => Action::Draw,
                 "erase" => Action::Erase,
                 "stamp" => Action::Stamp,
                 _ => return None,

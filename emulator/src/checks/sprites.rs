@@ -86,8 +86,8 @@ impl Machine {
         };
         let old_position =
             routine.name.ends_with("_moved").then(|| in_memory.map(|word| (word as u8).into()));
-        // The Oric erases a box that holds every frame, so its erasers do not read A. Nor does drawing a buffer.
-        let is_buffer = routine.name.ends_with("_buffer");
+        // The Oric erases a box that holds every frame, so its erasers do not read A. Nor does `_put`, which draws a buffer.
+        let is_buffer = routine.name.ends_with("_put");
         let frame =
             if is_buffer || is_oric && routine.action == Action::Erase { 0 } else { self.get(A).into() };
         let screen = if is_oric { [240, 200] } else { [256, 192] };
