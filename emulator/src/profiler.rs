@@ -18,6 +18,8 @@ struct Node {
     children: Vec<(Location, usize)>,
     /// Whether it is the routine that waits for a frame, or is called by it.
     waits: bool,
+    /// Whether it is part of the sprite list's sweep, which halts in the middle of a frame's work.
+    sweeps: bool,
     own: u64,
     own_this_frame: u64,
     own_since_wait: u64,
@@ -44,6 +46,9 @@ pub struct Profiler {
     charged: Clock,
     frame: u64,
     wait: Option<Location>,
+    /// The Spectrum's sprite list, each call of which starts a frame, and its loop that waits for the beam.
+    sweep: Option<Location>,
+    beam_wait: Option<Location>,
     /// Cycles in HALT or in the wait routine.
     idle: u64,
     /// The work done since the last wait began, once there has been one.
@@ -58,9 +63,19 @@ pub struct Profiler {
 impl Profiler {
     /// `root` names the code outside any call.
     pub fn new(clock: Clock, frame: u64, root: Location, names: &Names) -> Profiler {
+        let [sweep, beam_wait] = ["sprite_list_update", "sprite_list_update.wait"]
+            .map(|name| names.program.symbol(name).map(|symbol| names.locate(symbol)));
         let (wait, names) = (names.wait, Some(names.clone()));
-        let mut profiler =
-            Profiler { start: clock.now, charged: clock, frame, wait, names, ..Profiler::default() };
+        let mut profiler = Profiler {
+            start: clock.now,
+            charged: clock,
+            frame,
+            wait,
+            sweep,
+            beam_wait,
+            names,
+            ..Profiler::default()
+        };
         profiler.add_node(root, None);
         profiler
     }
@@ -71,12 +86,15 @@ impl Profiler {
                 .push(Totals { figures: Routine { location, ..Routine::default() }, ..Totals::default() });
             self.routines.len() - 1
         });
-        let waits = self.wait == Some(location) || parent.is_some_and(|parent| self.nodes[parent].waits);
+        let waits = [self.wait, self.beam_wait].contains(&Some(location))
+            || parent.is_some_and(|parent| self.nodes[parent].waits);
+        let sweeps = self.sweep == Some(location) || parent.is_some_and(|parent| self.nodes[parent].sweeps);
         self.nodes.push(Node {
             routine,
             parent,
             children: Vec::new(),
             waits,
+            sweeps,
             own: 0,
             own_this_frame: 0,
             own_since_wait: 0,
@@ -116,7 +134,7 @@ impl Profiler {
             let caller = self.routines[self.nodes[self.current].routine].figures.location;
             let is_inner =
                 |names: &Names| names.is_private(target) || names.is_rom(target) && names.is_rom(caller);
-            if interrupt || !self.names.as_ref().is_some_and(is_inner) {
+            if interrupt || self.beam_wait == Some(target) || !self.names.as_ref().is_some_and(is_inner) {
                 self.current = self.add_node(target, parent);
             }
             let known = parent.map_or(&mut self.handlers, |parent| &mut self.nodes[parent].children);
@@ -130,7 +148,7 @@ impl Profiler {
     pub fn enter(&mut self, clock: Clock, target: Location, interrupt: bool) -> usize {
         let (caller, node) = (self.current, self.resume(clock, target, interrupt));
         self.routines[self.nodes[node].routine].figures.calls += u64::from(node != caller || interrupt);
-        if self.wait == Some(target) {
+        if [self.wait, self.sweep].contains(&Some(target)) {
             self.begin_wait();
         }
         node
@@ -147,7 +165,7 @@ impl Profiler {
 
     pub fn halt(&mut self, clock: Clock) {
         self.charge(clock);
-        if !self.nodes[self.current].waits {
+        if !self.nodes[self.current].waits && !self.nodes[self.current].sweeps {
             self.begin_wait();
         }
     }
@@ -214,6 +232,11 @@ impl Profiler {
         let mut routines: Vec<Routine> = (self.routines.iter())
             .map(|totals| Routine { name: names.label(totals.figures.location), ..totals.figures.clone() })
             .collect();
+        for &(location, node) in &self.handlers {
+            if names.nearest_label(location).is_none_or(|(_, distance)| distance > 0) {
+                routines[self.nodes[node].routine].name = format!("interrupt at {}", names.address(location));
+            }
+        }
         let mut stacks: Vec<(String, u64)> = (0..self.nodes.len())
             .filter(|&node| self.nodes[node].own > 0)
             .map(|node| {

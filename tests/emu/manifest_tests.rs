@@ -1,5 +1,8 @@
 //! `[[test]]`.
 
+use tapesmith_asset_compiler::Project;
+use tapesmith_emulator::Bench;
+
 use crate::common::assert_says;
 use crate::{failure, game};
 
@@ -66,7 +69,10 @@ fn each_kind_of_expectation_can_fail() {
         ("frames = 9\nalways = { ticks = '< 2' }", "`ticks` is 2"),
         ("call = 'double'\nregisters = { hl = 4 }\nreturns = { hl = 9 }", "HL is 8"),
         ("call = 'double'\ncycles = 20", "`double` took 21 cycles, over its budget of 20"),
-        ("frames = 9\nbudget = { frame = 100 }", "with what it called: ROM $0038 895, block_draw"),
+        (
+            "frames = 9\nbudget = { frame = 100 }",
+            "with what it called: interrupt at ROM $0038 895, block_draw",
+        ),
         ("frames = 9\nbudget = { block_draw = 100 }", "a call of `block_draw` took"),
         ("frames = 9\nbudget = { double = 100 }", "no call of it ended"),
         ("frames = 7\nuntil = 'double'", "timed out: `double` was not reached in 7 frames"),
@@ -131,4 +137,17 @@ fn update_never_replaces_art_that_the_build_reads() {
     folder.write("tapesmith.toml", manifest).write("main.asm", format!("{}  dw shot", crate::SPECTRUM_GAME));
     assert_says(&failure(&folder, "test --update"), &["the screen differs"]);
     assert_eq!(folder.read("shot.png"), shot);
+}
+
+#[test]
+fn each_sweep_of_the_sprite_list_is_a_frame() {
+    let build =
+        Project::open(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/swarm")).unwrap().build().unwrap();
+    let mut bench = Bench::load(build.target, &build.tape, &build.program).unwrap();
+    bench.start_profile();
+    bench.run_frames(100).unwrap();
+    let profile = bench.profile().unwrap();
+    let work = profile.work.unwrap();
+    assert_eq!(work.count + 1, profile.routine("sprite_list_update").unwrap().calls);
+    assert!((20_000..80_000).contains(&work.worst), "{work:?}");
 }
