@@ -192,3 +192,20 @@ fn elf_and_hex_give_the_same_tape_as_source() {
     folder.write("tapesmith.toml", "name = 'game'\ntarget = 'oric'\nprogram.elf = 'game.elf'");
     assert_says(&folder.build_error(), &["for the Z80"]);
 }
+
+#[test]
+fn data_leaves_uncontended_memory_first_even_when_all_is_nearly_full() {
+    let source = format!("{DRAWS} dw one, two, three\n");
+    let data = ["one", "two", "three"].map(|name| format!("[data.{name}]\nsource = '{name}.bin'\n")).concat();
+    let loose = with_ball(Target::Zx48, DRAWS, "").build().unwrap();
+    let end =
+        0x8000 + 256 + added(&loose).map(|region| region.size).sum::<u32>().next_multiple_of(256) + 4096;
+    // In the order of their names they do not fit, and the largest would push the routines out.
+    let memory = format!("[memory]\nfree = ['$6000-$7FFF', '$8000-${end:04X}']\n");
+    let folder = with_ball(Target::Zx48, &source, &format!("{data}{memory}"));
+    folder.write("one.bin", [1; 1500]).write("three.bin", [3; 3500]).write("two.bin", [2; 5200]);
+    let build = folder.build().unwrap();
+    let slow: Vec<_> =
+        added(&build).filter(|region| region.address < 0x8000).map(|region| &region.name[..]).collect();
+    assert_eq!(slow, ["two", "one"]);
+}

@@ -178,15 +178,19 @@ impl Memory {
             gaps.sort_by_key(|gap| gap.start < program);
             gaps
         });
-        let all = [&fast[..], &slow].concat();
         let is_space = |object: &Object| matches!(object.piece.body, Body::Space(_));
-        // All that the tape loads in one run; or else the hottest first; or else the most awkward first.
-        let attempts: [(&[Span], Rank<'_>); 3] = [
-            (&fast, &|object| is_space(object).into()),
-            (&all, &|object| 2 * u32::from(object.piece.cold) + u32::from(is_space(object))),
-            (&all, &|object| u32::MAX - object.size.max(object.piece.align)),
+        let heat = |object: &Object| 2 * u32::from(object.piece.cold) + u32::from(is_space(object));
+        // All that the tape loads in one run; or else the hottest first; or else the cold pieces first, in
+        // slow memory, since a large one that comes last finds only scraps; or else the most awkward first.
+        let attempts: [(&[Span], bool, Rank<'_>); 4] = [
+            (&[], false, &|object| is_space(object).into()),
+            (&slow, false, &heat),
+            (&slow, true, &|object| {
+                if object.piece.cold { 0x10000 - object.size.min(0x10000) } else { u32::MAX }
+            }),
+            (&slow, false, &|object| u32::MAX - object.size.max(object.piece.align)),
         ];
-        attempts.iter().find_map(|(gaps, rank)| {
+        attempts.iter().find_map(|&(slow, cold_in_slow, rank)| {
             let mut objects = objects.to_vec();
             objects.sort_by_key(|object| {
                 let Piece { align, within_page, owner, .. } = &object.piece;
@@ -194,8 +198,14 @@ impl Memory {
                 let entry = owner.as_ref().filter(|_| *align == 1 && !within_page).map(|owner| &owner.name);
                 (rank(object), Reverse((*align, *within_page)), entry, Reverse(object.size))
             });
-            let mut gaps = gaps.to_vec();
-            objects.into_iter().map(|object| Some((object, take_first_fit(object, &mut gaps)?))).collect()
+            let mut gaps = [fast.clone(), slow.to_vec()];
+            let place = |object: &'a Arc<Object>| {
+                let first = usize::from(cold_in_slow && object.piece.cold);
+                let address =
+                    [first, 1 - first].iter().find_map(|&kind| take_first_fit(object, &mut gaps[kind]));
+                Some((object, address?))
+            };
+            objects.into_iter().map(place).collect()
         })
     }
 }
