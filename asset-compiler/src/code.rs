@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tapesmith_asm_core::{Assembly, External, Options};
 use tapesmith_program::{Cpu, Program, read_hex};
-use tapesmith_source::{Diagnostic, Error, File, Files, Result, Table, Value, listed, parse_number};
+use tapesmith_source::{Diagnostic, Error, File, Files, Result, Table, Value, listed};
 use tapesmith_z80asm::Dialect;
 
 const KINDS: [&str; 4] = ["source", "binary", "hex", "elf"];
@@ -145,13 +145,7 @@ impl Code {
     pub fn start(&self, program: &Program) -> Result<u16> {
         let empty = || self.table.error("source", "the program has no bytes").help("give it some code");
         let Some(entry) = &self.entry else { return Ok(program.start().ok_or_else(empty)?) };
-        let value = parse_number(entry).or_else(|| program.symbol(entry).map(|symbol| symbol.value.into()));
-        value.and_then(|value| u16::try_from(value).ok()).ok_or_else(|| {
-            let error = self
-                .table
-                .error("entry", format!("`{entry}` is neither an address nor a label of the program"));
-            error.suggest(entry, program.symbols.iter().map(|symbol| symbol.name.as_str())).into()
-        })
+        program.entry_at(entry).map_err(|error| error.or_at(self.table.place_of("entry")))
     }
 }
 
@@ -163,14 +157,15 @@ impl Source {
             Cpu::Z80 => table.choice("dialect", &Z80_DIALECTS)?,
             Cpu::M6502 => table.choice("dialect", &[("xa", ())])?.and(None),
         };
+        let dialect = dialect.unwrap_or(Dialect::Z80);
         let defines = table.table("defines")?;
         let define = |name: &str| match defines.require(name)? {
-            Value::Bool(truth) => Ok((name.to_owned(), u8::from(truth).to_string())),
+            Value::Bool(truth) => Ok((name.to_owned(), if truth { dialect.truth() } else { "0" }.into())),
             _ => Ok((name.to_owned(), defines.require(name)?)),
         };
         Ok(Source {
             files: sources,
-            dialect: dialect.unwrap_or(Dialect::Z80),
+            dialect,
             include_dirs: table.paths("include")?,
             defines: defines.keys().map(define).collect::<Result<_>>()?,
         })

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tapesmith_source::{Diagnostic, Place, Result};
+use tapesmith_source::{Diagnostic, Place, Result, parse_number};
 
 use crate::Cpu;
 
@@ -186,6 +186,17 @@ impl Program {
     /// The symbol of this name.
     pub fn symbol(&self, name: &str) -> Option<&Symbol> {
         self.symbols.iter().find(|symbol| symbol.name == name)
+    }
+
+    /// The address that a user means by an entry: a number, or a symbol.
+    pub fn entry_at(&self, text: &str) -> Result<u16> {
+        let value = parse_number(text).or_else(|| self.symbol(text).map(|symbol| symbol.value.into()));
+        value.and_then(|value| value.try_into().ok()).ok_or_else(|| {
+            Diagnostic::error(format!("the entry `{text}` is neither an address nor a label of the program"))
+                .help("write an address as 32768, 0x8000 or '$8000'")
+                .suggest(text, self.symbols.iter().map(|symbol| symbol.name.as_str()))
+                .into()
+        })
     }
 }
 

@@ -18,7 +18,7 @@ Examples:
   tapesmith asm --dialect sjasmplus -D LIVES=3 main.asm -o game.tap
   tapesmith asm main.s sprites.s --origin 0x600 -o game.tap
 
-Files that the source saves go into OUT's folder, or without -o into the current one.";
+Files that the source saves go into the first OUT's folder, or without -o into the current one.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -26,32 +26,32 @@ pub struct Args {
     /// Source files, joined in order
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// The file to write: .bin, .tap, .tzx, .wav, .sna, .z80, .hex or .elf
+    /// A .bin, .tap, .tzx, .wav, .sna, .z80, .hex or .elf file to write; may be repeated
     #[arg(short, long, value_name = "OUT")]
-    output: Option<PathBuf>,
+    output: Vec<PathBuf>,
     /// Whose syntax the source is in [default: xa for .s files, otherwise z80]
     #[arg(long, ignore_case = true, value_parser = ["z80", "sjasmplus", "pasmo", "xa"])]
     dialect: Option<String>,
     /// A folder to look for included files in
-    #[arg(short = 'I', long, value_name = "DIR")]
+    #[arg(short = 'I', long, short_alias = 'i', alias = "inc", value_name = "DIR")]
     include: Vec<PathBuf>,
-    /// Define a name before the first line; its value is 1 unless given
-    #[arg(short = 'D', long, value_name = "NAME=VALUE", value_parser = define)]
-    define: Vec<(String, String)>,
+    /// Define a name before the first line; its value is 1 unless given, or $FFFF for pasmo
+    #[arg(short = 'D', long, short_alias = 'E', alias = "equ", value_name = "NAME=VALUE", value_parser = define)]
+    define: Vec<(String, Option<String>)>,
     /// The address of the first byte, until the source sets its own
     #[arg(long, value_name = "N", value_parser = ui::number::<u16>)]
     origin: Option<u16>,
-    /// Where a tape or a snapshot starts [default: as the source says, else `start`, else the first byte]
-    #[arg(long, value_name = "N", value_parser = ui::number::<u16>)]
-    entry: Option<u16>,
+    /// Where a tape or a snapshot starts: an address or a label [default: as the source says, else `start`, else the first byte]
+    #[arg(long, value_name = "N")]
+    entry: Option<String>,
     /// The machine of a tape or a snapshot: zx48, zx128 or oric [default: the smallest that fits]
     #[arg(long, value_name = "T")]
     target: Option<Target>,
     /// Write each line with its address, bytes and cycles
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, alias = "lst", value_name = "FILE")]
     listing: Option<PathBuf>,
     /// Write the symbols, as the dialect's own assembler does
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, alias = "sym", value_name = "FILE")]
     symbols: Option<PathBuf>,
     /// Write source-level debugging data for DeZog
     #[arg(long, value_name = "FILE")]
@@ -64,13 +64,13 @@ pub struct Args {
     opt: Option<String>,
 }
 
-fn define(text: &str) -> Result<(String, String), String> {
-    let (name, value) = text.split_once('=').unwrap_or((text, "1"));
+fn define(text: &str) -> Result<(String, Option<String>), String> {
+    let (name, value) = text.split_once('=').map_or((text, None), |(name, value)| (name, Some(value)));
     let is_name = name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_');
     if !is_name || name.contains(char::is_whitespace) || text.contains(['\n', '\r']) {
         return Err("write it as NAME or NAME=VALUE, on one line".into());
     }
-    Ok((name.into(), value.into()))
+    Ok((name.into(), value.map(Into::into)))
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -88,20 +88,29 @@ pub fn run(args: Args) -> Result<()> {
         ));
         return Err(problem.help("choose another --dialect or --target").into());
     }
-    let format = args.output.as_deref().map(Format::of).transpose()?;
-    let is_raw = format == Some(Format::Raw);
+    if let Some(path) = args.files.get(1).filter(|path| args.output.is_empty() && Format::is_output(path)) {
+        let problem = Diagnostic::error(format!("{} is not source", path.display()));
+        return Err(problem.help("put -o before the file to write").into());
+    }
+    let formats = args.output.iter().map(|path| Format::of(path)).collect::<Result<Vec<_>>>()?;
+    let needs_program = formats.iter().any(|&format| format != Format::Raw);
 
     let files = Files::new();
     let sources = args.files.iter().map(|path| files.read(path)).collect::<Result<Vec<_>>>()?;
     // The original assemblers also look where they are run from, which is mostly the main file's folder.
     let last_resorts = [folder_of(&args.files[0]).into(), PathBuf::new()];
+    let mut include = args.include;
+    if dialect == Some(Dialect::Sjasmplus) {
+        include.reverse(); // sjasmplus searches the last folder first.
+    }
+    let truth = dialect.map_or("1", Dialect::truth);
     let options = Options {
-        include_dirs: args.include.into_iter().chain(last_resorts).collect(),
-        defines: args.define,
+        include_dirs: include.into_iter().chain(last_resorts).collect(),
+        defines: args.define.into_iter().map(|(name, value)| (name, value.unwrap_or(truth.into()))).collect(),
         origin: args.origin,
-        details: format.is_some() && !is_raw || args.symbols.is_some() || args.sld.is_some(),
+        details: needs_program || args.entry.is_some() || args.symbols.is_some() || args.sld.is_some(),
         listing: args.listing.is_some(),
-        raw_only: is_raw,
+        raw_only: !formats.is_empty() && !needs_program,
         undocumented: args.undocumented,
         opt: args.opt.unwrap_or_default(),
         ..Options::default()
@@ -112,21 +121,22 @@ pub fn run(args: Args) -> Result<()> {
     };
     assembly.messages.iter().for_each(ui::say);
     ui::warn(&assembly.warnings);
-    if format.is_some() && assembly.bytes.is_empty() && assembly.saves.is_empty() {
+    if !formats.is_empty() && assembly.bytes.is_empty() && assembly.saves.is_empty() {
         ui::warn(&[Diagnostic::warning("the source makes no bytes")]);
     }
 
     let (packer, mut outputs) = (Packer { files: &files, target: args.target }, Outputs::new());
-    let folder = args.output.as_deref().map_or(Path::new(""), folder_of);
-    let mut is_saved = false;
+    let folder = args.output.first().map_or(Path::new(""), |path| folder_of(path));
+    let mut unsaved: Vec<_> = args.output.iter().zip(formats).collect();
     for save in &assembly.saves {
         let path = folder.join(&save.path);
         let bytes = stays_inside(folder, &path).and_then(|()| packer.contents(&save.contents, &path));
-        is_saved |= args.output.as_ref() == Some(&path);
+        unsaved.retain(|(output, _)| **output != path);
         outputs.add(path, bytes.map_err(|error| error.or_at(save.place.clone()))?);
     }
-    if let Some((path, format)) = args.output.as_ref().zip(format).filter(|_| !is_saved) {
-        outputs.add(path, packer.output(&mut assembly, format, path, args.entry)?);
+    let entry = args.entry.map(|entry| assembly.program.entry_at(&entry)).transpose()?;
+    for (path, format) in unsaved {
+        outputs.add(path, packer.output(&mut assembly, format, path, entry)?);
     }
     let program = &assembly.program;
     let style = match dialect {
@@ -143,7 +153,7 @@ pub fn run(args: Args) -> Result<()> {
     if let Some(path) = &args.listing {
         outputs.add(path, assembly.listing);
     }
-    if args.output.is_none()
+    if args.output.is_empty()
         && assembly.saves.is_empty()
         && args.listing.or(args.symbols).or(args.sld).is_none()
     {

@@ -140,3 +140,38 @@ fn the_tables_cycles_are_the_emulators() {
         }
     }
 }
+
+/// The bytes are those of sjasmplus 1.23.1 and pasmo 0.5.3.
+#[test]
+fn flags_mean_what_they_do_to_the_originals() {
+    let folder = Folder::new();
+    folder.write("a/x.inc", " db 1\n").write("b/x.inc", " db 2\n").write("s.asm", " include \"x.inc\"\n");
+    folder.ok("asm --dialect sjasmplus -Ia --inc=b s.asm -o s.bin --lst=s.lst --sym=s.sym");
+    folder.ok("asm --dialect pasmo -I a -I b s.asm -o p.bin");
+    assert_eq!([folder.read("s.bin"), folder.read("p.bin")], [[2], [1]]);
+
+    folder.write("p.asm", " if not FOO\n db 1\n endif\n dw FOO, BAR\n");
+    folder.ok("asm --dialect pasmo --equ FOO -E BAR=5 p.asm -o p.bin");
+    assert_eq!(folder.read("p.bin"), [0xFF, 0xFF, 5, 0]);
+    assert_says(&folder.fails("asm p.asm p.bin"), &["p.bin is not source", "put -o before"]);
+
+    let manifest = "dialect = 'pasmo'\norigin = 32768\ndefines = { FOO = true, BAR = false }";
+    let build = Folder::project(Target::Zx48, &folder.text("p.asm"), manifest).build().unwrap();
+    assert_eq!(build.program.segments[0].bytes, [0xFF, 0xFF, 0, 0]);
+}
+
+#[test]
+fn the_entry_may_be_a_label() {
+    let folder = Folder::new();
+    folder.write("a.s", M6502.replace("start", "_main")).ok("asm a.s --entry _main -o a.tap");
+    assert_eq!(memory_after_running(&folder, "a.tap")[0x9000], 42);
+    assert_says(&folder.fails("asm a.s --entry main -o a.tap"), &["neither an address", "`_main`"]);
+}
+
+#[test]
+fn one_run_writes_several_outputs() {
+    let folder = Folder::new();
+    folder.write("a.asm", Z80).ok("asm a.asm -o a.bin -o a.tap -o a.rom");
+    assert_eq!((folder.read("a.bin").len(), folder.read("a.rom").len()), (8, 8));
+    assert_eq!(memory_after_running(&folder, "a.tap")[0x9000], 42);
+}

@@ -18,6 +18,11 @@ pub enum Dialect {
 }
 
 impl Dialect {
+    /// The value of a define that is just switched on. pasmo's `not` is bitwise, so it needs every bit set.
+    pub fn truth(self) -> &'static str {
+        if self == Dialect::Pasmo { "65535" } else { "1" }
+    }
+
     /// Each dialect by the name that users give it.
     pub const NAMES: [(&'static str, Dialect); 3] =
         [("z80", Dialect::Z80), ("sjasmplus", Dialect::Sjasmplus), ("pasmo", Dialect::Pasmo)];

@@ -26,6 +26,11 @@ fn extension(path: &Path) -> String {
 }
 
 impl Format {
+    /// Whether a name is surely not that of source, as .z80 may be.
+    pub(super) fn is_output(path: &Path) -> bool {
+        ["bin", "tap", "tzx", "wav", "sna", "hex", "ihx", "elf"].contains(&extension(path).as_str())
+    }
+
     /// Bare bytes go by many names, such as .rom and .com, so any name that promises nothing else gets them.
     pub(super) fn of(path: &Path) -> Result<Format> {
         Ok(match extension(path).as_str() {
@@ -88,7 +93,7 @@ impl Packer<'_> {
         let program = &mut assembly.program;
         program.entry = entry.or(program.entry).or(saved_entry);
         match format {
-            Format::Raw => Ok(std::mem::take(&mut assembly.bytes)),
+            Format::Raw => Ok(assembly.bytes.clone()),
             Format::Hex
                 if program.segments.iter().any(|segment| segment.bank.is_some_and(|bank| bank != 0)) =>
             {

@@ -139,15 +139,7 @@ fn program(args: &Args, files: &Files) -> Result<Program> {
         });
     }
     if let Some(entry) = &args.entry {
-        let value = parse_number(entry).or_else(|| whole.symbol(entry).map(|symbol| symbol.value.into()));
-        whole.entry = Some(value.and_then(|value| value.try_into().ok()).ok_or_else(|| {
-            let error = Diagnostic::error(format!(
-                "the entry `{entry}` is neither an address nor a symbol of the program"
-            ));
-            error
-                .help("write it as 32768, 0x8000 or '$8000'")
-                .suggest(entry, whole.symbols.iter().map(|symbol| &*symbol.name))
-        })?);
+        whole.entry = Some(whole.entry_at(entry)?);
     }
     Ok(whole)
 }

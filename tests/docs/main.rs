@@ -1,0 +1,9 @@
+//! The manual, held to the product: its walk-throughs are followed, and its links lead somewhere.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod links;
+mod page;
+mod reader;
+mod switching;
+mod tutorial;
