@@ -25,7 +25,7 @@ pub struct Args {
     /// A project's folder, a tape (.tap, .tzx, .wav) or a snapshot (.sna, .z80)
     #[arg(default_value = ".", value_name = "DIR|TAPE")]
     path: PathBuf,
-    /// How many frames to run, from the start of the machine code; with --until, how many to wait [default: 250]
+    /// How many frames to run, from the start of the machine code; with --until, how many to wait [default: 250, or as long as the keys last]
     #[arg(long, value_name = "N", value_parser = ui::number::<u64>)]
     frames: Option<u64>,
     /// Stop when this label or address is reached
