@@ -23,6 +23,8 @@ use crate::value::{Node, Value};
 
 /// How many statements macros, repeats and includes may make in one pass.
 pub(crate) const MAX_WORK: u64 = 10_000_000;
+/// A long statement counts as one more for each so many bytes.
+pub(crate) const BYTES_A_STATEMENT: u64 = 64;
 
 /// One pass over the source. A [`FrontEnd`](crate::engine::FrontEnd) drives it.
 pub struct Assembler<'a> {
@@ -160,10 +162,10 @@ impl<'a> Assembler<'a> {
         }
     }
 
-    /// Counts text that a define or an argument made towards the limit on expansion.
+    /// Counts text that was read, or that a define or an argument made, towards the limit on expansion.
     #[inline]
     pub fn count_expansion(&mut self, bytes: usize) {
-        self.work += bytes as u64 / 64;
+        self.work += bytes as u64 / BYTES_A_STATEMENT;
     }
 
     #[cold]

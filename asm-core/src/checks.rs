@@ -39,14 +39,21 @@ impl Assembler<'_> {
     /// Makes it an error, with this message, if `condition` comes to zero.
     pub fn assert(&mut self, condition: Value, message: Vec<Part>) {
         if condition.known().is_none_or(|number| number == 0) {
-            self.checks.push(Check { condition: Some(condition), message, site: self.site });
+            self.keep(Some(condition), message);
         }
     }
 
     /// Prints a line.
     pub fn print(&mut self, message: Vec<Part>) {
         self.work += 16;
-        self.checks.push(Check { condition: None, message, site: self.site });
+        self.keep(None, message);
+    }
+
+    /// A message is kept to the end, so its text counts for more than text that is only read.
+    fn keep(&mut self, condition: Option<Value>, message: Vec<Part>) {
+        let size = |part: &Part| if let Part::Text(text) = part { text.len() } else { 8 };
+        self.work += message.iter().map(size).sum::<usize>() as u64 / 8;
+        self.checks.push(Check { condition, message, site: self.site });
     }
 
     /// Reads `first[, end]`, and asserts that the bytes from `first` up to `end` or here are in one page.

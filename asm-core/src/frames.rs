@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tapesmith_source::Diagnostic;
 
-use crate::assembler::{Assembler, MAX_WORK};
+use crate::assembler::{Assembler, BYTES_A_STATEMENT, MAX_WORK};
 use crate::passes::FrontEnd;
 use crate::problems::{Site, Step};
 use crate::split::{Position, Statement, split};
@@ -134,8 +134,11 @@ impl Assembler<'_> {
                     self.end_round(front);
                     break;
                 }
-                self.site = Site { offset: base + frame.position.offset as u32, context };
+                let start = frame.position.offset;
+                self.site = Site { offset: base + start as u32, context };
                 let piece = split(family, text, &mut frame.position, &mut buffer);
+                let length = frame.position.offset - start;
+                self.count_expansion(length);
                 if piece.open_comment {
                     self.never_closed(self.site, "comment", "*/");
                 }
@@ -187,8 +190,9 @@ impl Assembler<'_> {
         let (mut depth, mut buffer) = (0, Vec::new());
         while frame.position.offset < text.len() {
             let end = frame.position.offset;
-            self.work += 1;
-            match nesting(split(self.syntax.family, text, &mut frame.position, &mut buffer).statement) {
+            let piece = split(self.syntax.family, text, &mut frame.position, &mut buffer);
+            self.work += 1 + (frame.position.offset - end) as u64 / BYTES_A_STATEMENT;
+            match nesting(piece.statement) {
                 Nesting::Plain => {}
                 Nesting::Opens => depth += 1,
                 Nesting::Closes(kept) if depth == 0 => return Some(Body { source, start, end: end + kept }),
@@ -307,6 +311,10 @@ impl Assembler<'_> {
             self.arguments.innermost = arguments.1;
         }
         self.site = self.callers[context as usize].0;
+        // An expression of later symbols is kept, and a short statement can hold many.
+        if self.nodes.len() as u64 > 2 * self.work_allowed {
+            return self.give_up();
+        }
         let again = repeat.as_ref().is_some_and(|repeat| self.begin_round(repeat, round, front));
         match self.frames.last_mut() {
             Some(frame) if again => {

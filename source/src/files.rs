@@ -96,6 +96,11 @@ fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
 /// folders, and a part that does not exist as written is looked for in any letter case.
 pub fn locate(folder: &Path, name: &str) -> PathBuf {
     let name = name.replace('\\', "/");
+    // Every name in a user's file comes through here, so this keeps a fuzzer's inside the folder.
+    #[allow(unexpected_cfgs)]
+    if cfg!(fuzzing) {
+        return folder.join(Path::new(&name).file_name().unwrap_or("none".as_ref()));
+    }
     let exact = folder.join(&name);
     if exact.exists() {
         return exact;

@@ -12,7 +12,15 @@ use crate::{Diagnostic, Error, Files, Result};
 /// The files that a job will write. Each goes to a temporary file first, and none takes its name
 /// until all are complete, so a full disk or a kill leaves the earlier outputs whole.
 #[derive(Debug, Default)]
-pub struct Outputs(Vec<(PathBuf, Vec<u8>)>);
+pub struct Outputs(Vec<Output>);
+
+#[derive(Debug)]
+struct Output {
+    path: PathBuf,
+    bytes: Vec<u8>,
+    /// The folder that it may not leave.
+    inside: Option<PathBuf>,
+}
 
 impl Outputs {
     /// No outputs yet.
@@ -22,7 +30,18 @@ impl Outputs {
 
     /// Adds one. Its folder is made if need be.
     pub fn add(&mut self, path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> &mut Outputs {
-        self.0.push((path.into(), bytes.into()));
+        self.0.push(Output { path: path.into(), bytes: bytes.into(), inside: None });
+        self
+    }
+
+    /// Adds one whose name came from an input, not from the user. No link may lead it out of `folder`.
+    pub fn add_inside(
+        &mut self,
+        folder: &Path,
+        name: impl AsRef<Path>,
+        bytes: impl Into<Vec<u8>>,
+    ) -> &mut Outputs {
+        self.0.push(Output { path: folder.join(name), bytes: bytes.into(), inside: Some(folder.to_owned()) });
         self
     }
 
@@ -30,7 +49,7 @@ impl Outputs {
     pub fn write(&self, files: &Files) -> Result<()> {
         self.check(files)?;
         let mut staged = Vec::new();
-        for (path, bytes) in &self.0 {
+        for Output { path, bytes, .. } in &self.0 {
             staged.extend(stage(path, bytes).map_err(|error| unwritable(path, &error))?);
         }
         for (temporary, path) in staged {
@@ -43,9 +62,13 @@ impl Outputs {
         let inputs: BTreeSet<_> =
             files.inputs().iter().filter_map(|input| input.canonicalize().ok()).collect();
         let mut seen = BTreeSet::new();
-        for (path, _) in &self.0 {
+        for Output { path, inside, .. } in &self.0 {
             let real = real_path(path);
+            let is_outside = |folder: &PathBuf| !real.starts_with(real_path(&Path::new(".").join(folder)));
             let fault = match () {
+                () if inside.as_ref().is_some_and(is_outside) => {
+                    "is a link that leads out of the output folder"
+                }
                 () if real.is_dir() => "is a folder",
                 () if inputs.contains(&real) => "is an input, and would be overwritten",
                 () if !seen.insert(real) => "would be written twice",
@@ -104,7 +127,10 @@ impl Error {
     pub fn save_attachments(mut self, folder: &Path, files: &Files) -> Error {
         for attachment in std::mem::take(&mut self.attachments) {
             let path = folder.join(&attachment.name);
-            match (Outputs::new().add(&path, attachment.bytes).write(files), self.diagnostics.last_mut()) {
+            match (
+                Outputs::new().add_inside(folder, &attachment.name, attachment.bytes).write(files),
+                self.diagnostics.last_mut(),
+            ) {
                 (Ok(()), Some(last)) => last.notes.push(format!("see {}", path.display())),
                 (Ok(()), None) => {}
                 (Err(failure), _) => self.diagnostics.extend(failure.diagnostics),

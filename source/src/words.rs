@@ -12,6 +12,10 @@ pub fn parse_number(text: &str) -> Option<i64> {
 
 /// The one of `known` that `name` is most likely a misspelling of, if any is near.
 pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // Comparing takes time by the square of the length, and no one types a name as long as this.
+    if name.len() > 200 {
+        return None;
+    }
     let (name, most) = (name.to_lowercase(), (name.len() / 3).clamp(1, 4));
     known
         .into_iter()

@@ -130,9 +130,9 @@ pub fn run(args: Args) -> Result<()> {
     let mut unsaved: Vec<_> = args.output.iter().zip(formats).collect();
     for save in &assembly.saves {
         let path = folder.join(&save.path);
-        let bytes = stays_inside(folder, &path).and_then(|()| packer.contents(&save.contents, &path));
+        let bytes = packer.contents(&save.contents, &path);
         unsaved.retain(|(output, _)| **output != path);
-        outputs.add(path, bytes.map_err(|error| error.or_at(save.place.clone()))?);
+        outputs.add_inside(folder, &save.path, bytes.map_err(|error| error.or_at(save.place.clone()))?);
     }
     let entry = args.entry.map(|entry| assembly.program.entry_at(&entry)).transpose()?;
     for (path, format) in unsaved {
@@ -166,19 +166,4 @@ pub fn run(args: Args) -> Result<()> {
 
 fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(Path::new(""))
-}
-
-/// Refuses a path under `folder` that a link leads out of it.
-fn stays_inside(folder: &Path, path: &Path) -> Result<()> {
-    let real = |path: &Path| Path::new(".").join(path).canonicalize().ok();
-    match (real(folder), path.ancestors().find_map(real)) {
-        (Some(folder), Some(found)) if !found.starts_with(&folder) => {
-            let problem = Diagnostic::error(format!(
-                "{} is a link that leads out of the output folder",
-                path.display()
-            ));
-            Err(problem.help("source writes only under that folder; save it under another name").into())
-        }
-        _ => Ok(()),
-    }
 }

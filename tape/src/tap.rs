@@ -49,5 +49,10 @@ pub(crate) fn write(blocks: &[Block]) -> Result<Vec<u8>> {
         .help("write a .tzx or a .wav file")
         .into());
     }
+    if out.is_empty() {
+        return Err(
+            Diagnostic::error("this tape holds no data for a .tap file, only pauses and notes").into()
+        );
+    }
     Ok(out)
 }

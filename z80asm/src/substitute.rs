@@ -240,7 +240,10 @@ impl Front<'_> {
             (Directive::Undefine, _) => return Ok(()),
             (Directive::Define, _) => Define::Text(cursor.take_rest().to_vec()),
             (_, Some(Define::Array(mut items))) if is_again => {
-                items.extend(arguments(cursor, asm.syntax.family));
+                let more = arguments(cursor, asm.syntax.family);
+                // Each item is kept, so it counts as a few statements.
+                asm.count_expansion(more.len() * 256 + more.iter().map(Vec::len).sum::<usize>() * 8);
+                items.extend(more);
                 Define::Array(items)
             }
             _ => Define::Array(arguments(cursor, asm.syntax.family)),

@@ -64,3 +64,14 @@ fn defines_that_double_are_refused() {
         assert!(error.diagnostics[0].message.contains("expands to over 1 MiB"), "{dialect}");
     }
 }
+
+#[test]
+fn a_long_statement_counts_for_its_length_in_a_repeat() {
+    let (text, list) = ("x".repeat(1 << 18), "1,".repeat(50_000));
+    for body in [format!("v = 1 ;{text}"), format!(" display \"{text}\""), format!(" defarray+ list {list}1")]
+    {
+        let source = format!(" defarray list 1\n dup 100000\n{body}\n edup\n");
+        let error = assemble("sjasmplus", source, &Options::default()).unwrap_err();
+        assert!(error.diagnostics[0].message.contains("expands to more than"), "{}", &body[..10]);
+    }
+}

@@ -16,6 +16,8 @@ const SPECTRUM_FLOOR: u32 = 0x6000;
 /// From here up, games keep interrupt tables and stacks.
 const SPECTRUM_CEILING: u32 = 0xFD00;
 const PAGED: u32 = 0xC000;
+/// Placing takes time by the square of this.
+const MAX_RANGES: usize = 256;
 
 /// The `free` and `reserve` keys of `[memory]`.
 #[derive(Clone, Debug)]
@@ -30,6 +32,10 @@ impl Memory {
     pub fn read(table: &Table, target: Target) -> Result<Memory> {
         let spans = |key: &str| -> Result<Option<Vec<Span>>> {
             let ranges = table.get::<Vec<RangeInclusive<u16>>>(key)?;
+            if let Some(count) = ranges.as_ref().map(Vec::len).filter(|&count| count > MAX_RANGES) {
+                let message = format!("`{key}` has {count} ranges, and the limit is {MAX_RANGES}");
+                return Err(table.error(key, message).help("join those that lie close together").into());
+            }
             let span = |range: &RangeInclusive<u16>| u32::from(*range.start())..u32::from(*range.end()) + 1;
             Ok(ranges.map(|ranges| ranges.iter().map(span).collect()))
         };

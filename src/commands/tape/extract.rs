@@ -43,9 +43,8 @@ pub fn run(args: Args) -> Result<()> {
     }
     let (mut outputs, mut summary) = (Outputs::new(), Vec::new());
     for (name, bytes) in parts {
-        let path = args.output.join(name);
-        summary.push(format!("{}: {} bytes", path.display(), bytes.len()));
-        outputs.add(path, bytes);
+        summary.push(format!("{}: {} bytes", args.output.join(&name).display(), bytes.len()));
+        outputs.add_inside(&args.output, name, bytes);
     }
     outputs.write(&files)?;
     ui::say(summary.join("\n"));

@@ -95,7 +95,10 @@ impl<'a> Line<'a> {
         let (mut at_start, mut in_parameters) = (true, false);
         loop {
             self.rest = self.rest.trim_start();
-            let Some(next) = self.rest.chars().next() else { return Ok(()) };
+            // The caller reports a line that is too long.
+            let Some(next) = self.rest.chars().next().filter(|_| self.out.len() <= MAX_SIZE) else {
+                return Ok(());
+            };
             let word = self.run(|c| c.is_ascii_alphanumeric() || c == '$');
             let keyword = keyword(self.rest, at_start);
             let is_command =
@@ -140,7 +143,8 @@ impl<'a> Line<'a> {
 
     fn remark(&mut self) -> Result<()> {
         self.rest = self.rest.strip_prefix([' ', '\t']).unwrap_or(self.rest);
-        while !self.rest.trim_start().is_empty() {
+        let blanks = self.rest.len() - self.rest.trim_end().len();
+        while self.rest.len() > blanks {
             self.character()?;
         }
         Ok(())

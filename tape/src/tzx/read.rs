@@ -45,7 +45,8 @@ pub(crate) fn read(bytes: &[u8]) -> Parsed<Vec<Block>> {
         items.push(item);
         rest = tail;
     }
-    let blocks = unroll(&items)?;
+    let mut blocks = unroll(&items)?;
+    blocks.retain(|block| !matches!(block, Block::Pulses(pulses) if pulses.is_empty()));
     if blocks.is_empty() { Err("it holds no blocks".into()) } else { Ok(blocks) }
 }
 

@@ -77,3 +77,12 @@ fn mistakes_are_named_and_placed() {
 fn oric_basic_is_listed() {
     assert_eq!(list_oric(b"\x0E\x05\x0A\x00\xB6\"\":\xBF#600\x00\x00\x00\x55"), "10 CLOAD\"\":CALL#600\n");
 }
+
+#[test]
+fn a_line_past_the_limit_is_not_read_to_its_end() {
+    for text in
+        [format!("10 PRINT {}\u{7}", "1+".repeat(1 << 20)), format!("10 REM {}x", " ".repeat(1 << 20))]
+    {
+        assert!(tokens(&text).unwrap_err().to_string().contains("limit of 41000 bytes"));
+    }
+}

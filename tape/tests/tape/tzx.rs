@@ -78,3 +78,9 @@ fn recordings_and_symbols_become_pulses() {
         [100, 100, 20, 10, 10, 20]
     );
 }
+
+#[test]
+fn a_tape_with_nothing_to_play_does_not_convert_to_an_empty_file() {
+    assert!(read(&[&[0x13, 0]]).unwrap_err().contains("holds no blocks"));
+    assert!(read(&[b"\x30\x02hi"]).unwrap().to_tap().unwrap_err().to_string().contains("holds no data"));
+}

@@ -10,7 +10,15 @@ use super::{Fault, Read, check_size, fit_tags, png};
 use crate::colour::CLEAR;
 use crate::{Image, Picture, Tag};
 
+/// Room for some 50,000 frames. Parsed, a file can take 16 times its size.
+const MAX_SIZE: usize = 16 << 20;
+
 pub fn read(files: &Files, file: &Arc<File>) -> Result<Picture> {
+    file.check_is_text()?;
+    if file.bytes().len() > MAX_SIZE {
+        let fault = Fault::new(format!("it is over the limit of {} MiB for a sheet's JSON", MAX_SIZE >> 20));
+        return Err(fault.help("export fewer frames to a sheet").within(file).into());
+    }
     let text = String::from_utf8_lossy(&file.bytes()[file.text_start()..]);
     let json = jzon::parse(&text).map_err(|error| Fault::damaged(error).within(file))?;
     if !json.has_key("frames") {

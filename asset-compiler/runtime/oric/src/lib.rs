@@ -29,6 +29,8 @@ mod scenes;
 mod shape;
 mod table;
 
+use std::collections::HashSet;
+
 use tapesmith_art::{Colours, Rows, Sheet, oric_table, split_line_table};
 use tapesmith_link::{Cost, Library, Name, Piece, Runtime, Sprite, Used};
 use tapesmith_program::Target;
@@ -74,8 +76,20 @@ impl Runtime for Oric {
     }
 
     fn check(&self, sprite: &Sprite<()>) -> Result<()> {
+        // Refused here, before the time is spent on making what cannot be placed.
+        let Sprite { entry, sheet, step, .. } = sprite;
+        let pictures: HashSet<_> = sheet.frames.iter().collect();
+        let cell_pixels = if sheet.rows == Rows::All { 6 } else { 12 };
+        let cells: usize = pictures.iter().map(|frame| frame.solid.count() / cell_pixels).sum();
+        let least = 2 * cells * usize::from(6 / step);
+        if least > 0x10000 {
+            let message = format!("`{}` would take over {least} bytes at step {step}", entry.name);
+            return Err(Diagnostic::error(message)
+                .help("use a larger `step`, or fewer or smaller frames")
+                .into());
+        }
         // Whether a change of ink finds a blank byte depends on the shift.
-        let shape = Shape::new(&sprite.sheet, sprite.step.into())?;
+        let shape = Shape::new(sheet, usize::from(*step))?;
         if shape.images.iter().flatten().flat_map(|row| &row.changes).any(|change| change.ink == 0) {
             let error = Diagnostic::error("black ink cannot show, as a split-line sprite's paper is black");
             return Err(error
