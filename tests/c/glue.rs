@@ -251,7 +251,7 @@ fn sdcc_programs_start_read_keys_and_call_cheaply() {
 #[test]
 fn every_routine_has_a_prototype() {
     let oric = "background ball_data frame_ticks keys_down sentinels_ceiling sentinels_floor sprite_x sprite_y unpack_to";
-    let spectrum = "background ball_data ball_ink ball_sprite keys_down keys_map screen_paging sprite_list";
+    let spectrum = "background ball_data ball_ink ball_sprite keys_down keys_map screen_paging sprite_list sprite_list_pace";
     for (target, expected) in [(Target::Oric, oric), (Target::Zx128, spectrum)] {
         let folder = project(target, "hex = 'main.ihx'\nuses = []");
         let uses = every_name(&folder);

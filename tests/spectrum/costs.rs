@@ -113,12 +113,8 @@ handler: ret
         folder.write(&format!("{name}.sprite"), model::text(frames));
     }
     let build = folder.build().unwrap();
-    let mean = build.sprites.iter().map(|sprite| sprite.cost.draw.mean).sum::<u32>() / 10;
-    assert!(
-        mean < 2500,
-        "{mean}: {:?}",
-        build.sprites.iter().map(|sprite| sprite.blitter).collect::<Vec<_>>()
-    );
+    let blitters: Vec<_> = build.sprites.iter().map(|sprite| sprite.blitter).collect();
+    assert!(blitters.iter().filter(|&&blitter| blitter == "shifting").count() <= 2, "{blitters:?}");
 
     let mut bench = Bench::load(Target::Zx48, &build.tape, &build.program).unwrap();
     bench.run_until("ready").unwrap();

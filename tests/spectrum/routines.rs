@@ -1,8 +1,11 @@
 //! The routines that are the same for every game.
 
+use tapesmith_asset_compiler::Target;
+use tapesmith_emulator::Bench;
 use tapesmith_emulator::Register::*;
 
 use crate::blitters::seeded;
+use crate::common::Folder;
 use crate::costs::creature;
 use crate::model::{self, Picture, WHOLE};
 use crate::rig::Case;
@@ -60,7 +63,7 @@ fn the_three_automasks_give_one_screen() {
         let folder = when_building.folder(&["hero_draw"]);
         folder.write("tapesmith.toml", folder.text("tapesmith.toml").replace("'shape'", "'outline'"));
         let build = folder.build().unwrap();
-        let mut built = tapesmith_emulator::Bench::load(build.target, &build.tape, &build.program).unwrap();
+        let mut built = Bench::load(build.target, &build.tape, &build.program).unwrap();
         let mut rig = while_drawing.load(&["hero_draw", "hero_automask", "hero_put", "real_draw"]);
 
         let scenery = rig.scenery(rng);
@@ -208,9 +211,9 @@ each_frame:
         ret
 count:  db 0
 ";
-    for target in [tapesmith_asset_compiler::Target::Zx48, tapesmith_asset_compiler::Target::Zx128] {
-        let build = crate::common::Folder::project(target, source, "").build().unwrap();
-        let mut bench = tapesmith_emulator::Bench::load(target, &build.tape, &build.program).unwrap();
+    for target in [Target::Zx48, Target::Zx128] {
+        let build = Folder::project(target, source, "").build().unwrap();
+        let mut bench = Bench::load(target, &build.tape, &build.program).unwrap();
         bench.run_until("ready").unwrap();
         assert_eq!(bench.byte("count").unwrap(), 1);
         let registers = [AF, BC, DE, HL, IX, IY, AltAF, AltBC, AltDE, AltHL];
@@ -221,5 +224,19 @@ count:  db 0
             (bench.byte("count").unwrap(), registers.map(|register| bench.get(register))),
             (11, [0x1234; 10])
         );
+    }
+}
+
+#[test]
+fn frame_pace_keeps_a_steady_rate_whatever_the_work() {
+    let source = " org $8000\nstart: ld a,3\n call frame_pace\npaced: jr start\n";
+    let build = Folder::project(Target::Zx48, source, "uses = ['frame_wait']").build().unwrap();
+    let mut bench = Bench::load(build.target, &build.tape, &build.program).unwrap();
+    bench.run_until("paced").unwrap();
+    for (work, frames) in [(0, 3), (1, 3), (2, 3), (5, 5), (200, 200), (0, 3)] {
+        let before = bench.frame();
+        (0..work).for_each(|_| _ = bench.call("frame_wait", &[]).unwrap());
+        bench.run_until("paced").unwrap();
+        assert_eq!(bench.frame() - before, frames);
     }
 }

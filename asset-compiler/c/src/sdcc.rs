@@ -43,6 +43,7 @@ pub static COMPILER: Compiler = Compiler {
         ("keys_map", "unsigned char @[5]"),
         ("screen_paging", "unsigned char @"),
         ("sprite_list", "struct sprite_slot @[]"),
+        ("sprite_list_pace", "unsigned char @"),
     ],
 };
 
@@ -79,6 +80,13 @@ const ROUTINES: &[(&str, Call)] = &[
     ("background_restore", Call::PLAIN),
     ("background_restore_box", BOX),
     ("frame_tick", Call::PLAIN),
+    (
+        "frame_pace",
+        takes(
+            "unsigned char ticks",
+            "ld b,a : ld a,i : ld a,b : jp pe,@ : ld a,i : ld a,b : jp pe,@ : ld iy,#0x5C3A : call @ : di : ret",
+        ),
+    ),
     ("frame_wait", WAIT),
     ("interrupts_start", takes("void (*handler)(void)", "")),
     ("joystick_read", READ),

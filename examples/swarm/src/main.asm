@@ -36,8 +36,12 @@ frame:  call fly
 
 fly:    ld hl,beat
         inc (hl)
-        ld c,(hl)
-        ld hl,sprite_list+slot_y
+        ld c,$55                ; every other bee has its wings up, and they change every other frame
+        bit 1,(hl)
+        jr z,.wings
+        rlc c
+.wings: ld hl,sprite_list+slot_y
+        ld de,slot_size+slot_y-slot_frame
         ld b,sprite_list_length
 .bee:   ld a,(hl)               ; y
         inc l
@@ -50,36 +54,30 @@ fly:    ld hl,beat
         inc l
         ld a,(hl)               ; x
         inc l
-        ld d,(hl)
-        add a,d
+        add a,(hl)
         cp RIGHT+1
         call nc,.turn
         dec l
         ld (hl),a
         inc l
+        ld a,(hl)               ; the frame: two if it flies left, and one for the wings
         inc l
-        inc c                   ; the frame: two for facing left, and one for the wings
-        ld e,c
-        ld a,d
         rlca
-        rr e
-        rr e
+        rlc c
         rla
         and 3
         ld (hl),a
-        ld a,l
-        add a,slot_size+slot_y-slot_frame
-        ld l,a
+        add hl,de
         djnz .bee
         ret
 
 ; The speed at HL has taken A off the screen: takes the step back, and reverses the speed.
 .turn:  sub (hl)
-        ld e,a
+        push af
         xor a
         sub (hl)
         ld (hl),a
-        ld a,e
+        pop af
         ret
 
 beat:   db 0

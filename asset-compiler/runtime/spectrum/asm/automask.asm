@@ -9,7 +9,8 @@
 ; Fills a buffer with the REAL table of a picture.
 ; In: HL = the ink, in rows of whole bytes; DE = the buffer, which is twice as long;
 ; B = height and C = width, in pixels (a width of 0 is 256).
-; Changes AF, BC, DE, HL, AF', BC' and DE'. 124 T a byte at 24x24, and 135 to 160 at other widths. 290 bytes.
+; Changes AF, BC, DE, HL, AF', BC' and DE'.
+; A byte takes 124.9 T at 24x24, 178 at 16x16 and 150 at 64x64. 315 bytes.
 automask_make:
         exx
         push hl

@@ -2,7 +2,7 @@
 ; SPDX-License-Identifier: MIT-0
 
 ; ---- background_capture cold
-; Copies the screen to the background. Changes AF, BC, DE and HL. 21 T a byte; 16 bytes.
+; Copies the screen to the background. Changes AF, BC, DE and HL. 21 T a byte; 17 bytes.
 background_capture:
         ld a,(__screen)
         add a,$40
@@ -14,7 +14,7 @@ background_capture:
         ret
 
 ; ---- background_restore cold
-; Copies the background to the screen. Changes AF, BC, DE and HL. 21 T a byte; 16 bytes.
+; Copies the background to the screen. Changes AF, BC, DE and HL. 21 T a byte; 17 bytes.
 background_restore:
         ld a,(__screen)
         add a,$40
@@ -28,7 +28,7 @@ background_restore:
 ; ---- background_capture_box
 ; Copies a part of the screen to the background, or back. It is widened to whole bytes, and cut at
 ; the screen's edges. In: D = y, E = x, B = height, C = width, in pixels (a width of 0 is 256).
-; Changes AF, BC, DE, HL and BC'. About 600 T, and for each line 64 T and 16 a byte. 50 bytes.
+; Changes AF, BC, DE, HL and BC'. About 400 T, and for each line 80 T and 16 a byte. 43 bytes.
 background_capture_box:
         ld a,(__screen)
         ld h,a
@@ -65,7 +65,7 @@ __copy_pixels:
 ; ---- __copy_box
 ; Copies a box between the screen and the background. __restore_box goes to the screen; __copy_box
 ; takes H = pages from the main screen to the source, and L = pages to the destination.
-; Changes AF, BC, DE, HL and BC'. About 350 T, and for each line 64 T and 16 a byte. 142 bytes.
+; Changes AF, BC, DE, HL and BC'. About 200 T, and for each line 80 T and 16 a byte. 139 bytes.
 __restore_box:
         ld a,(__screen)
         ld l,a
@@ -130,7 +130,7 @@ __copy_box:
 
 ; ---- __cells
 ; In: a box. Out: HL = its first attribute on the main screen, B = its rows of cells.
-; Changes AF. 110 T, 27 bytes.
+; Changes AF. 108 T, 27 bytes.
 __cells:
         ld a,d
         or $F8
@@ -156,7 +156,7 @@ __cells:
 
 ; ---- __paint
 ; Colours the cells of a box. In: H = the bits to keep, L = the bits to set, A = pages from the main
-; screen. Changes AF, AF' and HL. 224 T, and for each row of cells 51 T and 39 a cell. 40 bytes.
+; screen. Changes AF, AF' and HL. 218 T, and for each row of cells 52 T and 39 a cell. 37 bytes.
 __paint:
         push bc
         push de
@@ -192,7 +192,7 @@ __paint:
 
 ; ---- __copy_cells
 ; As __restore_box and __copy_box, for the attributes of the box's cells.
-; Changes AF, AF' and HL. About 270 T, and for each row of cells 75 T and 21 a cell. 50 bytes.
+; Changes AF, AF' and HL. 289 T, and for each row of cells 62 T and 21 a cell. 49 bytes.
 __restore_cells:
         ld a,(__screen)
         ld l,a

@@ -8,13 +8,32 @@ frame_wait:
         halt
         ret
 
+; ---- frame_pace
+; Waits until A interrupts have come since it last returned; if they have, it returns at once.
+; Enables interrupts. Changes AF, B and HL. 22 bytes.
+frame_pace:
+        ei
+        ld hl,(__ticks)
+        ld b,a
+.last:  ld a,0
+        neg
+        add a,(hl)
+        sub b
+        jr nc,.done
+.wait:  halt
+        inc a
+        jr nz,.wait
+.done:  ld a,(hl)
+        ld (.last+1),a
+        ret
+
 ; ---- __ticks
 ; The address of a byte that each interrupt counts up: the ROM's FRAMES, until frame_tick is called.
 __ticks:
         dw $5C78
 
 ; ---- frame_tick
-; Tells the sprite list of an interrupt. A program's own handler calls it. Changes nothing. 89 T, 13 bytes.
+; Tells the sprite list and frame_pace of an interrupt. A program's own handler calls it. Changes nothing. 89 T, 13 bytes.
 frame_tick:
         push af
         push hl
@@ -35,7 +54,7 @@ __vectors:
 
 ; Replaces the ROM's interrupt with one in mode 2, and enables it. IY is then the program's to use.
 ; In: HL = a routine to call each time, which may change any register, or 0 for none.
-; Changes AF, HL and I. An interrupt takes 149 T, or 397 and the routine's time.
+; Changes AF, HL and I. An interrupt takes 149 T, or 408 and the routine's time.
 interrupts_start:
         di
         ld (.call+1),hl

@@ -6,7 +6,7 @@
 
 ; ---- keys_read
 ; Reads the keyboard into keys_down. Out: A = the directions of the keys in keys_map.
-; Changes F, BC, DE and HL. 1,103 T, 36 bytes.
+; Changes F, BC, DE and HL. 1,141 T, 36 bytes.
 keys_read:
         ld hl,keys_down
         ld bc,$FEFE
@@ -29,7 +29,7 @@ keys_read:
         ret
 
 ; ---- __key_down
-; In: A = a key's code. Out: A is not zero, and NZ, if it was down. Changes HL. 79 T, 15 bytes.
+; In: A = a key's code. Out: A is not zero, and NZ, if it was down. Changes HL. 75 T, 14 bytes.
 __key_down:
         push af
         and 7
@@ -51,7 +51,7 @@ keys_down:
 ; ---- keys_test
 ; Tells whether a key was down at the last keys_read.
 ; In: A = a capital letter, a digit, a space, 13 for Enter, 1 for Caps Shift or 2 for Symbol Shift.
-; Out: A is not zero, and NZ, if it was. Changes BC and HL. At most 1,120 T. 36 bytes.
+; Out: A is not zero, and NZ, if it was. Changes BC and HL. At most 1,098 T. 37 bytes.
 keys_test:
         ld hl,__key_names
         ld bc,40
@@ -80,7 +80,7 @@ keys_test:
 ; ---- keys_pressed
 ; Finds a key that was down at the last keys_read, for menus and for redefining keys.
 ; Out: A = its name as keys_test takes it, and C = its code for keys_map; or A = 0 and Z if none was.
-; Changes DE and HL. At most 6,400 T. 32 bytes.
+; Changes DE and HL. At most 5,800 T. 26 bytes.
 keys_pressed:
         ld de,__key_names
         ld c,8
@@ -102,7 +102,7 @@ keys_pressed:
 
 ; ---- joystick_read
 ; Out: A = the directions of a Kempston joystick, or 0 if the machine has no interface for one.
-; Changes F and B. 49 T; the first call takes 1,500 more. 34 bytes.
+; Changes F and B. 40 T; the first call takes about 1,700. 25 bytes.
 joystick_read:
 .test:  jr .probe
         in a,($1F)

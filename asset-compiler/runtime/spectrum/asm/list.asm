@@ -9,14 +9,16 @@
 ; lines since the interrupt, and each sprite adds the least time that it can take. The sweep may run on
 ; past the next interrupt; the clock restarts there, and carries over to the next call.
 ;
-; A sprite's description is its last line, three bytes of jump to its erasing, and its drawing; both
-; add to IX. A slot is that address, y, x, the frame and, in a list that clips, y cut to the screen.
-; A note of what was drawn is the top line, the position, the frame and the description.
+; A slot:         0 the sprite's description, 2 y, 4 x, 6 the frame.
+; A description:  0 the lines below its top that it may change, 1 its erasing, 4 its drawing. In a list
+;                 that clips: 4 its drawing and 7 its erasing from a negative position, 13 its drawing.
+; A note of what was drawn: the top line, x, the frame, and the address of its erasing less one. For a
+; negative position, the low byte of y and the two signs follow. The notes end with 255.
 
 ; ---- sprite_list_update
 ; Waits until the beam has passed, then erases what the last call drew and draws what the slots hold.
-; Changes AF, BC, DE, HL, AF', BC' and DE', and enables interrupts.
-; About 700 T a sprite (1,050 if the list clips) beside its drawing and erasing; 130 an empty slot.
+; Changes AF, BC, DE, HL, AF', BC' and DE', and enables interrupts. About 750 T a sprite beside its
+; drawing and erasing, or 920 if the list clips; 160 or 190 an empty slot. 430 or 580 bytes.
 sprite_list_update:
         push ix
         exx
@@ -24,6 +26,7 @@ sprite_list_update:
         ld hl,(__ticks)
         ld (.tick+1),hl
         ld (.wait_tick+1),hl
+        ld (__list_read.tick+1),hl
         ei
         ld ix,(.clock)
         ld a,(sprite_list_pace)
@@ -33,7 +36,9 @@ sprite_list_update:
         sub (hl)
         jr z,.started
         ld b,a                  ; the interrupts still to come
-        jp p,.halt
+        dec a
+        cp c
+        jr c,.halt
         ld b,1                  ; late: only the next one can set the clock right
 .halt:  halt
         djnz .halt
@@ -42,38 +47,14 @@ sprite_list_update:
         dec c
         jr z,.timed
         ld ix,0                 ; the last sweep's clock counts from some earlier interrupt
-.timed:
-        ld a,(hl)
+.timed: ld a,(hl)
         ld (.chased+1),a
         ld (.seen+1),a
+        ld (__list_read.seen+1),a
         ld hl,0
         ld (.clock),hl
         ld a,$D4                ; call nc
         ld (.behind),a
-
-        if __list_clips
-        ld hl,sprite_list+2
-        ld b,sprite_list_length
-.key:   ld c,(hl)
-        inc l
-        ld a,(hl)
-        or a
-        jr z,.near
-        rla
-        sbc a,a
-        cpl
-        ld c,a
-.near:  ld a,c
-        cp 192
-        jr c,.keyed
-        ld a,191
-.keyed: set 2,l
-        ld (hl),a
-        inc l
-        inc l
-        inc l
-        djnz .key
-        endif
 
 ; Sorts the order by top line. It is seldom far from the last frame's.
         ld de,__list_order
@@ -92,9 +73,19 @@ sprite_list_update:
         or a
         jr z,.here
         ld l,a
-        ld a,c
-        cp (hl)
-        jr nc,.here
+        if __list_clips
+        inc l
+        ld a,(hl)
+        dec l
+        sub 1
+        sbc a,a
+        and (hl)
+        else
+        ld a,(hl)
+        endif
+        scf
+        sbc a,c
+        jr c,.here
         ld a,l
         inc e
         ld (de),a
@@ -109,14 +100,23 @@ sprite_list_update:
 
 .sort:  ld a,(de)
         ld l,a
+        if __list_clips
+        inc l
         ld a,(hl)
+        dec l
+        sub 1
+        sbc a,a
+        and (hl)                ; 0 above the screen
+        else
+        ld a,(hl)
+        endif
         cp c
         jr c,.insert
         ld c,a
 .sorted:
         inc e
         djnz .sort
-        ld bc,sprite_list_length*50*128/__line_cycles
+        ld bc,128*(400+sprite_list_length*(50+26*__list_clips))/__line_cycles
         add ix,bc
 
         ld hl,(.spare)          ; the two sets of notes change places
@@ -129,8 +129,7 @@ sprite_list_update:
 
         if __save_under
         ld a,127                ; saved pixels go back all at once, so below the whole picture
-        cp ixh
-        call nc,.wait
+        call .wait
         call __list_erase_all
         endif
 
@@ -139,31 +138,36 @@ sprite_list_update:
         inc l
         exx
         or a
-        jp z,.finish
+        jr z,.finish
         ld l,a
         ld h,sprite_list>>8
         ld d,(hl)
-        if __list_clips
-        xor 7
-        ld l,a
-        else
         res 1,l
-        endif
         ld c,(hl)
         inc l
         ld b,(hl)
         inc b
         dec b
         jr z,.next
+        inc l
+        inc l
+        if __list_clips
+        ld a,(hl)
+        inc l
+        inc l
+        or (hl)
+        jp nz,.negative
+        dec l
+        ld a,d
+        cp 192
+        jr nc,.next
+        else
+        inc l
+        endif
         ld a,(bc)
         add a,d
-        if __list_clips
-        jr nc,.last
-        ld a,191
-.last:  cp 192
-        jr c,.cut
-        ld a,191
-.cut:
+        if __list_tallest > 63
+        call __list_cut
         endif
         ld e,a
         add a,__list_tallest+63 ; the old sprites to be erased reach no lower than this
@@ -175,34 +179,6 @@ sprite_list_update:
 .old:   cp 255                  ; the top line of the first old sprite
         call nc,__list_erase_to
 
-        inc l
-        if __list_clips
-        ld a,d
-        ex de,hl
-.write: ld hl,0
-        ld (hl),a
-        inc hl
-        ld (hl),c
-        inc hl
-        ld (hl),b
-        inc hl
-        ex de,hl
-        inc bc
-        inc bc
-        inc bc
-        inc bc
-        ld (.draw+1),bc
-        push hl
-        dup 5
-        ldi
-        edup
-        ld (.write+1),de
-        pop hl
-        call __list_place
-.draw:  call 0
-        else
-        inc l
-        inc l
         ld e,(hl)
         inc l
         inc l
@@ -219,26 +195,21 @@ sprite_list_update:
         ld (hl),b
         inc l
         ld (.write+1),hl
-        ld hl,4
+        ld hl,4+9*__list_clips
         add hl,bc
         call __list_call
-        endif
 .tick:  ld a,(0)
 .seen:  cp 0
         jp z,.next
         call .overtaken
-        jp .next
+        jr .next
 
 .finish:
         ld a,(.old+1)
         inc a
-        jr z,.erased
-        ld a,(.behind)
-        cp $D4
         ld a,127
-        call z,.wait
+        call nz,.wait
         call __list_erase_all
-.erased:
         ld hl,(.write+1)
         ld (hl),255
         ld hl,(.notes)
@@ -255,12 +226,97 @@ sprite_list_update:
         pop ix
         ret
 
-; Waits until IXH is past A or the picture's end, or the interrupt comes. Changes AF.
+        if __list_clips
+; The same for a slot with a high byte, from HL = that of x. Only those from -256 on can show.
+.negative:
+        ld a,(hl)
+        inc a
+        cp 2
+        jp nc,.next
+        dec l
+        dec l
+        ld a,(hl)
+        inc a
+        jr z,.top
+        dec a
+        jp nz,.next
+        ld a,d
+        cp 192
+        jp nc,.next
+.top:   ld d,a
+        ld a,(bc)
+        add a,d
+        call __list_cut
+        ld e,a
+        add a,__list_tallest+63
+        rra
+        call .wait
+        ld a,(.old+1)
+        scf
+        sbc a,e
+        ld a,e
+        call c,__list_erase_to
+
+        ld a,d
+        ld d,(hl)
+        dec l
+        ld e,(hl)
+        push de                 ; y
+        inc l
+        inc l
+        ld e,(hl)
+        inc l
+        ld d,(hl)               ; x
+        inc l
+        push hl
+        ld hl,(.write+1)
+        ld (hl),a
+        inc l
+        ld (hl),e
+        inc l
+        ex (sp),hl
+        ld a,(hl)
+        pop hl
+        ld (hl),a
+        inc l
+        ex af,af'
+        dup 4
+        inc bc
+        edup
+        ld (.draw+1),bc
+        inc bc
+        inc bc
+        ld (hl),c
+        inc l
+        ld (hl),b
+        inc l
+        pop bc
+        ld (hl),c
+        inc l
+        ld a,b
+        xor d
+        and $80
+        xor d
+        ld (hl),a               ; the sign of y in bit 7, and of x in bit 0
+        inc l
+        ld (.write+1),hl
+        ex de,hl
+        ld d,b
+        ld e,c
+        ex af,af'
+.draw:  call 0
+        jp .tick
+        endif
+
+; Waits until IXH is past A or the picture's end, or the next interrupt has come. Changes AF.
 .wait:  push bc
         cp 128
         jr c,.pair
         ld a,127
 .pair:  ld c,a
+        ld a,(.behind)
+        cp $D4
+        jr nz,.waited
 .poll:  ld a,c
         cp ixh
         jr c,.waited
@@ -281,6 +337,7 @@ sprite_list_update:
 ; The next interrupt has come, so the beam has left the picture. In: A = the new count.
 .overtaken:
         ld (.seen+1),a
+        ld (__list_read.seen+1),a
         ld ix,0
         ld a,$3A                ; ld a,(nn): no more waiting
         ld (.behind),a
@@ -320,12 +377,13 @@ sprite_list_reset:
         endif
         ret
 
-; Erases the old sprites that start on line A or above. There is at least one. Keeps BC, DE and HL.
+; Erases every old sprite; or those that start on line A or above, of which there must be one.
+; Keeps BC, DE and HL.
 __list_erase_all:
         ld a,(sprite_list_update.old+1)
         inc a
         ret z
-        ld a,253
+        ld a,254
 __list_erase_to:
         inc a
         ld (__list_read.limit+1),a
@@ -334,20 +392,7 @@ __list_erase_to:
         push hl
 __list_read:
         ld hl,0
-.note:
-        if __list_clips
-        inc hl
-        ld c,(hl)
-        inc hl
-        ld b,(hl)
-        inc hl
-        inc bc
-        ld (.erase+1),bc
-        call __list_place
-        push bc
-.erase: call 0
-        else
-        ld d,(hl)
+.note:  ld d,(hl)
         inc l
         ld e,(hl)
         inc l
@@ -362,7 +407,9 @@ __list_read:
         ld l,c
         inc hl
         call __list_call
-        endif
+.tick:  ld a,(0)
+.seen:  cp 0
+        call nz,sprite_list_update.overtaken
         pop hl
         ld a,(hl)
 .limit: cp 0
@@ -374,35 +421,50 @@ __list_read:
         pop bc
         ret
 
-        if __list_clips
-; In: HL = y, x and the frame. Out: DE = y, HL = x, A = the frame, BC = the address after them.
-__list_place:
-        ld e,(hl)
-        inc hl
-        ld d,(hl)
-        inc hl
-        ld c,(hl)
-        inc hl
-        ld b,(hl)
-        inc hl
-        ld a,(hl)
-        inc hl
-        push hl
-        ld h,b
-        ld l,c
-        pop bc
-        ret
-        else
 __list_call:
         jp (hl)
-        endif
+
+; Cuts the line in carry and A to the screen's last.
+__list_cut:
+        jr c,.last
+        cp 192
+        ret c
+.last:  ld a,191
+        ret
+
+; ---- __list_negative
+; Reads the rest of a negative position's note, whose address is third on the stack, and moves that on.
+; In: E = the low byte of x. Out: DE = y, HL = x. Keeps A.
+__list_negative:
+        ex af,af'
+        ld hl,4
+        add hl,sp
+        ld c,(hl)
+        inc (hl)
+        inc (hl)
+        inc hl
+        ld b,(hl)
+        ld l,e
+        ld a,(bc)
+        ld e,a
+        inc c
+        ld a,(bc)
+        rra
+        sbc a,a
+        ld h,a
+        ld a,(bc)
+        rla
+        sbc a,a
+        ld d,a
+        ex af,af'
+        ret
 
 ; ---- __list_order page
-; The slots from the top of the screen down, by the low address of their top line, between two zeros.
+; The slots from the top of the screen down, by the low address of their y, between two zeros.
         db 0
 __list_order:
         dup sprite_list_length,slot
-        db slot*8+2+5*__list_clips
+        db slot*8+2
         edup
         db 0
 

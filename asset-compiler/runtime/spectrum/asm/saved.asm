@@ -10,7 +10,7 @@ __saved_last:   dw 0            ; the latest record, if there is one
 
 ; ---- __saved_open
 ; Starts a record. In: BC = its routine, DE = its word. Out: HL = its bytes; the caller moves
-; __saved_top past them. Changes AF. 146 T, 26 bytes.
+; __saved_top past them. Changes AF. 146 T, 25 bytes.
 __saved_open:
         ld hl,(__saved_top)
         ld a,(__saved_last)
@@ -57,7 +57,7 @@ __unsave:
 
 ; ---- __save_box
 ; Saves any box of pixels, for a sprite that is cut by the window. Changes AF and HL.
-; About 320 T, and for each line 165 T and 21 a byte; putting it back takes less. 80 bytes.
+; About 320 T, and for each line 165 T and 21 a byte; putting it back takes less. 78 bytes.
 __save_box:
         push de
         push bc
@@ -120,7 +120,7 @@ __save_box:
 
 ; ---- __save_cells
 ; Saves the attributes of a box whose pixels were just saved; one erase puts back both.
-; Changes AF and HL. About 430 T, and for each row of cells 60 T and 21 a cell. 80 bytes.
+; Changes AF and HL. 457 T, and for each row of cells 69 T and 21 a cell. 71 bytes.
 __save_cells:
         push de
         push bc

@@ -64,7 +64,7 @@ __down_other:
 
 ; ---- __pair_down_de
 ; As __down, for two pointers eight lines apart: the upper in DE, the lower in HL.
-; Changes AF. 64 T, or 56 if the lower enters the next third. 17 bytes.
+; Changes AF. 64 T, or 56 if the lower enters the next third; 7 more with the count. 17 bytes.
 __pair_down_de_again:
         ld b,-8
 __pair_down_de:
@@ -148,7 +148,7 @@ screen_select:
 
 ; ---- screen_flip
 ; Shows the screen that was being drawn on, pages in bank 7, and chooses the other screen.
-; Changes AF and BC. 116 T, 28 bytes.
+; Changes AF and BC. 111 T, 25 bytes.
 screen_flip:
         ld a,(__screen)
         xor $80

@@ -4,7 +4,7 @@ use tapesmith_link::{Library, Piece, Sprite, Used};
 use tapesmith_program::RegionKind;
 
 use crate::Spectrum;
-use crate::entries::{is_erased, record_size};
+use crate::entries::{is_erased, reach, record_size};
 use crate::settings::{KEY_NAMES, Style};
 
 /// A line that starts a piece: its name follows, and then how it is to be placed.
@@ -22,7 +22,10 @@ const LIST: &str = include_str!("../asm/list.asm");
 pub fn library(machine: &Spectrum, sprites: &[Sprite<Style>], used: &Used) -> Library {
     let settings = &machine.settings;
     let mut library = Library::default();
-    for file in [SCREEN, BACKGROUND, CLIP, SAVED, AUTOMASK, INPUT, FRAME, LIST] {
+    let listed = sprites.iter().filter(|sprite| used.contains(&sprite.entry.symbol("sprite")));
+    let tallest = format!("\n__list_tallest equ {}\n", listed.map(reach).max().unwrap_or(0) + 1);
+    let list = LIST.replace("\nsprite_list_update:", &format!("{tallest}sprite_list_update:"));
+    for file in [SCREEN, BACKGROUND, CLIP, SAVED, AUTOMASK, INPUT, FRAME, &list] {
         library.pieces.extend(file.replace('\r', "").split(HEADING).skip(1).map(piece));
     }
     library.add(Piece::space("background", machine.background_size(sprites)).aligned(256));
@@ -30,8 +33,8 @@ pub fn library(machine: &Spectrum, sprites: &[Sprite<Style>], used: &Used) -> Li
     library.add(Piece { kind: RegionKind::Buffer, ..Piece::bytes("keys_map", settings.keys.clone()) });
 
     for name in ["__list_notes_a", "__list_notes_b"] {
-        let notes = |each: usize| Piece::space(name, (settings.list_length * each + 1) as u32);
-        library.add(if settings.list_clips { notes(8) } else { notes(5).within_page() });
+        let each = if settings.list_clips { 7 } else { 5 };
+        library.add(Piece::space(name, (settings.list_length * each + 1) as u32).within_page());
     }
 
     let largest = sprites.iter().filter(|sprite| is_erased(sprite, used)).map(record_size).max().unwrap_or(1);

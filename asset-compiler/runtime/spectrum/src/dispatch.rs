@@ -152,10 +152,10 @@ impl Switch {
         Switch { target: table.into(), cycles: 10 }
     }
 
-    /// Makes the jump, with `jp` or `call`.
+    /// Makes the jump, with `jp`, `call` or `jp z,`.
     pub fn go(&self, code: &mut Code, how: &str) {
         code.label(".go");
-        ops!(code, "{how} {}", self.target);
+        ops!(code, "{how}{}{}", if how.ends_with(',') { "" } else { " " }, self.target);
         code.cycles += self.cycles;
     }
 }

@@ -7,11 +7,11 @@ use tapesmith_program::RegionKind;
 use crate::art::{Art, MODES, Mode};
 use crate::code::{Code, Output, Time, ops, timing};
 use crate::dispatch::{BACKGROUND_PAGES, Surface, Target};
-use crate::settings::{Erase, Style};
-use crate::{Spectrum, automask, compiled, erase, shifting, table, unrolled};
+use crate::settings::{Colour, Erase, Style};
+use crate::{Spectrum, automask, colour, compiled, erase, shifting, table, unrolled};
 
 /// The cycles that the sprite list itself spends on each drawing and each erasing, at the least.
-const LIST_CYCLES: (u32, u32) = (350, 180);
+const LIST_CYCLES: (u32, u32) = (375, 205);
 
 /// Sets carry if there is no room to save one more sprite. It changes BC and HL.
 const FULL: &str = "ld hl,(__saved_top) : ld bc,(__saved_limit) : add hl,bc";
@@ -170,9 +170,7 @@ impl Maker<'_> {
         let (label, inner) = (format!("{name}_erase"), format!("{name}__erase"));
         let is_saved = self.machine.settings.save_under > 0;
         let clipped = format!("{label}_clipped");
-        let mut code = Code::at(&clipped);
-        self.inside(&mut code, &format!("jp {label}"));
-        self.round(&mut code, 'l');
+        let mut code = self.start_clipped(&label);
         ops!(code, "{} : call __clip : ret c", self.size());
         code.ops(match (is_saved, is_coloured) {
             (true, _) => "jp __unsave",
@@ -183,7 +181,9 @@ impl Maker<'_> {
 
         let cells = self.cells();
         if is_saved {
-            self.out.library.alias(label, "__unsave");
+            let mut code = Code::at(&label);
+            code.ops("jp __unsave");
+            self.out.own(code.piece(&label, "Puts back what the latest drawing covered."));
             let (save, restore) = erase::save(art, &mut self.out, &(format!("{name}__save"), self.surface));
             let restore_cells = move |shift, y| if is_coloured { cells(shift, y, (207, 92, 21)) } else { 0 };
             return (
@@ -206,14 +206,9 @@ impl Maker<'_> {
             return (None, pixels);
         }
         let mut code = Code::at(&label);
-        self.with_box(&mut code, "call __restore_cells");
-        ops!(code, "jp {inner}");
+        let cells = colour::restore(&mut code, art, self.surface, &inner);
         self.out.own(code.piece(&label, "A = frame, D = y, E = x."));
-        let start = code.cycles;
-        (
-            None,
-            Box::new(move |frame, shift, y| start + cells(shift, y, (289, 62, 21)) + pixels(frame, shift, y)),
-        )
+        (None, Box::new(move |frame, shift, y| cells(frame, shift, y) + pixels(frame, shift, y)))
     }
 
     /// The cycles at a shift and y of a routine that takes so many at first, a row of cells, and a cell.
@@ -262,7 +257,7 @@ impl Maker<'_> {
         } else {
             (data, 0, shifting::frame_size(art))
         };
-        self.clipped(art, &label, (&source.0, source.1, source.2), blitter == "automask");
+        self.clipped(art, &label, (&source.0, source.1, source.2), blitter);
         if is_bare {
             return pixels;
         }
@@ -271,18 +266,22 @@ impl Maker<'_> {
         if self.saves {
             ops!(code, "{FULL} : ret c : push af : push de : call {name}__save : pop de : pop af");
         }
-        if is_coloured {
-            let save = if self.saves { "call __save_cells : " } else { "" };
-            self.with_box(&mut code, &format!("{save}{}", self.paint("(__screen)")));
+        if self.saves && is_coloured {
+            self.with_box(&mut code, "call __save_cells");
         }
-        ops!(code, "jp {stem}");
+        let start: Time = if let Some(Colour { keep, .. }) = self.sprite.style.colour {
+            colour::paint(&mut code, art, self.surface, keep, &format!("{name}_colour"), &stem)
+        } else {
+            ops!(code, "jp {stem}");
+            let cycles = code.cycles;
+            Box::new(move |_, _, _| cycles)
+        };
         self.out.own(code.piece(&label, "A = frame, D = y, E = x."));
-        let (start, cells, save) = (code.cycles, self.cells(), save.filter(|_| self.saves));
+        let (cells, save) = (self.cells(), save.filter(|_| self.saves));
         Box::new(move |frame, shift, y| {
-            let saving = save.as_ref().map(|save| save(frame, shift, y));
-            let colour =
-                cells(shift, y, (218, 52, 39)) + saving.map_or(0, |_| cells(shift, y, (457, 69, 21)));
-            start + saving.unwrap_or(0) + if is_coloured { colour } else { 0 } + pixels(frame, shift, y)
+            let save_cells = if is_coloured { cells(shift, y, (457, 69, 21)) } else { 0 };
+            let saving = save.as_ref().map_or(0, |save| save(frame, shift, y) + save_cells);
+            start(frame, shift, y) + saving + pixels(frame, shift, y)
         })
     }
 
@@ -304,41 +303,51 @@ impl Maker<'_> {
         has_background.then_some((under, Surface::Background))
     }
 
-    /// From DE = y and HL = x: runs `leave` with D and E set if the frame is wholly in the window, and otherwise goes
-    /// on with the frame in C.
-    fn inside(&self, code: &mut Code, leave: &str) {
-        let settings = &self.machine.settings;
-        let step = usize::from(self.sprite.step);
-        let across =
-            settings.columns.len().checked_sub(self.sheet.width).map(|spare| spare - spare % step + step);
-        let down = settings.lines.len().checked_sub(self.sheet.height).map(|spare| spare + 1);
-        code.ops("ld c,a");
-        let (Some(across), Some(down)) = (across, down) else { return };
-        code.ops("ld a,h : or d : jr nz,.edge");
-        for (register, start, count) in
-            [('l', settings.columns.start, across), ('e', settings.lines.start, down)]
+    /// Goes to `.edge` unless the frame is wholly in the window when its corner is at the bytes in `x` and `y`.
+    fn unless_inside(&self, code: &mut Code, x: char, y: char) {
+        let (settings, step) = (&self.machine.settings, usize::from(self.sprite.step));
+        let across = settings
+            .columns
+            .len()
+            .checked_sub(self.sheet.width)
+            .map_or(0, |spare| spare - spare % step + step);
+        let down = (settings.lines.len() + 1).saturating_sub(self.sheet.height);
+        for (register, start, count) in [(x, settings.columns.start, across), (y, settings.lines.start, down)]
         {
             if count < 256 {
                 let from_start = if start > 0 { format!("sub {start}") } else { String::new() };
                 ops!(code, "ld a,{register} : {from_start} : cp {count} : jr nc,.edge");
             }
         }
-        ops!(code, "ld d,e : ld e,l : ld a,c : {leave}");
+    }
+
+    /// Starts the clipped form of `routine`, which goes there if it can. What follows has the frame in C,
+    /// DE = y, and HL = x rounded to the step.
+    fn start_clipped(&self, routine: &str) -> Code {
+        let mut code = Code::at(&format!("{routine}_clipped"));
+        code.ops("ld c,a : ld a,h : or d : jr nz,.edge");
+        self.unless_inside(&mut code, 'l', 'e');
+        ops!(code, "ld d,e : ld e,l : ld a,c : jp {routine}");
         code.label(".edge");
+        self.round(&mut code, 'l');
+        code
     }
 
     /// Makes the clipped form of the drawing routine `label`, from a REAL table or from bare ink.
-    fn clipped(&mut self, art: &Art, label: &str, source: (&str, usize, usize), is_ink: bool) {
+    fn clipped(&mut self, art: &Art, label: &str, source: (&str, usize, usize), blitter: &str) {
         let clipped = format!("{label}_clipped");
         if !self.used.contains(&clipped) && !(label.ends_with("_draw") && self.wants_clipped_draw()) {
             return;
         }
-        let mut code = Code::at(&clipped);
-        self.inside(&mut code, &format!("jp {label}"));
-        self.round(&mut code, 'l');
+        let mut code = self.start_clipped(label);
         code.ops("push hl : push de : ld e,l : ld a,c");
         shifting::find(&mut code, art, &mut self.out, source);
-        ops!(code, "ld (__put_table),bc : pop de : pop hl : {} : call __clip : ret c", self.size());
+        code.ops("ld (__put_table),bc");
+        // With only rows cut, a frame can go through the quicker loops of `shifting`. Wide ones are too large.
+        let align = if blitter == "shifting" { shifting::alignment(art) } else { 1 };
+        let rows = (self.sheet.width <= 32)
+            .then(|| shifting::choose_loop(&mut code, art, &mut self.out, &format!("{clipped}_"), align).0);
+        ops!(code, "pop de : pop hl : {} : call __clip : ret c", self.size());
         if self.saves {
             ops!(code, "push bc : {FULL} : pop bc : ret c : call __save_box");
             if self.sprite.style.colour.is_some() {
@@ -346,12 +355,16 @@ impl Maker<'_> {
             }
         }
         code.ops(&self.paint("(__screen)"));
-        if is_ink {
+        if blitter == "automask" {
             let size = shifting::frame_size(art);
             let buffer = format!("__automask_buffer_{size}");
             self.out.share(Piece::space(&buffer, size as u32));
             ops!(code, "push bc : push de : ld hl,(__put_table) : ld de,{buffer} : ld (__put_table),de");
             ops!(code, "{} : call automask_make : pop de : pop bc", self.size());
+        }
+        if let Some(rows) = &rows {
+            code.ops("call __put_rows");
+            rows.go(&mut code, "jp z,");
         }
         code.ops("jp __put");
         self.out.own(code.piece(&clipped, "A = frame, DE = y, HL = x."));
@@ -368,16 +381,27 @@ impl Maker<'_> {
         let mut code = Code::at(&label);
         code.line(&format!("db {}", reach(self.sprite)));
         ops!(code, "jp {name}__listed_erase");
-        for (routine, cycles) in [("draw", draw), ("erase", erase)] {
+        let clips = self.machine.settings.list_clips;
+        if clips {
+            ops!(code, "jp {name}_draw_clipped : call __list_negative : jp {name}_erase_clipped");
+        }
+        for (routine, cycles, more_if_clipping) in [("draw", draw, 70), ("erase", erase, 26)] {
             code.label(&format!("{name}__listed_{routine}"));
+            if clips {
+                code.ops("ld c,a");
+                self.unless_inside(&mut code, 'e', 'd');
+                code.ops("ld a,c");
+            }
             // Half a frame is all that the clock can take at once.
-            let pairs_of_lines = cycles.min(30_000) * 128 / self.machine.line_cycles();
-            let timed = format!("ld bc,{pairs_of_lines} : add ix,bc : jp {name}_{routine}");
-            if self.machine.settings.list_clips {
-                self.inside(&mut code, &timed);
-                ops!(code, "ld a,c : jp {name}_{routine}_clipped");
-            } else {
-                code.ops(&timed);
+            let cycles = (cycles + if clips { more_if_clipping } else { 0 }).min(30_000);
+            ops!(
+                code,
+                "ld bc,{} : add ix,bc : jp {name}_{routine}",
+                cycles * 128 / self.machine.line_cycles()
+            );
+            if clips {
+                code.label(".edge");
+                ops!(code, "ld l,e : ld h,0 : ld e,d : ld d,h : ld a,c : jp {name}_{routine}_clipped");
             }
         }
         self.out.own(code.piece(&label, "What the sprite list knows of the sprite."));

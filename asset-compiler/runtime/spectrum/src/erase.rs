@@ -74,7 +74,7 @@ pub fn save(art: &Art, out: &mut Output, (label, surface): &Target) -> (Time, Ti
     let (open, unsave, jump) = (146, 164, 10);
     (
         box_time(art, code.cycles + open, |columns| Job::Save.routines(out, columns, height)),
-        box_time(art, unsave + jump, |columns| Job::Restore.routines(out, columns, height)),
+        box_time(art, unsave + 2 * jump, |columns| Job::Restore.routines(out, columns, height)),
     )
 }
 

@@ -42,6 +42,7 @@ mod automask;
 mod bytes;
 mod cells;
 mod code;
+mod colour;
 mod common;
 mod compiled;
 mod dispatch;
@@ -53,17 +54,19 @@ mod shifting;
 mod table;
 mod unrolled;
 
-use tapesmith_art::{Colours, Sheet};
-use tapesmith_link::{Cost, Library, Name, Runtime, Sprite, Used};
+use std::collections::HashSet;
+
+use tapesmith_art::{Bitmap, Colours, Sheet};
+use tapesmith_link::{Cost, Entry, Library, Name, Runtime, Sprite, Used};
 use tapesmith_program::Target;
 use tapesmith_source::{Diagnostic, Files, Result, Table};
 
-use crate::art::{MODES, Mode};
+use crate::art::{Art, MODES, Mode};
 pub use crate::settings::Style;
 use crate::settings::{Erase, Settings};
 
 /// The labels that every program may use.
-const ROUTINES: [&str; 22] = [
+const ROUTINES: [&str; 23] = [
     "background",
     "background_capture",
     "background_restore",
@@ -73,6 +76,7 @@ const ROUTINES: [&str; 22] = [
     "real_draw_clipped",
     "automask_make",
     "frame_wait",
+    "frame_pace",
     "frame_tick",
     "interrupts_start",
     "keys_read",
@@ -89,9 +93,6 @@ const ROUTINES: [&str; 22] = [
 ];
 
 const ROUTINES_128K: [&str; 3] = ["screen_select", "screen_flip", "screen_paging"];
-
-/// More bytes of the screen than this, over all frames, shifts and lines, could never fit as code or tables.
-const MAX_COPIED_BYTES: usize = 0x10000;
 
 /// The ZX Spectrum's runtime, as the manifest's `[runtime]` table sets it up.
 pub struct Spectrum {
@@ -139,7 +140,7 @@ impl Runtime for Spectrum {
     }
 
     fn check(&self, sprite: &Sprite<Style>) -> Result<()> {
-        let Sprite { entry: tapesmith_link::Entry { name, .. }, sheet, blitter, step, style } = sprite;
+        let Sprite { entry: Entry { name, .. }, sheet, blitter, step, style } = sprite;
         let refuse = |message: String, help: &str| Err(Diagnostic::error(message).help(help).into());
         let (shifts, frames) = (usize::from(8 / step), sheet.frames.len());
         let unmirrored = if sheet.mirrored { frames / 2 } else { frames };
@@ -169,16 +170,10 @@ impl Runtime for Spectrum {
             }
         }
         // Refused here, before the time is spent on making what cannot be placed.
-        let by_line = *blitter == "unrolled" || style.erase == Some(Erase::Shape);
-        if by_line || matches!(*blitter, "table" | "compiled") {
-            let pictures: std::collections::HashSet<_> = sheet.frames.iter().collect();
-            let each = pictures.iter().map(|frame| frame.solid.count().div_ceil(8)).sum::<usize>();
-            let least =
-                each * if style.walk { 1 } else { shifts } * if *blitter == "unrolled" { 16 } else { 2 };
-            if style.mode == Mode::Masked && least > MAX_COPIED_BYTES {
-                let message = format!("`{name}` would take over {least} bytes as `{blitter}` at step {step}");
-                return refuse(message, "use a larger `step`, fewer frames, or the blitter `shifting`");
-            }
+        let least = least_bytes(sprite);
+        if least > 0x10000 {
+            let message = format!("`{name}` would take over {least} bytes as `{blitter}` at step {step}");
+            return refuse(message, "use a larger `step`, fewer frames, or the blitter `shifting`");
         }
         Ok(())
     }
@@ -187,7 +182,6 @@ impl Runtime for Spectrum {
         let Settings { columns, lines, .. } = &self.settings;
         let banked = ROUTINES_128K.iter().filter(|_| self.target == Target::Zx128);
         let mut names: Vec<_> = ROUTINES.iter().chain(banked).map(|&name| Name::address(name)).collect();
-        let tallest = sprites.iter().map(entries::reach).max().unwrap_or(0) + 1;
         let constants = [
             ("background_size", self.background_size(sprites) as usize),
             ("sprite_list_length", self.settings.list_length),
@@ -201,7 +195,6 @@ impl Runtime for Spectrum {
             ("__window_top", lines.start),
             ("__window_bottom", lines.end),
             ("__list_clips", self.settings.list_clips.into()),
-            ("__list_tallest", tallest),
             ("__save_under", self.settings.save_under),
             ("__line_cycles", self.line_cycles() as usize),
         ];
@@ -223,4 +216,21 @@ impl Runtime for Spectrum {
     fn common(&self, sprites: &[Sprite<Style>], used: &Used) -> Result<Library> {
         Ok(common::library(self, sprites, used))
     }
+}
+
+/// Fewer bytes than a sprite's shifted copies and its erasing by shape can take.
+fn least_bytes(sprite: &Sprite<Style>) -> usize {
+    let art = Art::new(&sprite.sheet, sprite.style.mode, sprite.step.into(), sprite.style.walk);
+    let pictures: HashSet<_> = art.sheet.frames.iter().collect();
+    let shapes: Vec<_> = pictures.iter().map(|frame| frame.solid.union(&frame.ink)).collect();
+    let bytes = |shape: &Bitmap| shape.count().div_ceil(8);
+    let drawing = match sprite.blitter {
+        "table" => pictures.len() * art.bounds.width.div_ceil(8) * art.bounds.height,
+        "compiled" => shapes.iter().map(bytes).sum(),
+        "unrolled" => 8 * shapes.iter().map(bytes).sum::<usize>(),
+        _ => 0,
+    };
+    let by_shape = shapes.iter().collect::<HashSet<_>>().into_iter().map(bytes).sum::<usize>();
+    let erasing = if sprite.style.erase == Some(Erase::Shape) { 8 * by_shape } else { 0 };
+    2 * (drawing + erasing) * if art.walk { 1 } else { art.shifts().count() }
 }

@@ -6,7 +6,7 @@
 
 use crate::art::Art;
 use crate::code::{CALL_TAKEN, Code, Output, Time, crossings, ops};
-use crate::dispatch::{Index, Surface, Target, address};
+use crate::dispatch::{Index, Surface, Switch, Target, address};
 
 /// A power of two that divides the size of a frame, so that a table aligned to it crosses pages only there.
 pub fn alignment(art: &Art) -> usize {
@@ -47,6 +47,23 @@ pub fn draw_buffer(art: &Art, out: &mut Output, stem: &str, (label, surface): &T
 
 /// Goes on from BC = the table to the loop for the shift.
 fn finish(code: &mut Code, art: &Art, out: &mut Output, stem: &str, surface: Surface, align: usize) -> Time {
+    let ((switch, rows), height) = (choose_loop(code, art, out, stem, align), art.sheet.height);
+    start_loop(code, height);
+    address(code, surface, 'h', 'l');
+    code.ops("ld d,b : ld e,c");
+    switch.go(code, "jp");
+    let start = code.cycles;
+    Box::new(move |_, shift, y| start + rows[shift] + crossing_time(y, height))
+}
+
+/// Chooses the loop for the shift in E, changing only A. Also returns each shift's cycles for a whole frame.
+pub fn choose_loop(
+    code: &mut Code,
+    art: &Art,
+    out: &mut Output,
+    stem: &str,
+    align: usize,
+) -> (Switch, [u32; 8]) {
     let (width, height) = (art.sheet.width, art.sheet.height);
     let columns = width.div_ceil(8);
     // How many bytes apart the page boundaries that matter are: none, between rows, between pairs, or anywhere.
@@ -67,12 +84,7 @@ fn finish(code: &mut Code, art: &Art, out: &mut Output, stem: &str, surface: Sur
         labels.push(label);
     }
     let switch = Index { frames: 1, ..Index::of(art) }.switch(code, out, &format!("{stem}_jumps"), &labels);
-    start_loop(code, height);
-    address(code, surface, 'h', 'l');
-    code.ops("ld d,b : ld e,c");
-    switch.go(code, "jp");
-    let start = code.cycles;
-    Box::new(move |_, shift, y| start + rows[shift] + crossing_time(y, height))
+    (switch, rows)
 }
 
 /// Sets the counts for [`row_loop`], from D = y.

@@ -1,12 +1,13 @@
 //! `unrolled`, and erasing that follows the shape: code for each y modulo 8 too, so that nothing is counted.
 
+use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::hash::Hash;
 
 use crate::art::{Art, Grid};
 use crate::bytes::Constants;
 use crate::code::{Code, Output, THIRD, THIRD_BOTH, Time, ops};
-use crate::dispatch::{Index, Target, address};
+use crate::dispatch::{Index, Surface, Target, address};
 use crate::erase::both_addresses;
 use crate::path::{Footprint, Stop, footprint, tour};
 
@@ -40,11 +41,18 @@ pub fn restore(footprint: &Footprint, first: usize) -> Run {
     let (mut run, stops) = (Run::new(first), tour(footprint, first));
     for (index, &stop) in stops.iter().enumerate() {
         run.go(stop, true);
-        match stops.get(index + 1).filter(|next| next.cell == stop.cell).map(|next| next.column) {
-            Some(next) if next > stop.column => (run.code.ops("ldi"), run.at.column += 1).0,
-            Some(next) if next < stop.column => (run.code.ops("ldd"), run.at.column -= 1).0,
-            _ => run.code.ops("ld a,(hl) : ld (de),a"),
-        }
+        // `ldi` and `ldd` move the pointers for 2 T more than a plain copy.
+        let next = stops
+            .get(index + 1)
+            .filter(|next| next.cell == stop.cell)
+            .map_or(stop.column, |next| next.column);
+        let (copy, column) = match next.cmp(&stop.column) {
+            Ordering::Greater => ("ldi", stop.column + 1),
+            Ordering::Less => ("ldd", stop.column - 1),
+            Ordering::Equal => ("ld a,(hl) : ld (de),a", stop.column),
+        };
+        run.code.ops(copy);
+        run.at.column = column;
     }
     run.code.ops("ret");
     run
@@ -91,7 +99,7 @@ fn by_line<Key: Eq + Hash>(
     targets: &[Target],
     key: &dyn Fn(Grid) -> Key,
     compile: &dyn Fn(&Key) -> [Run; 8],
-    start: &dyn Fn(&mut Code, crate::dispatch::Surface),
+    start: &dyn Fn(&mut Code, Surface),
     third: u32,
 ) -> Time {
     let (copies, top) = (Index::of(art), art.bounds.top);
