@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use tapesmith_link::{Body, Cost, Layout, Linker, Memory, Objects, Runtime, Shortfall, Sprite, Used, show};
 use tapesmith_program::Region;
-use tapesmith_source::{Diagnostic, Error, Place, Result};
+use tapesmith_source::{Diagnostic, Error, Place, Result, in_parallel};
 
 use crate::sprites::Wanted;
 
@@ -59,18 +59,14 @@ enum Misfit {
 
 impl<R: Runtime> Chooser<'_, R> {
     pub fn choose(&self) -> Result<Chosen<R::Style>> {
-        let generate =
-            |wanted: &Wanted<R::Style>| wanted.options.iter().map(|sprite| self.generate(sprite)).collect();
-        let variants: Vec<Vec<_>> = self.sprites.iter().map(generate).collect::<Result<_>>()?;
+        let variants = self.variants()?;
         let pick = |combination: &Combination| {
             combination.picks.iter().zip(&variants).map(|(&pick, of)| &of[pick]).collect::<Vec<_>>()
         };
         let combinations = self.combinations(&variants)?;
-        let smallest =
-            combinations.iter().min_by_key(|combination| combination.bytes).cloned().unwrap_or_default();
         let mut room = self.budget.as_ref().map_or(u32::MAX, |(budget, _)| *budget);
-        for combination in combinations.iter().filter(|combination| combination.picks != smallest.picks) {
-            if combination.bytes > room || combination.cycles > smallest.cycles {
+        for combination in &combinations {
+            if combination.bytes > room {
                 continue;
             }
             match self.fit(&pick(combination))? {
@@ -81,8 +77,24 @@ impl<R: Runtime> Chooser<'_, R> {
                 Err(_) => {}
             }
         }
-        self.fit(&pick(&smallest))?
-            .map_err(|misfit| self.explain(&pick(&smallest), &misfit).unwrap_or_else(|error| error))
+        let smallest =
+            combinations.iter().min_by_key(|combination| combination.bytes).map(pick).unwrap_or_default();
+        self.fit(&smallest)?.map_err(|misfit| self.explain(&smallest, &misfit).unwrap_or_else(|error| error))
+    }
+
+    /// Each sprite with each blitter that it may have. One that cannot draw it is an error only if all are.
+    fn variants(&self) -> Result<Vec<Vec<Variant<R::Style>>>> {
+        let options: Vec<_> = self.sprites.iter().flat_map(|wanted| &wanted.options).collect();
+        let mut results = in_parallel(&options, |sprite| self.generate(sprite)).into_iter();
+        let of_one = |wanted: &Wanted<R::Style>| {
+            let results: Vec<_> = results.by_ref().take(wanted.options.len()).collect();
+            if results.iter().any(Result::is_ok) {
+                Ok(results.into_iter().flatten().collect())
+            } else {
+                results.into_iter().collect()
+            }
+        };
+        self.sprites.iter().map(of_one).collect()
     }
 
     fn uses_banks(&self) -> bool {

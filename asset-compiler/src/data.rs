@@ -2,12 +2,20 @@
 
 use tapesmith_link::{Entry, Library, Name, Piece};
 use tapesmith_program::Target;
-use tapesmith_screen::{Converted, Kind};
-use tapesmith_source::{Diagnostic, Files, Result, Table};
+use tapesmith_screen::{Kind, convert};
+use tapesmith_source::{Diagnostic, Files, Result, Table, in_parallel};
 use tapesmith_zx0::Version;
 
 /// No table can be larger than the CPU's memory, packed or not.
 const MAX_SIZE: usize = 0x10000;
+
+/// Each heading, and what its pictures are converted to. `data` takes a file as it is.
+const HEADINGS: [(&str, Option<Kind>); 4] = [
+    ("data", None),
+    ("screens", Some(Kind::Screen)),
+    ("tiles", Some(Kind::Tiles)),
+    ("fonts", Some(Kind::Font)),
+];
 
 /// An entry's tables, each under its own suffix, and the numbers that describe them.
 pub(crate) struct Data {
@@ -22,41 +30,46 @@ pub(crate) fn read(
     files: &Files,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Data>> {
+    let mut entries = Vec::new();
+    for (heading, kind) in HEADINGS {
+        entries.extend(manifest.tables(heading)?.into_iter().map(|(name, table)| (name, table, kind)));
+    }
     let mut all = Vec::new();
-    for (heading, kind) in [
-        ("data", None),
-        ("screens", Some(Kind::Screen)),
-        ("tiles", Some(Kind::Tiles)),
-        ("fonts", Some(Kind::Font)),
-    ] {
-        for (name, table) in manifest.tables(heading)? {
-            let entry = Entry::read(&name, &table, target)?;
-            let (tables, constants) = match kind {
-                None => (vec![(String::new(), table.file("source", files)?.bytes().to_vec())], Vec::new()),
-                Some(kind) => {
-                    let converted: Converted = tapesmith_screen::convert(kind, &table, target, files)
-                        .map_err(|error| error.or_at(table.place()))?;
-                    warnings.extend(converted.warnings);
-                    let tables =
-                        converted.tables.into_iter().map(|(suffix, bytes)| (suffix.to_string(), bytes));
-                    (
-                        tables.collect(),
-                        converted
-                            .constants
-                            .into_iter()
-                            .map(|(suffix, value)| (suffix.to_string(), value))
-                            .collect(),
-                    )
-                }
-            };
-            let compress = table.get("compress")?.unwrap_or(false);
-            all.push(Data { entry, tables, constants }.measured(compress)?);
-        }
+    for result in in_parallel(&entries, |(name, table, kind)| Data::read(name, table, *kind, target, files)) {
+        let (data, its_warnings) = result?;
+        all.push(data);
+        warnings.extend(its_warnings);
     }
     Ok(all)
 }
 
 impl Data {
+    fn read(
+        name: &str,
+        table: &Table,
+        kind: Option<Kind>,
+        target: Target,
+        files: &Files,
+    ) -> Result<(Data, Vec<Diagnostic>)> {
+        let mut data =
+            Data { entry: Entry::read(name, table, target)?, tables: Vec::new(), constants: Vec::new() };
+        let mut warnings = Vec::new();
+        match kind {
+            None => data.tables.push((String::new(), table.file("source", files)?.bytes().to_vec())),
+            Some(kind) => {
+                let converted =
+                    convert(kind, table, target, files).map_err(|error| error.or_at(table.place()))?;
+                data.tables
+                    .extend(converted.tables.into_iter().map(|(suffix, bytes)| (suffix.to_string(), bytes)));
+                data.constants.extend(
+                    converted.constants.into_iter().map(|(suffix, value)| (suffix.to_string(), value)),
+                );
+                warnings = converted.warnings;
+            }
+        }
+        Ok((data.measured(table.get("compress")?.unwrap_or(false))?, warnings))
+    }
+
     /// Packs the tables if asked, and adds their sizes to the constants.
     pub fn measured(mut self, compress: bool) -> Result<Data> {
         for (suffix, bytes) in &mut self.tables {

@@ -13,9 +13,9 @@ use crate::{Entry, Library};
 ///
 /// Pieces may use any public name, any constant (`ball_width`, and those of [`Runtime::names`]),
 /// `unpack` (ZX0, version 2) and, on the 6502, `__zero_page`, the first of 13 bytes.
-pub trait Runtime: Sized {
+pub trait Runtime: Sized + Sync {
     /// The machine's own keys of a `[sprites.NAME]` table.
-    type Style: Clone;
+    type Style: Clone + Send + Sync;
 
     /// Its blitters, the default first. `auto` tries each.
     const BLITTERS: &'static [&'static str];

@@ -2,7 +2,7 @@
 
 use crate::memory::{Chunk, PAGED, Space, overlap, span};
 use std::ops::Range;
-use tapesmith_source::{Diagnostic, Result};
+use tapesmith_source::{Diagnostic, Result, in_parallel};
 use tapesmith_zx0::{Unpacked, Version, pack, unpack};
 
 /// Unpacking in place needs the packed bytes to end a little past the unpacked ones. So the last
@@ -48,11 +48,7 @@ impl Packer {
     /// Packs those of `chunks` that are new, all at once.
     pub fn prepare<'a>(&mut self, chunks: impl Iterator<Item = &'a Chunk>) {
         let new: Vec<_> = chunks.filter(|chunk| self.is_on && self.get(chunk).is_none()).collect();
-        std::thread::scope(|scope| {
-            let jobs: Vec<_> =
-                new.iter().map(|chunk| scope.spawn(|| (chunk.bytes.clone(), shrink(&chunk.bytes)))).collect();
-            self.done.extend(jobs.into_iter().map(|job| job.join().expect("packing does not panic")));
-        });
+        self.done.extend(in_parallel(&new, |chunk| (chunk.bytes.clone(), shrink(&chunk.bytes))));
     }
 
     /// The parts of bank 0 that stay empty until the last block is in: those below packed bytes.

@@ -34,7 +34,7 @@ use std::collections::HashSet;
 use tapesmith_art::{Colours, Rows, Sheet, oric_table, split_line_table};
 use tapesmith_link::{Cost, Library, Name, Piece, Runtime, Sprite, Used};
 use tapesmith_program::Target;
-use tapesmith_source::{Diagnostic, Files, Result, Table};
+use tapesmith_source::{Diagnostic, Files, Result, Table, in_parallel};
 
 use code::Cycles;
 use scenes::StoredScene;
@@ -59,9 +59,11 @@ impl Runtime for Oric {
     const COLOURS: Colours = Colours::Oric;
 
     fn read(manifest: &Table, _: Target, files: &Files, warnings: &mut Vec<Diagnostic>) -> Result<Oric> {
-        let tables = manifest.tables("scenes")?;
-        let scenes = tables.iter().map(|(name, table)| StoredScene::read(name, table, files, warnings));
-        Ok(Oric { scenes: scenes.collect::<Result<_>>()? })
+        let scenes =
+            in_parallel(&manifest.tables("scenes")?, |(name, table)| StoredScene::read(name, table, files));
+        let mut scenes: Vec<_> = scenes.into_iter().collect::<Result<_>>()?;
+        scenes.iter_mut().for_each(|stored| warnings.append(&mut stored.scene.warnings));
+        Ok(Oric { scenes })
     }
 
     fn style(&self, table: &Table, sheet: &Sheet) -> Result<()> {

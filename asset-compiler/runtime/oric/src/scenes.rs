@@ -5,7 +5,7 @@ use std::ops::Range;
 use tapesmith_link::{Entry, Library, Name, Piece, Used};
 use tapesmith_program::Target;
 use tapesmith_screen::Scene;
-use tapesmith_source::{Diagnostic, Files, Result, Table};
+use tapesmith_source::{Files, Result, Table};
 use tapesmith_zx0::Version;
 
 use crate::code::Code;
@@ -14,17 +14,26 @@ use crate::fixed::SCREEN_BYTES;
 /// A scene of the manifest.
 pub struct StoredScene {
     entry: Entry,
-    scene: Scene,
-    compress: bool,
+    pub scene: Scene,
+    /// The lines among which only the odd ones are stored.
+    half: Range<usize>,
+    /// The stored lines, packed if that was asked for.
+    bytes: Vec<u8>,
+    unpacked_size: Option<usize>,
 }
 
 impl StoredScene {
-    pub fn read(name: &str, table: &Table, files: &Files, warnings: &mut Vec<Diagnostic>) -> Result<Self> {
+    pub fn read(name: &str, table: &Table, files: &Files) -> Result<Self> {
         let entry = Entry::read(name, table, Target::Oric)?;
         let compress = table.get("compress")?.unwrap_or(false);
-        let mut scene = Scene::read(table, files)?;
-        warnings.append(&mut scene.warnings);
-        Ok(StoredScene { entry, scene, compress })
+        let scene = Scene::read(table, files)?;
+        let half = half_height_lines(&scene.bytes);
+        let kept =
+            scene.bytes.chunks(40).enumerate().filter(|(line, _)| line % 2 == 1 || !half.contains(line));
+        let lines: Vec<u8> = kept.flat_map(|(_, bytes)| bytes).copied().collect();
+        let unpacked_size = compress.then_some(lines.len());
+        let bytes = if compress { tapesmith_zx0::pack(&lines, Version::V2) } else { lines };
+        Ok(StoredScene { entry, scene, half, bytes, unpacked_size })
     }
 
     pub fn names(&self) -> impl Iterator<Item = Name> {
@@ -36,23 +45,18 @@ impl StoredScene {
         let mut add = |piece: Piece| library.add(piece.owned_by(&self.entry));
         let (show, data) = (self.entry.symbol("show"), self.entry.symbol("_lines"));
         if used.contains(&show) {
-            let half = half_height_lines(&self.scene.bytes);
-            let lines = self.scene.bytes.chunks(40).enumerate();
-            let kept = lines.filter(|(line, _)| line % 2 == 1 || !half.contains(line));
-            let mut bytes: Vec<u8> = kept.flat_map(|(_, bytes)| bytes).copied().collect();
             let mut code =
                 Code::new(&show, "Puts the scene on the screen and in the background. Changes A, X, Y.");
             let mut source = data.clone();
-            if self.compress {
+            if let Some(size) = self.unpacked_size {
                 // Spreading the lines out from the background's end never overtakes those still to be read.
-                source = format!("(background+{})", SCREEN_BYTES - bytes.len());
-                bytes = tapesmith_zx0::pack(&bytes, Version::V2);
+                source = format!("(background+{})", SCREEN_BYTES - size);
                 code.ops(&format!("lda #<{source} : sta unpack_to : lda #>{source} : sta unpack_to+1"));
                 code.ops(&format!("lda #<{data} : ldx #>{data} : jsr unpack"));
             }
             code.ops(&format!("lda #<{source} : sta table : lda #>{source} : sta table+1"));
-            code.ops(&format!("ldx #{} : ldy #{} : jmp __scene_show", half.start, half.end));
-            add(Piece::bytes(data, bytes));
+            code.ops(&format!("ldx #{} : ldy #{} : jmp __scene_show", self.half.start, self.half.end));
+            add(Piece::bytes(data, self.bytes.clone()));
             add(code.finish());
         }
         add(Piece::bytes(self.entry.symbol("ceiling"), self.scene.ceiling.to_vec()));
