@@ -135,13 +135,7 @@ impl Assembler<'_> {
         }
         *count += 1;
         if *count <= MAX_SHOWN {
-            let mut problem = self.with_chain(problem.at(self.place_of(site, part)), site);
-            let whole = self.place_of(site, b"");
-            if is_error
-                && memchr::memmem::find(&whole.file.bytes()[whole.range], "\u{a0}".as_bytes()).is_some()
-            {
-                problem = problem.help("this line has a no-break space in it; use ordinary spaces");
-            }
+            let problem = self.with_chain(problem.at(self.place_of(site, part)), site);
             self.problems.found.push((site.offset, problem));
         }
         Failed

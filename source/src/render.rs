@@ -21,8 +21,21 @@ pub(crate) fn render(diagnostic: &Diagnostic, colour: bool) -> String {
                 .map(|(place, label)| snippet(place, AnnotationKind::Context, Some(label))),
         )
         .elements(diagnostic.notes.iter().map(|note| Level::NOTE.message(printable(note))))
+        .elements(invisible(diagnostic).map(|note| Level::NOTE.message(note)))
         .elements(diagnostic.help.iter().map(|help| Level::HELP.message(printable(help))));
     if colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+}
+
+/// Text that was pasted from a web page often holds a character that no editor shows.
+fn invisible(diagnostic: &Diagnostic) -> Option<String> {
+    let place = diagnostic.place.as_ref().filter(|_| diagnostic.severity == Severity::Error)?;
+    let line = str::from_utf8(&place.file.bytes()[place.file.line_range(place.range.start)]).ok()?;
+    let what = line.chars().find_map(|c| match c {
+        '\u{a0}' | '\u{202f}' => Some("a no-break space"),
+        '\u{200b}' | '\u{feff}' => Some("a zero-width space"),
+        _ => None,
+    })?;
+    Some(format!("this line has {what} in it; use ordinary spaces"))
 }
 
 /// Notes quote users' text, and annotate-snippets passes their terminal escapes through.

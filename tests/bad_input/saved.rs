@@ -104,3 +104,15 @@ fn a_manifest_key_in_capitals_is_named() {
         assert_says(&error, &[&format!("did you mean `{}`", key.trim_matches(['[', ']']))]);
     }
 }
+
+#[test]
+fn a_no_break_space_is_named() {
+    for (name, text, command, _) in INPUTS {
+        // Before the last line, where it cannot be part of a comment. Some readers take it for a blank.
+        let (most, last) = text.trim_end().rsplit_once('\n').unwrap();
+        match result(name, format!("{most}\n\u{a0}{last}\n").as_bytes(), command) {
+            Ok(bytes) => assert_eq!(Ok(bytes), result(name, text.as_bytes(), command), "{name}"),
+            Err(error) => assert_says(&error, &["no-break space"]),
+        }
+    }
+}

@@ -20,7 +20,7 @@ pub fn read(files: &Files, file: &Arc<File>) -> Result<Picture> {
         return Err(fault.help("export fewer frames to a sheet").within(file).into());
     }
     let text = String::from_utf8_lossy(&file.bytes()[file.text_start()..]);
-    let json = jzon::parse(&text).map_err(|error| Fault::damaged(error).within(file))?;
+    let json = jzon::parse(&text).map_err(|error| unparsed(error, file).within(file))?;
     if !json.has_key("frames") {
         return Err(Fault::new("this is not Aseprite's sheet JSON: it has no `frames`").within(file).into());
     }
@@ -38,6 +38,17 @@ pub fn read(files: &Files, file: &Arc<File>) -> Result<Picture> {
     let sheet = files.read(path)?;
     let sheet = png::read(sheet.bytes()).map_err(|fault| fault.within(&sheet))?;
     Ok(cut(&json, &sheet.frames[0]).map_err(|fault| fault.within(file))?)
+}
+
+fn unparsed(error: jzon::Error, file: &File) -> Fault {
+    let jzon::Error::UnexpectedCharacter { ch, line, column } = error else { return Fault::damaged(error) };
+    // The parser counts characters, not bytes, and puts the start of a line at the end of the one before.
+    let (bytes, start) = (file.bytes(), file.text_start());
+    let lines = bytes[start..].split_inclusive(|&byte| byte == b'\n');
+    let near = start + lines.take(line - 1).map(<[u8]>::len).sum::<usize>() + column - 1;
+    let wanted = ch.to_string();
+    let at = (near..bytes.len()).find(|&at| bytes[at..].starts_with(wanted.as_bytes())).unwrap_or(near);
+    Fault::damaged("this is not JSON").at(at..at + wanted.len()).help("export it again, or mend the slip")
 }
 
 fn cut(json: &JsonValue, sheet: &Image) -> Read<Picture> {

@@ -130,6 +130,10 @@ impl<'a> Frames<'a> {
         let is_hex = |word: Line| word.number(10).is_none() && word.hex_pair().is_ok();
         let radix = if lines(bytes).flat_map(items).flat_map(Line::words).any(is_hex) { 16 } else { 10 };
         for line in lines(bytes) {
+            // A no-break space would make a row pass for some other statement.
+            if let Some(statement) = statements(line).find(|statement| !statement.text.is_ascii()) {
+                return Err(statement.fault("this statement has a character that is not ASCII"));
+            }
             self.open &= !line.text.is_empty() && !line.before(b"'").text.ends_with(b":");
             for row in items(line) {
                 let value = |word: Line| {

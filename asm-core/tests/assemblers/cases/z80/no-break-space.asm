@@ -1,1 +1,0 @@
-  nop                           ;! no-break space
