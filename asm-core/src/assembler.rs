@@ -22,7 +22,9 @@ use crate::syntax::Syntax;
 use crate::value::{Node, Value};
 
 /// How many statements macros, repeats and includes may make in one pass.
-pub(crate) const MAX_WORK: u64 = 10_000_000;
+/// A fuzzer gets fewer, or it would spend its time running into the limit.
+#[allow(unexpected_cfgs)]
+pub(crate) const MAX_WORK: u64 = if cfg!(fuzzing) { 20_000 } else { 10_000_000 };
 /// A long statement counts as one more for each so many bytes.
 pub(crate) const BYTES_A_STATEMENT: u64 = 64;
 

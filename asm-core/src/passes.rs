@@ -18,7 +18,7 @@ use crate::{Assembly, Options, Save};
 /// How many passes may have a wrong guess, besides those in which a short jump had to grow.
 const MAX_PASSES: u32 = 100;
 /// How many statements all the passes together may read, unless there are only a few.
-const MAX_TOTAL_WORK: u64 = 20_000_000;
+const MAX_TOTAL_WORK: u64 = 2 * crate::assembler::MAX_WORK;
 
 /// The part of an assembler that knows a dialect's statements. Each pass has a new one.
 pub trait FrontEnd {

@@ -11,18 +11,11 @@ target![
     Parser { name: "z80", seeds: z80_seeds, read: |bytes| assemble(bytes, Some(Dialect::Z80)) },
     Parser { name: "sjasmplus", seeds: z80_seeds, read: |bytes| assemble(bytes, Some(Dialect::Sjasmplus)) },
     Parser { name: "pasmo", seeds: z80_seeds, read: |bytes| assemble(bytes, Some(Dialect::Pasmo)) },
-    Parser { name: "xa", seeds: || small(ours(&FOLDERS, &[".s"])), read: |bytes| assemble(bytes, None) },
+    Parser { name: "xa", seeds: || ours(&FOLDERS, &[".s"]), read: |bytes| assemble(bytes, None) },
 ];
 
 fn z80_seeds() -> Vec<Vec<u8>> {
-    small(ours(&FOLDERS, &[".asm"]))
-}
-
-/// Leaves out the cases that run into a limit, which take long and would soon fill the corpus.
-fn small(mut seeds: Vec<Vec<u8>>) -> Vec<Vec<u8>> {
-    let endless = ours(&FOLDERS, &["endless-loop.asm", "endless-macro.asm", "endless-repeat.asm"]);
-    seeds.retain(|seed| !endless.contains(seed));
-    seeds
+    ours(&FOLDERS, &[".asm"])
 }
 
 fn assemble(bytes: &[u8], dialect: Option<Dialect>) -> Result<()> {
