@@ -5,7 +5,7 @@ use std::path::Path;
 
 use fastrand::Rng;
 use tapesmith_asset_compiler::{Project, Target};
-use tapesmith_emulator::Bench;
+use tapesmith_emulator::{Bench, Machine, Register};
 
 use crate::blitters::seeded;
 use crate::common::Folder;
@@ -264,7 +264,7 @@ fn mixed_sprites_come_go_jump_and_cross_the_windows_edges() {
         watcher.bench.run_until("frame").unwrap();
         watcher.bench.run_until("frame").unwrap();
         let erase = watcher.bench.address("sprite_list_erase").unwrap();
-        tapesmith_emulator::Machine::call(&mut watcher.bench, erase, &[]).unwrap();
+        Machine::call(&mut watcher.bench, erase, &[]).unwrap();
         assert!(watcher.bench.screen_bytes() == watcher.scenery);
     }
 }
@@ -287,4 +287,31 @@ fn a_slower_pace_and_a_reset_keep_the_picture_whole() {
     watcher.bench.call("sprite_list_reset", &[]).unwrap();
     watcher.bench.call("sprite_list_update", &[]).unwrap();
     assert!(watcher.bench.screen_bytes() == drawn && drawn != watcher.scenery);
+}
+
+#[test]
+fn an_interrupt_just_before_the_wait_is_not_slept_through() {
+    let rng = &mut seeded(44);
+    let sprites = vec![("", kind(rng, 8))];
+    let mut bench = game(rng, Target::Zx48, OWN_INTERRUPT, 0, "list_length = 1", sprites, WHOLE).bench;
+    (0..3).for_each(|_| bench.run_until("sprite_list_update").unwrap());
+    let (entry, frame) = (bench.pc(), bench.address("frame").unwrap());
+    // Enters the call at each T-state in turn, up to the interrupt: `ld a,n` takes 7 and `nop` 4.
+    bench.set_checks(false);
+    for early in 20..400 {
+        let (mut machine, room) = (Machine::clone(&bench), 69_888 - early);
+        machine.write(0xFD00, &[0x18, 0xFE]);
+        machine.set(Register::PC, 0xFD00);
+        machine.run_cycles(room - 100 - machine.cycles_into_frame()).unwrap();
+        while machine.cycles_into_frame() < room - 3 {
+            let is_odd = !(room - machine.cycles_into_frame()).is_multiple_of(4);
+            machine.write(0xFD00, if is_odd { &[0x3E, 0] } else { &[0, 0] });
+            machine.set(Register::PC, 0xFD00);
+            machine.step().unwrap();
+        }
+        let before = machine.frame();
+        machine.set(Register::PC, entry);
+        machine.run_until(frame).unwrap();
+        assert_eq!(machine.frame() - before, 1, "{early} T before the interrupt");
+    }
 }

@@ -10,7 +10,7 @@ fn bad_settings_are_explained() {
     let plain = Case::new("table", block(8, 8), 2);
     let keys = |keys: &str| Case { keys: keys.into(), ..plain.clone() };
     let runtime = |runtime: &str| Case { runtime: runtime.into(), ..plain.clone() };
-    let cases: [(Case, &[&str]); 11] = [
+    let cases: [(Case, &[&str]); 12] = [
         (Case { blitter: "automask", ..plain.clone() }, &["step 8, not 2", "shifting"]),
         (
             Case { blitter: "automask", step: 8, ..plain.clone() },
@@ -21,6 +21,7 @@ fn bad_settings_are_explained() {
         (Case { window: (0..256, 100..193), ..plain.clone() }, &["1 to 92, not 93"]),
         (Case { frames: block(257, 1), ..plain.clone() }, &["257x1 is larger than the screen"]),
         (Case::new("unrolled", block(200, 100), 1), &["would take over", "shifting"]),
+        (Case { mode: "pset", ..Case::new("compiled", block(250, 180), 1) }, &["would take over"]),
         (keys("colour = 'orange'"), &["`orange` is no Spectrum colour", "yellow on blue"]),
         (Case { runtime: "save_under = 4".into(), ..keys("erase = 'shape'") }, &["`save_under` is set"]),
         (runtime("list_length = 33"), &["1 to 32 slots"]),

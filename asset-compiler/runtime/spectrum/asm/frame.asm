@@ -10,21 +10,35 @@ frame_wait:
 
 ; ---- frame_pace
 ; Waits until A interrupts have come since it last returned; if they have, it returns at once.
-; Enables interrupts. Changes AF, B and HL. 22 bytes.
+; Enables interrupts. Changes AF, BC and HL. 26 bytes.
 frame_pace:
         ei
         ld hl,(__ticks)
         ld b,a
-.last:  ld a,0
-        neg
-        add a,(hl)
+        ld c,(hl)
+        ld a,c
+.last:  sub 0
         sub b
         jr nc,.done
-.wait:  halt
-        inc a
-        jr nz,.wait
+        neg
+        ld b,a
+        ld a,c
+        call __sleep
 .done:  ld a,(hl)
         ld (.last+1),a
+        ret
+
+; ---- __sleep
+; Waits for B interrupts from the moment when the count at HL was A, so that one which has come since is
+; not slept through. Interrupts are off for 26 T, less than the 32 that the ULA holds one for. Changes F and B.
+__sleep:
+        di
+        cp (hl)
+        jr nz,.came
+        ei
+.next:  halt
+.came:  ei
+        djnz .next
         ret
 
 ; ---- __ticks

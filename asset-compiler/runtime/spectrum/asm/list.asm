@@ -31,17 +31,18 @@ sprite_list_update:
         ld ix,(.clock)
         ld a,(sprite_list_pace)
         ld c,a
+        ld e,(hl)
 .chased:
         add a,0                 ; the count of the interrupt that the last sweep followed
-        sub (hl)
+        sub e
         jr z,.started
         ld b,a                  ; the interrupts still to come
         dec a
         cp c
         jr c,.halt
         ld b,1                  ; late: only the next one can set the clock right
-.halt:  halt
-        djnz .halt
+.halt:  ld a,e
+        call __sleep
         ld c,b
 .started:
         dec c

@@ -99,6 +99,37 @@ __pair_down_hl:
         ld d,h
         ret
 
+; ---- __pair_down_de_level
+; The same two again, for pointers that are in one column: 11 T and 3 bytes less.
+__pair_down_de_level_again:
+        ld b,-8
+__pair_down_de_level:
+        ld e,l
+        ld a,h
+        sub 8
+        ld d,a
+        ld a,l
+        add a,32
+        ld l,a
+        ret c
+        ld h,d
+        ret
+
+; ---- __pair_down_hl_level
+__pair_down_hl_level_again:
+        ld b,-8
+__pair_down_hl_level:
+        ld l,e
+        ld a,d
+        sub 8
+        ld h,a
+        ld a,e
+        add a,32
+        ld e,a
+        ret c
+        ld d,h
+        ret
+
 ; ---- __screen
 ; Pages from the main screen to the one that is drawn on: 0, or $80 for the 128K's second.
 __screen:

@@ -15,8 +15,11 @@ use crate::path::{footprint, zigzag};
 /// With fewer rows than this, a second pointer does not pay for itself.
 const PAIRED_ROWS: usize = 11;
 
-/// Points HL eight lines below DE, given E in A.
-const SPLIT: &str = "add a,32 : ld l,a : ld h,d : call c,__third_hl";
+/// Points HL eight lines below DE, given E in A, unless it carries into the next third.
+const SPLIT: &str = "add a,32 : ld l,a : ld h,d";
+
+/// What it adds when the first split carries.
+const FIRST_THIRD: u32 = 37;
 
 pub fn draw(art: &Art, out: &mut Output, stem: &str, targets: &[Target]) -> Time {
     let is_paired = art.bounds.height >= PAIRED_ROWS;
@@ -45,9 +48,13 @@ pub fn draw(art: &Art, out: &mut Output, stem: &str, targets: &[Target]) -> Time
         } else {
             address(&mut code, *surface, 'h', 'l');
         }
-        switch.go(&mut code, "jp");
+        switch.go(&mut code, if is_paired { "jp nc," } else { "jp" });
+        let cycles = code.cycles;
+        if is_paired {
+            code.ops("ld a,h : add a,8 : ld h,a : jr .go");
+        }
         out.own(code.piece(label, "A = frame, D = y, E = x."));
-        code.cycles
+        cycles
     });
     let (start, top) = (starts.collect::<Vec<_>>()[0], art.bounds.top);
     Box::new(move |frame, shift, y| start + times[cases[index.position(frame, 0, shift)]][(y + top) % 64])
@@ -77,7 +84,7 @@ impl Copy<'_> {
         let steps_left = (single / 2 + rows.len().saturating_sub(single)).saturating_sub(1);
         let mut copy = Copy { code: Code::at(label), extra: [0; 64], grid, constants, steps_left };
         if is_paired {
-            copy.note_split(0);
+            copy.note_split(0, FIRST_THIRD);
             if single == 0 {
                 copy.code.ops("ex de,hl");
             }
@@ -89,8 +96,8 @@ impl Copy<'_> {
         for top in (0..single).step_by(16) {
             if top > 0 {
                 copy.step(top, "__down", 0, (45, 26));
-                ops!(copy.code, "ex de,hl : ld a,e : {SPLIT}");
-                copy.note_split(top);
+                ops!(copy.code, "ex de,hl : ld a,e : {SPLIT} : call c,__third_hl");
+                copy.note_split(top, THIRD);
             }
             column = copy.band(top, &mut rows[top..top + 16], column, top + 16 < count);
         }
@@ -113,7 +120,11 @@ impl Copy<'_> {
         for pair in 0..8 {
             if pair > 0 {
                 self.code.ops("inc d");
-                self.step(top + pair, ["__pair_down_hl", "__pair_down_de"][in_hl], 8, (64, 56));
+                let routine = ["__pair_down_hl", "__pair_down_de"][in_hl];
+                match columns[0] == columns[1] {
+                    true => self.step(top + pair, &format!("{routine}_level"), 8, (53, 45)),
+                    false => self.step(top + pair, routine, 8, (64, 56)),
+                }
             }
             for half in [in_hl, 1 - in_hl].into_iter().filter(|half| !rows[8 * half + pair].is_empty()) {
                 if std::mem::replace(&mut in_hl, half) != half {
@@ -140,8 +151,8 @@ impl Copy<'_> {
         }
     }
 
-    fn note_split(&mut self, row: usize) {
-        (0..64).filter(|y| (y + row) % 64 >= 56).for_each(|y| self.extra[y] += THIRD);
+    fn note_split(&mut self, row: usize, third: u32) {
+        (0..64).filter(|y| (y + row) % 64 >= 56).for_each(|y| self.extra[y] += third);
     }
 
     fn row(&mut self, row: usize, columns: &[usize], at: &mut usize) {

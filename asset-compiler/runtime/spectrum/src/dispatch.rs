@@ -152,7 +152,7 @@ impl Switch {
         Switch { target: table.into(), cycles: 10 }
     }
 
-    /// Makes the jump, with `jp`, `call` or `jp z,`.
+    /// Makes the jump, with `jp`, `call`, or a condition such as `jp z,`.
     pub fn go(&self, code: &mut Code, how: &str) {
         code.label(".go");
         ops!(code, "{how}{}{}", if how.ends_with(',') { "" } else { " " }, self.target);

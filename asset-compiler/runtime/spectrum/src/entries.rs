@@ -336,7 +336,8 @@ impl Maker<'_> {
     /// Makes the clipped form of the drawing routine `label`, from a REAL table or from bare ink.
     fn clipped(&mut self, art: &Art, label: &str, source: (&str, usize, usize), blitter: &str) {
         let clipped = format!("{label}_clipped");
-        if !self.used.contains(&clipped) && !(label.ends_with("_draw") && self.wants_clipped_draw()) {
+        let is_reached = label.ends_with("_draw") && self.wants_clipped_draw();
+        if !is_reached && !self.used.contains(&clipped) {
             return;
         }
         let mut code = self.start_clipped(label);

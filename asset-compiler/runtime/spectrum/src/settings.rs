@@ -139,13 +139,13 @@ pub struct Style {
 
 impl Style {
     pub(crate) fn read(table: &Table) -> Result<Style> {
-        let colour = |text: String| {
+        let colour = |text: String| -> Result<Colour> {
             colour(&text).ok_or_else(|| {
                 table.error("colour", format!("`{text}` is no Spectrum colour")).help(format!(
                     "give an ink (`yellow`), brightness too (`bright yellow`, `dim yellow`), all of it (`yellow on blue`) \
                      or an attribute from 0 to 255; the colours are {}",
                     COLOURS.join(", ")
-                ))
+                )).into()
             })
         };
         Ok(Style {
