@@ -1,5 +1,6 @@
 //! `tapesmith run`, and the loading that `play` shares.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -40,6 +41,12 @@ pub struct Args {
     /// Write every frame, as an animation
     #[arg(long, value_name = "F.gif")]
     gif: Option<PathBuf>,
+    /// Put only these frames in the GIF, counting from 0: "100-200,900-950"
+    #[arg(long, value_name = "RANGES", requires = "gif", value_delimiter = ',', value_parser = frame_range)]
+    gif_frames: Vec<RangeInclusive<u64>>,
+    /// Take the GIF's picture every Nth frame, for a smaller file that plays at the same speed
+    #[arg(long, value_name = "N", requires = "gif", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..=50))]
+    gif_every: u64,
     /// Enlarge the screenshot and the GIF
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = RangedU64ValueParser::<usize>::new().range(1..=8))]
     scale: usize,
@@ -164,7 +171,15 @@ fn run_frames(args: &Args, bench: &mut Bench) -> Result<Animation> {
             Diagnostic::error(format!("{frames} frames is over the limit of {limit} for {of}")).into()
         );
     }
+    let end = args.gif_frames.iter().map(|range| *range.end()).max();
+    if let Some(end) = end.filter(|&end| end >= frames) {
+        let error =
+            Diagnostic::error(format!("--gif-frames goes up to {end}, and the run has {frames} frames"));
+        return Err(error.help("frames count from 0; give a larger --frames").into());
+    }
+    let is_filmed = |frame| end.is_none() || args.gif_frames.iter().any(|range| range.contains(&frame));
     let (mut animation, mut reached) = (Animation::new(), false);
+    let (mut picture, mut filmed) = (bench.picture(), 0);
     for frame in 0..frames.max(1) {
         bench.set_keys(keys.at(frame));
         match &args.until {
@@ -172,8 +187,13 @@ fn run_frames(args: &Args, bench: &mut Bench) -> Result<Animation> {
             Some(label) => reached = bench.run_frame_until(label)?,
             None => bench.run_frames(1)?,
         }
-        if args.gif.is_some() {
-            animation.add(&bench.picture().enlarged(args.scale));
+        // A run that stops early still gives a picture.
+        if args.gif.is_some() && (is_filmed(frame) || reached) {
+            if filmed % args.gif_every == 0 || reached {
+                picture = bench.picture().enlarged(args.scale);
+            }
+            animation.add(&picture);
+            filmed += 1;
         }
         if reached {
             break;
@@ -182,6 +202,14 @@ fn run_frames(args: &Args, bench: &mut Bench) -> Result<Animation> {
     match &args.until {
         Some(label) if !reached => Err(bench.timed_out(&format!("`{label}` was not reached"), frames).into()),
         _ => Ok(animation),
+    }
+}
+
+fn frame_range(text: &str) -> std::result::Result<RangeInclusive<u64>, &'static str> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    match (first.trim().parse(), last.trim().parse()) {
+        (Ok(first), Ok(last)) if first <= last => Ok(first..=last),
+        _ => Err("write the first and the last frame, as in 100-200"),
     }
 }
 

@@ -29,6 +29,19 @@ fn a_project_its_tape_and_its_snapshot_run_alike() {
 }
 
 #[test]
+fn a_gif_can_be_cut_from_a_run() {
+    let folder = game("");
+    folder.ok("run --frames 10 --keys p --gif short.gif");
+    folder.ok("run --frames 40 --keys p --gif cut.gif --gif-frames 0-3,4,5-9");
+    folder.ok("run --frames 40 --keys p --gif gap.gif --gif-frames 0-1,8-9");
+    assert!(folder.read("cut.gif") == folder.read("short.gif"));
+    assert!(folder.read("gap.gif") != folder.read("short.gif"));
+    folder.ok("run --frames 10 --keys p --gif few.gif --gif-every 5");
+    assert!(folder.read("few.gif").len() < folder.read("short.gif").len());
+    assert_says(&folder.fails("run --frames 40 --gif a.gif --gif-frames 30-40"), &["up to 40", "--frames"]);
+}
+
+#[test]
 fn an_oric_tape_is_told_from_a_spectrum_one() {
     let folder = project(Target::Oric, " *= $600\nstart lda #42\n sta $70\nstay jmp stay\n", "");
     folder.ok("build");

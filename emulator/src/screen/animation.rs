@@ -31,7 +31,8 @@ impl Animation {
         self.flush();
         self.encoder.get_or_insert_with(|| {
             let (width, height) = (screen.width as u16, screen.height as u16);
-            let encoder = gif::Encoder::new(Vec::new(), width, height, screen.palette.as_flattened());
+            let with_clear = [screen.palette.as_flattened(), &[0; 3]].concat();
+            let encoder = gif::Encoder::new(Vec::new(), width, height, &with_clear);
             let mut encoder = encoder.expect("a screen has a valid palette");
             encoder.set_repeat(gif::Repeat::Infinite).expect("memory can be written");
             encoder
@@ -50,13 +51,16 @@ impl Animation {
         if bottom == 0 {
             [left, top, right, bottom] = [0, 0, screen.width, screen.height];
         }
-        let changed = Screen { bitmap: [left, top, right - left, bottom - top], ..screen.clone() }.bitmap();
-        let frame = gif::Frame::from_indexed_pixels(
-            changed.width as u16,
-            changed.height as u16,
-            changed.pixels,
-            None,
-        );
+        let mut changed = Screen { bitmap: [left, top, right - left, bottom - top], ..screen.clone() };
+        // Sprites far apart make a large box, of which little has changed. The rest packs to almost nothing.
+        let clear = screen.palette.len() as u8;
+        for (pixel, _) in
+            changed.pixels.iter_mut().zip(&self.shown).filter(|(pixel, shown)| **pixel == **shown)
+        {
+            *pixel = clear;
+        }
+        let Screen { width, height, pixels, .. } = changed.bitmap();
+        let frame = gif::Frame::from_indexed_pixels(width as u16, height as u16, pixels, Some(clear));
         self.pending =
             Some(gif::Frame { left: left as u16, top: top as u16, delay: Self::FRAME_DELAY, ..frame });
         self.shown.clone_from(&screen.pixels);

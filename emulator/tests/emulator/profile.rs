@@ -77,9 +77,14 @@ fn a_gif_plays_back_every_frame() {
     let mut decoder = gif::DecodeOptions::new().read_info(&bytes[..]).unwrap();
     let (mut canvas, mut played) = (vec![0; 320 * 240], Vec::new());
     while let Some(frame) = decoder.read_next_frame().unwrap() {
+        assert_eq!(frame.dispose, gif::DisposalMethod::Keep);
         for (y, row) in frame.buffer.chunks(frame.width.into()).enumerate() {
-            canvas[(usize::from(frame.top) + y) * 320 + usize::from(frame.left)..][..row.len()]
-                .copy_from_slice(row);
+            let under = &mut canvas[(usize::from(frame.top) + y) * 320 + usize::from(frame.left)..];
+            for (under, &pixel) in
+                under.iter_mut().zip(row).filter(|(_, pixel)| Some(**pixel) != frame.transparent)
+            {
+                *under = pixel;
+            }
         }
         played.extend(vec![canvas.clone(); usize::from(frame.delay / 2)]);
     }
