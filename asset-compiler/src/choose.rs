@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use tapesmith_link::{Body, Cost, Layout, Linker, Memory, Objects, Runtime, Shortfall, Sprite, Used, show};
-use tapesmith_program::Region;
+use tapesmith_program::{Region, Target};
 use tapesmith_source::{Diagnostic, Error, Place, Result, in_parallel};
 
 use crate::sprites::Wanted;
@@ -193,7 +193,17 @@ impl<R: Runtime> Chooser<'_, R> {
                 }
             }
         }
-        let room = "give the build more room under [memory], move the program, or leave something out";
+        let room = match misfit {
+            Misfit::OverBudget(_) => "raise `budget`, or leave something out",
+            Misfit::NoRoom(Shortfall { bank: None, .. })
+                if !self.memory.is_given() && self.memory.target == Target::Zx48 =>
+            {
+                "take nearly all the RAM with `free = \"$5E00-$FFFF\"` under [memory], or leave something out"
+            }
+            Misfit::NoRoom(_) => {
+                "give the build more room under [memory], move the program, or leave something out"
+            }
+        };
         Ok(error
             .help(if advice.is_empty() {
                 room.to_owned()

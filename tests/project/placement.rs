@@ -106,6 +106,8 @@ fn too_much_lists_sizes_and_savings() {
         &error,
         &["does not fit", "6144  background", "ball: blitter = \"table\" saves", "ball: step = 2 saves"],
     );
+    let folder = with_ball(Target::Zx48, &format!("{DRAWS} ds 31000\n"), "");
+    assert_says(&folder.build_error(), &["does not fit", "`free = \"$5E00-$FFFF\"`"]);
 }
 
 #[test]

@@ -22,7 +22,8 @@ const MAX_RANGES: usize = 256;
 /// The `free` and `reserve` keys of `[memory]`.
 #[derive(Clone, Debug)]
 pub struct Memory {
-    pub(crate) target: Target,
+    /// The machine whose memory it is.
+    pub target: Target,
     free: Option<Vec<Span>>,
     reserved: Vec<Span>,
 }

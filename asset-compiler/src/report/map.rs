@@ -177,5 +177,27 @@ fn rows(target: Target, bank: Option<u8>, regions: &[&Region]) -> Vec<Row> {
             None => rows.push(row),
         }
     }
-    rows
+    let is_small_piece = |row: &Row| {
+        let is_added =
+            matches!(row.usage, Usage::Region(RegionKind::Runtime | RegionKind::Data | RegionKind::Buffer));
+        (is_added && row.range.len() < 1024) || (row.usage == Usage::Free && row.range.len() < 16)
+    };
+    rows.chunk_by(|a, b| is_small_piece(a) && is_small_piece(b) && a.notes() == b.notes())
+        .flat_map(folded)
+        .collect()
+}
+
+/// Routines fill the gaps between tables that must each lie in one page. Where that makes the same few names
+/// come round again and again, one row stands for them all.
+fn folded(run: &[Row]) -> Vec<Row> {
+    let names: BTreeSet<_> = run.iter().map(|row| &row.name).collect();
+    if run.len() < 16 || run.len() < 2 * names.len() {
+        return run.to_vec();
+    }
+    vec![Row {
+        range: run[0].range.start..run[run.len() - 1].range.end,
+        name: format!("{} interleaved pieces", run.len()),
+        usage: Usage::Region(RegionKind::Runtime),
+        ..run[0].clone()
+    }]
 }
