@@ -4,6 +4,7 @@ mod blitters;
 #[path = "../common/mod.rs"]
 mod common;
 mod costs;
+mod game;
 mod list;
 mod model;
 mod rig;
