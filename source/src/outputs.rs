@@ -7,7 +7,7 @@ use std::{fs, io};
 
 use tempfile::TempPath;
 
-use crate::{Diagnostic, Error, Files, Result};
+use crate::{Diagnostic, Error, Files, Place, Result};
 
 /// The files that a job will write. Each goes to a temporary file first, and none takes its name
 /// until all are complete, so a full disk or a kill leaves the earlier outputs whole.
@@ -20,6 +20,8 @@ struct Output {
     bytes: Vec<u8>,
     /// The folder that it may not leave.
     inside: Option<PathBuf>,
+    /// What asked for it.
+    place: Option<Place>,
 }
 
 impl Outputs {
@@ -30,7 +32,7 @@ impl Outputs {
 
     /// Adds one. Its folder is made if need be.
     pub fn add(&mut self, path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> &mut Outputs {
-        self.0.push(Output { path: path.into(), bytes: bytes.into(), inside: None });
+        self.0.push(Output { path: path.into(), bytes: bytes.into(), inside: None, place: None });
         self
     }
 
@@ -41,7 +43,20 @@ impl Outputs {
         name: impl AsRef<Path>,
         bytes: impl Into<Vec<u8>>,
     ) -> &mut Outputs {
-        self.0.push(Output { path: folder.join(name), bytes: bytes.into(), inside: Some(folder.to_owned()) });
+        self.0.push(Output {
+            path: folder.join(name),
+            bytes: bytes.into(),
+            inside: Some(folder.to_owned()),
+            place: None,
+        });
+        self
+    }
+
+    /// Says where the last one was asked for, to show if it is refused.
+    pub fn at(&mut self, place: Place) -> &mut Outputs {
+        if let Some(last) = self.0.last_mut() {
+            last.place = Some(place);
+        }
         self
     }
 
@@ -62,7 +77,7 @@ impl Outputs {
         let inputs: BTreeSet<_> =
             files.inputs().iter().filter_map(|input| input.canonicalize().ok()).collect();
         let mut seen = BTreeSet::new();
-        for Output { path, inside, .. } in &self.0 {
+        for Output { path, inside, place, .. } in &self.0 {
             let real = real_path(path);
             let is_outside = |folder: &PathBuf| !real.starts_with(real_path(&Path::new(".").join(folder)));
             let fault = match () {
@@ -75,7 +90,10 @@ impl Outputs {
                 () => continue,
             };
             let message = format!("{} {fault}", path.display());
-            return Err(Diagnostic::error(message).help("give the output another name").into());
+            return Err(Diagnostic::error(message)
+                .at(place.clone())
+                .help("give the output another name")
+                .into());
         }
         Ok(())
     }

@@ -132,7 +132,9 @@ pub fn run(args: Args) -> Result<()> {
         let path = folder.join(&save.path);
         let bytes = packer.contents(&save.contents, &path);
         unsaved.retain(|(output, _)| **output != path);
-        outputs.add_inside(folder, &save.path, bytes.map_err(|error| error.or_at(save.place.clone()))?);
+        outputs
+            .add_inside(folder, &save.path, bytes.map_err(|error| error.or_at(save.place.clone()))?)
+            .at(save.place.clone());
     }
     let entry = args.entry.map(|entry| assembly.program.entry_at(&entry)).transpose()?;
     for (path, format) in unsaved {
