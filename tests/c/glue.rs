@@ -176,10 +176,7 @@ fn sdcc_calls_do_as_assembly_does_in_both_conventions() {
         ),
         // The buffers lie in the screen, where they are compared.
         call("ball_automask(1, (void *)0x4800)", "ld a,1 : ld de,$4800 : call ball_automask"),
-        call(
-            "ball_draw_buffer((void *)0x4800, 77, 5)",
-            "ld hl,$4800 : ld de,5*256+77 : call ball_draw_buffer",
-        ),
+        call("ball_put((void *)0x4800, 77, 5)", "ld hl,$4800 : ld de,5*256+77 : call ball_put"),
         call(
             "automask_make(ball_ink, (void *)0x5000, 8, 3)",
             "ld hl,ball_ink : ld de,$5000 : ld bc,$0308 : call automask_make",

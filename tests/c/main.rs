@@ -28,7 +28,7 @@ fn manifest(target: Target, program: &str) -> String {
     let (free, rows) = match target {
         Target::Oric => ("$3000-$97FF", "rows = 'double'"),
         Target::Zx48 => ("$A000-$FCFF", ""),
-        Target::Zx128 => ("$9000-$BFFF", ""),
+        Target::Zx128 => ("$8C00-$BFFF", ""),
     };
     format!(
         "name = 'game'\ntarget = '{target}'\n[sprites.ball]\nsource = 'ball.sprite'\n{rows}\n\

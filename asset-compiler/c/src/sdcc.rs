@@ -12,7 +12,7 @@ pub const OPENING: &str = "#ifdef __SDCC
 struct sprite_slot {
     const void *sprite;
     int y, x;
-    unsigned char frame, private_byte;
+    unsigned char frame, spare;
 };
 
 ";

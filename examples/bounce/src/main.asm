@@ -3,7 +3,7 @@
 RIGHT   equ 256-ball_width
 FLOOR   equ 188-ball_height
 GRAVITY equ 56                  ; speeds and heights are in 256ths of a pixel
-LEAP    equ 37*GRAVITY
+LEAP    equ 31*GRAVITY
 
         org $8000
 start:  xor a
