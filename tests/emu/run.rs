@@ -31,13 +31,21 @@ fn a_project_its_tape_and_its_snapshot_run_alike() {
 #[test]
 fn a_gif_can_be_cut_from_a_run() {
     let folder = game("");
-    folder.ok("run --frames 10 --keys p --gif short.gif");
-    folder.ok("run --frames 40 --keys p --gif cut.gif --gif-frames 0-3,4,5-9");
-    folder.ok("run --frames 40 --keys p --gif gap.gif --gif-frames 0-1,8-9");
-    assert!(folder.read("cut.gif") == folder.read("short.gif"));
-    assert!(folder.read("gap.gif") != folder.read("short.gif"));
-    folder.ok("run --frames 10 --keys p --gif few.gif --gif-every 5");
-    assert!(folder.read("few.gif").len() < folder.read("short.gif").len());
+    // How many hundredths of a second each picture lasts. The taps keep the block moving.
+    let delays = |flags: &str| {
+        folder.ok(&format!("run --keys p,p,p,p,p,p --gif a.gif {flags}"));
+        let bytes = folder.read("a.gif");
+        bytes
+            .windows(5)
+            .filter(|block| block[..3] == [0x21, 0xF9, 4])
+            .map(|block| block[4])
+            .collect::<Vec<_>>()
+    };
+    let whole = delays("--frames 24");
+    assert!(whole.len() > 4 && whole.iter().sum::<u8>() == 48, "{whole:?}");
+    assert_eq!(delays("--frames 40 --gif-frames 0-3,4,5-23"), whole);
+    assert_eq!(delays("--frames 40 --gif-frames 0,20"), [2, 2]);
+    assert_eq!(delays("--frames 24 --gif-every 12"), [24, 24]);
     assert_says(&folder.fails("run --frames 40 --gif a.gif --gif-frames 30-40"), &["up to 40", "--frames"]);
 }
 
