@@ -132,7 +132,7 @@ fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<(TempPath, PathBuf)>> {
     // Made as any file is, since tempfile's own would be readable by its owner alone.
     let mut file =
         tempfile::Builder::new().prefix(".tapesmith").make_in(folder, |path| fs::File::create_new(path))?;
-    file.write_all(bytes)?;
+    file.as_file_mut().write_all(bytes)?;
     Ok(Some((file.into_temp_path(), path)))
 }
 
