@@ -3,7 +3,7 @@
 use tapesmith_asm_core::engine::{Assembler, Binary, Cursor, LONG, Part, Step, Value, WORD, lossy};
 use tapesmith_source::Diagnostic;
 
-use crate::front::{Front, ends, ignore_rest};
+use crate::front::{Front, ends, ignore_rest, skip_statement};
 
 /// Only `Text` holds bytes. The others just count addresses.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -99,7 +99,7 @@ impl Front {
             Assert | AssertEqual => assert(asm, matches!(directive, AssertEqual), cursor)?,
             AssertPage => asm.assert_in_one_page(cursor)?,
             Undocumented => self.takes_undocumented = true,
-            Ignored => _ = cursor.take_rest(),
+            Ignored => skip_statement(cursor),
         }
         if matches!(directive, Open | Close | Switch(_)) && !ends(cursor) {
             ignore_rest(asm, cursor, &format!("`{}`", lossy(word)));

@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use tapesmith_asm_core::engine::{
-    Assembler, Binary, CharSet, Cursor, Failed, FrontEnd, Keywords, Kind, Site, Statement, Step, SymbolId,
-    Value, lossy,
+    Assembler, Binary, CharSet, Cursor, Failed, Family, FrontEnd, Keywords, Kind, Site, Statement, Step,
+    SymbolId, Value, lossy,
 };
 use tapesmith_source::Diagnostic;
 
@@ -40,6 +40,15 @@ pub(crate) static KEYWORDS: LazyLock<Keywords<Keyword>> = LazyLock::new(|| {
 #[inline(always)]
 pub(crate) fn ends(cursor: &mut Cursor) -> bool {
     matches!(cursor.peek(), 0 | b':')
+}
+
+/// Moves to the end of the statement.
+#[inline(always)]
+pub(crate) fn skip_statement(cursor: &mut Cursor) {
+    while !ends(cursor) {
+        let is_quote = matches!(cursor.at(0), b'"' | b'\'');
+        cursor.advance(if is_quote { Family::Xa.skip_quoted(cursor.rest, 0) } else { 1 });
+    }
 }
 
 /// Passes over the rest of a statement. xa reads no further than `what`, and real source has remarks there.
@@ -95,10 +104,7 @@ impl Front {
             if result.is_ok() && !ends(&mut cursor) {
                 asm.expected(&mut cursor, "the end of the statement");
             }
-            while !ends(&mut cursor) {
-                let is_quote = matches!(cursor.at(0), b'"' | b'\'');
-                cursor.advance(if is_quote { asm.syntax.family.skip_quoted(cursor.rest, 0) } else { 1 });
-            }
+            skip_statement(&mut cursor);
             if !cursor.eat(b':') {
                 return Ok(());
             }

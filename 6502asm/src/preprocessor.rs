@@ -8,6 +8,11 @@ use crate::front::Front;
 const NAMES: &str =
     "define undef include if ifdef ifndef ifldef iflused elif else endif echo print printdef error file";
 
+/// Reads the name of a define, which may start with a digit, as `3D_VIEW` does.
+fn defined_name<'t>(asm: &mut Assembler, cursor: &mut Cursor<'t>) -> Step<&'t [u8]> {
+    if cursor.peek().is_ascii_digit() { Ok(cursor.span(&CharSet::WORD)) } else { asm.name(cursor) }
+}
+
 impl Front {
     /// Carries out a line whose `#` is at the cursor.
     pub(crate) fn preprocess(&mut self, asm: &mut Assembler, mut cursor: Cursor) -> Step {
@@ -20,16 +25,20 @@ impl Front {
                 let holds = if asm.is_skipping() { Ok(false) } else { self.condition(asm, &name, cursor) };
                 asm.begin_if(holds);
             }
-            b"elif" => {
-                let holds =
-                    if asm.is_waiting_for_branch() { self.condition(asm, &name, cursor) } else { Ok(false) };
+            b"elif" | b"elseif" => {
+                let holds = if asm.is_waiting_for_branch() {
+                    self.condition(asm, b"elif", cursor)
+                } else {
+                    Ok(false)
+                };
                 asm.begin_else(b"#elif", Some(holds))?;
             }
             b"else" => asm.begin_else(b"#else", None)?,
-            b"endif" => asm.end_if(b"#endif")?,
+            // xa reads no further than the directive's name.
+            _ if name.starts_with(b"endif") => asm.end_if(b"#endif")?,
             _ if asm.is_skipping() => {}
             b"define" => self.defines.define(asm, cursor)?,
-            b"undef" => self.defines.remove(asm.name(&mut cursor)?),
+            b"undef" => self.defines.remove(defined_name(asm, &mut cursor)?),
             b"include" => {
                 let text = if cursor.peek() == b'<' {
                     cursor.rest
@@ -68,7 +77,7 @@ impl Front {
 
     fn condition(&mut self, asm: &mut Assembler, directive: &[u8], mut cursor: Cursor) -> Step<bool> {
         if !matches!(directive, b"if" | b"elif") {
-            let name = asm.name(&mut cursor)?;
+            let name = defined_name(asm, &mut cursor)?;
             return Ok(match directive {
                 b"ifldef" => asm.is_defined(name),
                 b"iflused" => asm.is_mentioned(name),

@@ -81,10 +81,15 @@ impl Assembler<'_> {
         while self.conditions.len() > count
             && let Some(condition) = self.conditions.pop()
         {
-            self.is_skipping = condition.was_skipping;
-            if !is_allowed {
-                let closer = if self.syntax.family == Family::Xa { "#endif" } else { "endif" };
-                self.never_closed(condition.site, "conditional", closer);
+            let hides_lines = std::mem::replace(&mut self.is_skipping, condition.was_skipping);
+            match self.syntax.family {
+                _ if is_allowed => {}
+                Family::Xa if !hides_lines => {
+                    let problem = Diagnostic::warning("this conditional is never closed");
+                    self.report_at(condition.site, b"", problem.help("end it with `#endif`"));
+                }
+                Family::Xa => _ = self.never_closed(condition.site, "conditional", "#endif"),
+                _ => _ = self.never_closed(condition.site, "conditional", "endif"),
             }
         }
     }

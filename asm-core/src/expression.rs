@@ -62,6 +62,8 @@ impl Assembler<'_> {
                 break;
             }
             cursor.advance(length);
+            // In `jp table+10b`, `10b` is a binary number again.
+            self.in_jump = false;
             left = if operator == Binary::Then {
                 self.choice(cursor, left)?
             } else {
@@ -165,6 +167,7 @@ impl Assembler<'_> {
     /// The value of a name that the dialect itself defines.
     pub fn built_in(&mut self, name: &[u8]) -> Option<i32> {
         match name {
+            _ if self.syntax.family != Family::Sjasmplus => None,
             b"__LINE__" => Some(self.place_of(self.site, b"").line() as i32),
             b"__INCLUDE_LEVEL__" => {
                 Some(self.frames.iter().filter(|frame| frame.role == Role::File).count() as i32 - 1)
@@ -265,6 +268,11 @@ impl Assembler<'_> {
             (b'!', _) => Unary::Not,
             (b'<', Family::Xa) => Unary::Low,
             (b'>', Family::Xa) => Unary::High,
+            (b'^', Family::Xa) => {
+                cursor.advance(1);
+                let long = self.nested(cursor, 0)?;
+                return Ok(self.binary(Binary::ShiftUnsigned, long, 16.into()));
+            }
             _ => return Err(self.expected(cursor, "a value")),
         };
         cursor.advance(1);

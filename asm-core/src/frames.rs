@@ -140,7 +140,8 @@ impl Assembler<'_> {
                 let length = frame.position.offset - start;
                 self.count_expansion(length);
                 if piece.open_comment {
-                    self.never_closed(self.site, "comment", "*/");
+                    let problem = self.trap("this comment is never closed, so it hides the rest of the file");
+                    self.report(problem.help("end it with `*/`"));
                 }
                 front.statement(self, piece.statement);
                 self.end_statement();

@@ -2,7 +2,8 @@
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take, take_while_m_n};
+use nom::bytes::complete::{tag_no_case, take, take_while_m_n};
+use nom::combinator::opt;
 use nom::sequence::preceded;
 use tapesmith_source::Diagnostic;
 
@@ -96,7 +97,9 @@ fn any_number(text: &[u8], family: Family) -> Option<u64> {
         [b'%', digits @ ..] => (digits, 2),
         [b'&', digits @ ..] if family == Family::Xa => (digits, 8),
         [b'&', b'o' | b'O', digits @ ..] => (digits, 8),
-        [b'&', b'h' | b'H' | b'x' | b'X', digits @ ..] | [b'&', digits @ ..] => (digits, 16),
+        // As on the Amstrad, though pasmo's manual says that it is hexadecimal.
+        [b'&', b'x' | b'X', digits @ ..] => (digits, 2),
+        [b'&', b'h' | b'H', digits @ ..] | [b'&', digits @ ..] => (digits, 16),
         digits if family == Family::Xa => (digits, 10),
         [digits @ .., b'h' | b'H'] => (digits, 16),
         [b'0', b'b' | b'B', digits @ ..] if !digits.is_empty() => (digits, 2),
@@ -127,7 +130,8 @@ fn escape(cursor: &mut Cursor, escapes: Escapes) -> Option<u8> {
         b'a' => 7,
         other => other,
     });
-    cursor.parse(alt((preceded(tag("x"), digits(2, 16)), digits(3, 8), letter)))
+    let hexadecimal = preceded(tag_no_case("x"), opt(digits(2, 16))).map(Option::unwrap_or_default);
+    cursor.parse(alt((hexadecimal, digits(3, 8), letter)))
 }
 
 impl Assembler<'_> {
@@ -207,6 +211,8 @@ impl Assembler<'_> {
                     }))
                 }
                 _ if byte == quote => break,
+                // xa turns every tab into a space as it reads a line.
+                b'\t' if self.syntax.family == Family::Xa => text.push(b' '),
                 _ => text.push(byte),
             }
         }
@@ -243,9 +249,13 @@ impl Assembler<'_> {
         let most = if self.syntax.family == Family::Sjasmplus { 4 } else { 1 };
         if text.is_empty() || text.len() > most {
             let message = format!("a string of {} bytes cannot be used as a number", text.len());
-            return Err(
-                self.report_on(cursor.since(start), Diagnostic::error(message).help("use one character"))
-            );
+            if most == 1 || self.syntax.strict {
+                return Err(
+                    self.report_on(cursor.since(start), Diagnostic::error(message).help("use one character"))
+                );
+            }
+            let note = if text.is_empty() { "it counts as 0" } else { "only its last four count" };
+            self.report_on(cursor.since(start), Diagnostic::warning(message).note(note));
         }
         Ok(text.iter().fold(0, |value, &byte| value << 8 | i32::from(byte)).into())
     }

@@ -11,7 +11,7 @@ use crate::layout::Run;
 use crate::problems::Site;
 use crate::scopes::{GLOBAL, NUMBERED};
 use crate::syntax::Output;
-use crate::{Assembly, Save};
+use crate::{Assembly, Contents, Save};
 
 impl Assembler<'_> {
     pub(crate) fn into_assembly(mut self, saves: Vec<Save>) -> Result<Assembly> {
@@ -20,6 +20,13 @@ impl Assembler<'_> {
         if let Some((address, site)) = self.entry {
             program.entry = self.settle(address, site).map(|address| address as u16);
         }
+        // Source that saves a tape or a snapshot has said there where it starts.
+        program.entry = program.entry.or_else(|| {
+            saves.iter().rev().find_map(|save| match &save.contents {
+                Contents::Tape(program) | Contents::Snapshot { program, .. } => program.entry,
+                _ => None,
+            })
+        });
         if self.syntax.output != Output::LoadedJoined {
             self.check_overlaps();
         }

@@ -131,7 +131,8 @@ fn split_slowly<'t>(
         };
         if let Some(end) = skip_to {
             buffer.extend_from_slice(&source[uncopied..at]);
-            if source[at] == b'/' {
+            // In xa a comment leaves nothing, not even a blank.
+            if source[at] == b'/' && family != Family::Xa {
                 buffer.push(b' ');
             }
             uncopied = end;

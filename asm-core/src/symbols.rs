@@ -6,6 +6,7 @@ use crate::assembler::Assembler;
 use crate::cursor::lossy;
 use crate::names::Names;
 use crate::problems::Site;
+use crate::syntax::Family;
 use crate::value::{Node, Value};
 
 /// One name in one scope.
@@ -110,7 +111,10 @@ impl Assembler<'_> {
             _ => value.known().and_then(|address| self.layout.page_at(address)),
         };
         let (symbol, value) = (&mut self.symbols[id], value.label_if(kind == Kind::Label));
-        if symbol.kind.is_some_and(|old| old != Kind::Variable || kind != Kind::Variable) {
+        // In sjasmplus a variable may end as a constant or a label.
+        let may_change =
+            || kind == Kind::Variable || self.syntax.family == Family::Sjasmplus && !self.syntax.strict;
+        if symbol.kind.is_some_and(|old| old != Kind::Variable || !may_change()) {
             return self.defined_twice(id);
         }
         let page = page.map_or(0, |page| page + 1);

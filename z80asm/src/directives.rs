@@ -1,6 +1,5 @@
 //! The directives, except those with files of their own.
 
-use nom::bytes::complete::take_till;
 use tapesmith_asm_core::engine::{
     Assembler, Boundary, CharSet, Cursor, Item, LONG, Part, Step, TRIPLE, WORD, lossy,
 };
@@ -8,7 +7,7 @@ use tapesmith_source::Diagnostic;
 
 use crate::Dialect;
 use crate::data;
-use crate::front::{Fakes, Front};
+use crate::front::Front;
 use crate::keywords::Directive::{self, *};
 use crate::keywords::mnemonic;
 use crate::operand::Kind;
@@ -88,11 +87,11 @@ impl Front<'_> {
                 self.request(asm, directive, word, cursor)
             }
             ShortJump => self.short_jump(asm, cursor),
-            SwapAf | ReadFlags => {
-                let (name, kinds) = if directive == SwapAf {
-                    ("ex", [Kind::Af, Kind::OtherAf])
-                } else {
-                    ("in", [Kind::F, Kind::AtC])
+            SwapAf | SwapDe | ReadFlags => {
+                let (name, kinds) = match directive {
+                    SwapAf => ("ex", [Kind::Af, Kind::OtherAf]),
+                    SwapDe => ("ex", [Kind::De, Kind::Hl]),
+                    _ => ("in", [Kind::F, Kind::AtC]),
                 };
                 self.emit(asm, mnemonic(name), &kinds.map(Into::into));
                 Ok(())
@@ -116,8 +115,10 @@ impl Front<'_> {
             If | IfNot => asm.number(cursor)? != 0,
             IfDefined | IfNotDefined => {
                 let name = asm.name(cursor)?;
-                let is_define =
-                    self.defines.get(name).is_some() || asm.is_external(name) || asm.built_in(name).is_some();
+                let is_define = self.defines.get(name).is_some()
+                    || asm.is_external(name)
+                    || asm.built_in(name).is_some()
+                    || asm.syntax.texts.iter().any(|(known, _)| known.as_bytes() == name);
                 let is_symbol = !is_define && asm.is_defined(name);
                 if is_symbol && self.dialect == Dialect::Sjasmplus {
                     let message =
@@ -151,9 +152,8 @@ impl Front<'_> {
 
     fn displace(&mut self, asm: &mut Assembler, cursor: &mut Cursor) -> Step {
         if std::mem::replace(&mut self.is_displaced, true) {
-            return Err(
-                asm.report(Diagnostic::error("displaced code cannot nest").help("end the first with `ent`"))
-            );
+            let problem = asm.trap("displaced code cannot nest, so this is ignored");
+            return Err(asm.report(problem.help("end the first with `ent`")));
         }
         let address = asm.number(cursor)?;
         asm.set_address(address, true)?;
@@ -200,41 +200,6 @@ impl Front<'_> {
         }
         asm.mark_boundary(None, Boundary::All);
         asm.end_cheap_labels();
-        Ok(())
-    }
-
-    pub(crate) fn opt(&mut self, asm: &mut Assembler, cursor: &mut Cursor) -> Step {
-        while !cursor.is_done() {
-            let word = cursor.parse(take_till(|byte| byte <= b' ')).unwrap_or_default();
-            let flags = &mut self.flags;
-            match word.to_ascii_lowercase().as_slice() {
-                b"push" => self.pushed_flags.push(*flags),
-                b"pop" => *flags = self.pushed_flags.pop().unwrap_or(*flags),
-                b"reset" => *flags = self.initial_flags,
-                b"--reversepop" => flags.reverse_pop = true,
-                b"--dirbol" => flags.directives_in_column_0 = true,
-                b"--nofakes" => flags.fakes = Fakes::Refused,
-                b"--dos866" => self.is_dos = true,
-                b"--alocal" => asm.underscore_is_local = true,
-                b"--cleanonerror" | [b'l', b'i', b's', b't', ..] | [b'-', b'w', ..] => {}
-                option if option.starts_with(b"--zxnext") => return refuse(asm, Next, word),
-                option if option.starts_with(b"--syntax=") => {
-                    for letter in &word["--syntax=".len()..] {
-                        match letter {
-                            b'a' => flags.double_comma = true,
-                            b'b' => flags.strict_brackets = true,
-                            b'B' => flags.square_only = true,
-                            b'f' => flags.fakes = Fakes::Warned,
-                            b'F' => flags.fakes = Fakes::Refused,
-                            b's' => flags.whole_words = true,
-                            b'i' | b'l' | b'L' | b'm' | b'w' => {}
-                            _ => return refuse(asm, Unsupported, word),
-                        }
-                    }
-                }
-                _ => return refuse(asm, Unsupported, word),
-            }
-        }
         Ok(())
     }
 }

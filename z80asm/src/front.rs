@@ -42,6 +42,8 @@ pub(crate) struct Flags {
     pub(crate) square_only: bool,
     /// Defines and arguments do not replace parts of names.
     pub(crate) whole_words: bool,
+    /// A register's name is all in one case, so `De` is a label.
+    pub(crate) one_case: bool,
     pub(crate) reverse_pop: bool,
     pub(crate) directives_in_column_0: bool,
     pub(crate) fakes: Fakes,
@@ -108,6 +110,7 @@ impl<'h> Front<'h> {
         let flags = Flags {
             strict_brackets: dialect == Dialect::Z80,
             whole_words: dialect != Dialect::Sjasmplus,
+            one_case: dialect == Dialect::Sjasmplus,
             directives_in_column_0: given.directives_in_column_0,
             ..Flags::default()
         };

@@ -92,7 +92,8 @@ impl Front<'_> {
 
     #[inline(always)]
     fn operand(&self, asm: &mut Assembler, mnemonic: &Mnemonic, cursor: &mut Cursor) -> Step<Operand> {
-        let mut operand = operand(asm, cursor, mnemonic.setting, self.dialect != Dialect::Pasmo)?;
+        let mut operand =
+            operand(asm, cursor, mnemonic.setting, self.dialect != Dialect::Pasmo, self.flags.one_case)?;
         if self.flags.square_only && operand.is_round && mnemonic.setting != Setting::Port {
             operand.kind = Kind::Number;
         }

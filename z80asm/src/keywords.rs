@@ -26,7 +26,7 @@ pub(crate) enum Directive {
     Device, DefineDevice, Slot, Page, Mmu,
     SaveBinary, SaveDevice, SaveHex, SavePlus3, HexOut, HexEnd, SaveSnapshot, SaveTape, EmptyTape, TapeOut, TapeEnd,
     Output, OutputEnd, Size, Seek, Export, LabelsList,
-    ShortJump, SwapAf, ReadFlags,
+    ShortJump, SwapAf, SwapDe, ReadFlags,
     /// It changes no byte, and nothing here needs it.
     Ignored,
     /// It writes a file of a kind that is not supported.
@@ -53,6 +53,7 @@ impl Directive {
                 | Ent
                 | ExitMacro
                 | SwapAf
+                | SwapDe
                 | OutputEnd
                 | TapeEnd
         )
@@ -117,7 +118,7 @@ const ONLY_SJASMPLUS: &[(&str, Directive)] = &[
     ("savetap", SaveTape), ("emptytap", EmptyTape), ("tapout", TapeOut), ("tapend", TapeEnd),
     ("output", Output), ("outend", OutputEnd), ("size", Size), ("fpos", Seek),
     ("export", Export), ("labelslist", LabelsList),
-    ("exa", SwapAf), ("inf", ReadFlags),
+    ("exa", SwapAf), ("exd", SwapDe), ("inf", ReadFlags),
     ("sldopt setbp setbreakpoint", Ignored), ("save3dos", SavePlus3), ("hexout", HexOut), ("hexend", HexEnd),
     ("emptytrd savetrd savehob saveamsdos savecdt savecpcsna savecpr bplist cspectmap", Unwritten),
     ("shellexec", Shell), ("lua includelua", Lua),

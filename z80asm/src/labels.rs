@@ -1,6 +1,5 @@
 //! Finding a statement's label, and defining it.
 
-use nom::Parser;
 use nom::bytes::complete::{tag, take_till, take_while1};
 use nom::sequence::preceded;
 use tapesmith_asm_core::engine::{
@@ -38,7 +37,7 @@ impl Front<'_> {
             return self.pasmo_label(cursor);
         }
         let is_indented = cursor.at(0) <= b' ';
-        if !statement.starts_line || is_indented && !cursor.eat(b'>') {
+        if !statement.starts_line || !cursor.eat(b'>') && is_indented {
             return (None, cursor);
         }
         let start = cursor;
@@ -100,8 +99,11 @@ impl Front<'_> {
 
     /// In pasmo a label is any first word that is not reserved, wherever it starts.
     fn pasmo_label<'t>(&self, mut cursor: Cursor<'t>) -> (Option<Label<'t>>, Cursor<'t>) {
-        cursor.parse(take_while1(|byte: u8| byte.is_ascii_digit()).and(take_while1(|byte| byte <= b' ')));
-        let (syntax, is_indented) = (self.dialect.syntax(), cursor.at(0) <= b' ');
+        let length = cursor.rest.len();
+        // An old editor's line number.
+        cursor.parse(take_while1(|byte: u8| byte.is_ascii_digit()));
+        let is_numbered = cursor.rest.len() < length;
+        let (syntax, is_indented) = (self.dialect.syntax(), cursor.at(0) <= b' ' && !is_numbered);
         if !syntax.name_start.has(cursor.peek()) {
             return (None, cursor);
         }

@@ -31,6 +31,7 @@ mod keywords;
 mod labels;
 mod macros;
 mod operand;
+mod opt;
 mod saves;
 mod structs;
 mod substitute;
@@ -56,6 +57,7 @@ pub fn assemble(
     dialect: Dialect,
     options: &Options,
 ) -> Result<Assembly> {
+    opt::check(&options.opt)?;
     let hints = RefCell::new(Hints::default());
     let attempt = |given: &Hints| {
         run(dialect.syntax(), files, sources, options, |asm| Front::new(asm, dialect, given, &hints))

@@ -127,7 +127,9 @@ impl Front<'_> {
         cursor: &mut Cursor,
     ) -> Step {
         asm.call(definition.body)?;
-        let (family, mut has_more) = (asm.syntax.family, !cursor.is_done());
+        // To sjasmplus, nothing at all is one empty argument.
+        let takes_nothing = self.dialect == Dialect::Sjasmplus && definition.parameters.len() == 1;
+        let (family, mut has_more) = (asm.syntax.family, !cursor.is_done() || takes_nothing);
         let (mut given, mut is_short) = (0, false);
         let mut parameters = definition.parameters.iter();
         loop {

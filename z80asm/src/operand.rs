@@ -1,6 +1,6 @@
 //! Registers, conditions and the other things that an operand can be.
 
-use tapesmith_asm_core::engine::{Assembler, CharSet, Cursor, Step, Value, is_one_case};
+use tapesmith_asm_core::engine::{Assembler, CharSet, Cursor, Step, Unary, Value, is_one_case};
 
 /// What an operand is. `At` means the memory or port that it points at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -210,6 +210,13 @@ fn half_of_pair(cursor: &mut Cursor) -> Option<Kind> {
     Some(if is_high { high } else { low })
 }
 
+/// Whether the operand starts with two letters of different case, as `De` and `(Sp)` do.
+#[inline(always)]
+fn mixes_case(cursor: &Cursor) -> bool {
+    let ([b'(' | b'[', first, second, ..] | [first, second, ..]) = *cursor.rest else { return false };
+    (first ^ second) & 0x60 == 0x20 && first.is_ascii_alphabetic() && second.is_ascii_alphabetic()
+}
+
 /// Reads any operand.
 #[inline(always)]
 pub(crate) fn operand(
@@ -217,12 +224,18 @@ pub(crate) fn operand(
     cursor: &mut Cursor,
     setting: Setting,
     is_sjasmplus: bool,
+    needs_one_case: bool,
 ) -> Step<Operand> {
     let open = cursor.peek();
-    if let Some(kind) = fixed(cursor, setting, is_sjasmplus) {
+    if !(needs_one_case && mixes_case(cursor))
+        && let Some(kind) = fixed(cursor, setting, is_sjasmplus)
+    {
         let mut operand = Operand::from(kind);
         if matches!(kind, AtIx | AtIy) && matches!(cursor.at(0), b'+' | b'-') {
-            operand.value = asm.expression(cursor)?;
+            // To pasmo the sign is of all that follows, as in `(ix-1 or 2)`.
+            let is_negated = !is_sjasmplus && cursor.eat(b'-');
+            let value = asm.expression(cursor)?;
+            operand.value = if is_negated { asm.unary(Unary::Negate, value) } else { value };
             asm.expect(cursor, closer(open))?;
         }
         return Ok(operand);

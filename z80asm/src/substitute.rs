@@ -158,6 +158,9 @@ impl Front<'_> {
                 }
                 match self.defines.get(name).filter(|_| search.takes_defines) {
                     Some(Define::Text(replacement)) if replacement == name => break to,
+                    Some(Define::Text(number)) if from == start && spoils_name(number, &text[to..end]) => {
+                        break to;
+                    }
                     Some(Define::Text(replacement)) => {
                         search.replace(output, from, to, replacement);
                         break to;
@@ -276,6 +279,14 @@ impl Search<'_> {
         }
         self.copied = to;
     }
+}
+
+/// Whether a replacement before the `rest` of a name would make neither a name nor a number of it.
+/// So with `DEBUG` switched on, which sjasmplus defines as empty and we as 1, `DEBUG_PRINT` is still a name.
+fn spoils_name(replacement: &[u8], rest: &[u8]) -> bool {
+    rest.iter().any(u8::is_ascii_alphabetic)
+        && replacement.first().is_some_and(u8::is_ascii_digit)
+        && !matches!(rest, [b'_', b'b' | b'B' | b'f' | b'F'])
 }
 
 /// Joins what stands on both sides of each `joiner` that has an edge beside it, and drops the edges.

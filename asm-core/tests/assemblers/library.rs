@@ -4,7 +4,7 @@ use std::path::Path;
 
 use tapesmith_asm_core::{Assembly, Contents, External, Options, SymbolStyle, sld_file, symbol_file};
 use tapesmith_program::{Program, RegionKind, Target};
-use tapesmith_source::Files;
+use tapesmith_source::{File, Files};
 
 use crate::{assemble, assemble_files, bytes};
 
@@ -215,5 +215,23 @@ fn defines_from_outside_reach_every_dialect() {
         ("xa", "#ifdef LIVES\n .byt LIVES\n#endif"),
     ] {
         assert_eq!(assemble(dialect, source, &options).unwrap().bytes, [16]);
+    }
+}
+
+#[test]
+fn a_bad_option_is_on_no_line() {
+    let options = Options { opt: "--dirbol --nonsense".into(), ..Options::default() };
+    let sources = [File::new("main.asm", " nop\n")];
+    let error = assemble_files("sjasmplus", &Files::new(), &sources, &options).err().unwrap();
+    assert!(error.diagnostics[0].message.contains("`--nonsense`") && error.diagnostics[0].place.is_none());
+}
+
+#[test]
+fn a_program_starts_where_its_snapshot_or_tape_does() {
+    for save in ["savesna \"a.sna\",main", "savetap \"a.tap\",main"] {
+        let source = format!(" device zxspectrum48\n org $8000\nfont ds 8\nmain ret\n {save}\n");
+        let assembly =
+            assemble_files("sjasmplus", &Files::new(), &[File::new("main.asm", source)], &Options::default());
+        assert_eq!(assembly.unwrap().program.start(), Some(0x8008));
     }
 }

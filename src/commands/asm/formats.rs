@@ -77,8 +77,8 @@ impl Packer<'_> {
         path: &Path,
         entry: Option<u16>,
     ) -> Result<Vec<u8>> {
-        let saved = assembly.saves.iter().rev().map(|save| &save.contents);
-        let own = saved.clone().find(|contents| match contents {
+        let mut saved = assembly.saves.iter().rev().map(|save| &save.contents);
+        let own = saved.find(|contents| match contents {
             Contents::Blocks(_) | Contents::Tape(_) => format == Format::Tape,
             Contents::Snapshot { .. } => format == Format::Snapshot,
             Contents::Bytes(_) | Contents::Hex(_) => false,
@@ -86,12 +86,8 @@ impl Packer<'_> {
         if let Some(contents) = own.filter(|_| entry.is_none()) {
             return self.contents(contents, path);
         }
-        let saved_entry = saved.into_iter().find_map(|contents| match contents {
-            Contents::Tape(program) | Contents::Snapshot { program, .. } => program.entry,
-            _ => None,
-        });
         let program = &mut assembly.program;
-        program.entry = entry.or(program.entry).or(saved_entry);
+        program.entry = entry.or(program.entry);
         match format {
             Format::Raw => Ok(assembly.bytes.clone()),
             Format::Hex

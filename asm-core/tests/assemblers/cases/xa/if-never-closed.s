@@ -1,0 +1,2 @@
+#ifdef MISSING                  ;! never closed
+        rts
