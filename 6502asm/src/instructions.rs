@@ -122,7 +122,8 @@ pub(crate) fn instruction(asm: &mut Assembler, mnemonic: &Mnemonic, cursor: &mut
         0 | b':' => (Some(Mode::Implied), 0.into()),
         b'#' => (Some(Mode::Immediate), immediate(asm, cursor)?),
         b'(' => bracketed(asm, cursor)?,
-        b'a' | b'A' if is_accumulator(mnemonic, cursor) && !asm.is_defined(&[first]) => {
+        // xa has no such operand, so programs have variables of that name.
+        b'a' | b'A' if is_accumulator(mnemonic, cursor) && !asm.exists(&[first]) => {
             (Some(Mode::Implied), 0.into())
         }
         _ => {

@@ -21,6 +21,12 @@ impl Assembler<'_> {
         self.is_skipping
     }
 
+    /// Whether a conditional is open.
+    #[inline]
+    pub fn is_in_conditional(&self) -> bool {
+        !self.conditions.is_empty()
+    }
+
     /// Opens a conditional. `holds` does not count while skipping. If it failed, no branch is taken.
     pub fn begin_if(&mut self, holds: Step<bool>) {
         let was_skipping = self.is_skipping;

@@ -92,6 +92,11 @@ impl Assembler<'_> {
         self.ask(question)
     }
 
+    /// Whether `name` is defined anywhere in sight, even later.
+    pub fn exists(&mut self, name: &[u8]) -> bool {
+        self.ask_about(name, Question::Exists) != 0
+    }
+
     /// Whether anything in the source uses `name`, or with none the last label.
     pub fn is_used(&mut self, name: Option<&[u8]>) -> bool {
         0 != match name {

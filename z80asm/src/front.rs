@@ -160,7 +160,7 @@ impl<'h> Front<'h> {
 
     /// The directive of a statement that is only being passed over, with a cursor at its name.
     pub(crate) fn directive_in<'t>(&self, statement: Statement<'t>) -> Option<(Directive, Cursor<'t>)> {
-        let (_, mut cursor) = self.label(statement);
+        let (_, mut cursor) = self.label(statement, true);
         cursor.peek();
         match self.keyword({ cursor }.span(&OPERATION))? {
             Keyword::Directive(directive) => Some((directive, cursor)),
@@ -169,7 +169,7 @@ impl<'h> Front<'h> {
     }
 
     fn assemble(&mut self, asm: &mut Assembler, statement: Statement) -> Step {
-        let (label, mut cursor) = self.label(statement);
+        let (label, mut cursor) = self.label(statement, asm.is_in_conditional());
         if self.draft.is_some() {
             self.member(asm, label, &mut cursor)?;
         } else if let Some(label) = label {

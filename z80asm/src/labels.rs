@@ -29,9 +29,13 @@ impl Label<'_> {
 }
 
 impl Front<'_> {
-    /// Parts a statement's label from the rest.
+    /// Parts a statement's label from the rest. Unless it `may_close` something, `.else` and its like are labels.
     #[inline]
-    pub(crate) fn label<'t>(&self, statement: Statement<'t>) -> (Option<Label<'t>>, Cursor<'t>) {
+    pub(crate) fn label<'t>(
+        &self,
+        statement: Statement<'t>,
+        may_close: bool,
+    ) -> (Option<Label<'t>>, Cursor<'t>) {
         let mut cursor = Cursor::new(statement.text);
         if self.dialect == Dialect::Pasmo {
             return self.pasmo_label(cursor);
@@ -48,14 +52,14 @@ impl Front<'_> {
             cursor.parse(preceded(tag("+"), take_while1(|byte: u8| byte.is_ascii_digit() || byte == b'*')));
         let has_colon = cursor.parse(tag(":")).is_some();
         let offset = offset.map(|text| if text.len() == 1 { text[0] } else { b'+' });
-        if name.is_empty() || !has_colon && !is_indented && self.is_operation(start) {
+        if name.is_empty() || !has_colon && !is_indented && self.is_operation(start, may_close) {
             return (None, start);
         }
         (Some(Label { name, has_colon, offset, is_doubtful: false }), cursor)
     }
 
     /// Whether the word in column 0 is an operation, as against a label that is named like one.
-    fn is_operation(&self, mut cursor: Cursor) -> bool {
+    fn is_operation(&self, mut cursor: Cursor, may_close: bool) -> bool {
         let word = cursor.span(&OPERATION);
         let keyword = self.keyword(word);
         if keyword.is_none() && self.macros.is_empty() || self.dialect.syntax().name.has(cursor.at(0)) {
@@ -73,7 +77,7 @@ impl Front<'_> {
             Some(Keyword::Directive(Directive::End | Directive::Next)) => false,
             Some(Keyword::Directive(
                 Directive::Else | Directive::ElseIf | Directive::EndIf | Directive::EndMacro,
-            )) if self.dialect != Dialect::Z80 => true,
+            )) if self.dialect != Dialect::Z80 && may_close => true,
             Some(Keyword::Directive(_)) if self.dialect != Dialect::Z80 => {
                 self.flags.directives_in_column_0 && self.draft.is_none() && is_one_case(word)
             }
