@@ -5,7 +5,8 @@ include!(concat!(env!("OUT_DIR"), "/tapesmith.rs"));
 
 /// One frame of the bat: a mask byte and a sprite byte for each row.
 pub fn bat(frame: usize) -> &'static [u8] {
-    &ENEMIES_BAT_DATA[frame % ENEMIES_BAT_FRAME_COUNT * ENEMIES_BAT_FRAME_STRIDE..][..ENEMIES_BAT_FRAME_STRIDE]
+    &ENEMIES_BAT_DATA[frame % ENEMIES_BAT_FRAME_COUNT * ENEMIES_BAT_FRAME_STRIDE..]
+        [..ENEMIES_BAT_FRAME_STRIDE]
 }
 
 #[test]
