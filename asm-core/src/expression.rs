@@ -237,7 +237,7 @@ impl Assembler<'_> {
     }
 
     fn prefixed(&mut self, cursor: &mut Cursor, operator: Unary) -> Step<Value> {
-        let is_byte = matches!(operator, Unary::Low | Unary::High);
+        let is_byte = matches!(operator, Unary::Low | Unary::High | Unary::Bank);
         let operand =
             self.nested(cursor, if is_byte { self.syntax.byte_reach } else { self.syntax.sign_reach })?;
         Ok(self.unary(operator, operand))
@@ -268,11 +268,7 @@ impl Assembler<'_> {
             (b'!', _) => Unary::Not,
             (b'<', Family::Xa) => Unary::Low,
             (b'>', Family::Xa) => Unary::High,
-            (b'^', Family::Xa) => {
-                cursor.advance(1);
-                let long = self.nested(cursor, 0)?;
-                return Ok(self.binary(Binary::ShiftUnsigned, long, 16.into()));
-            }
+            (b'^', Family::Xa) => Unary::Bank,
             _ => return Err(self.expected(cursor, "a value")),
         };
         cursor.advance(1);

@@ -140,13 +140,18 @@ impl Assembler<'_> {
                 let length = frame.position.offset - start;
                 self.count_expansion(length);
                 if piece.open_comment {
-                    let problem = self.trap("this comment is never closed, so it hides the rest of the file");
-                    self.report(problem.help("end it with `*/`"));
+                    self.report_open_comment();
                 }
                 front.statement(self, piece.statement);
                 self.end_statement();
             }
         }
+    }
+
+    #[cold]
+    fn report_open_comment(&mut self) {
+        let problem = self.trap("this comment is never closed, so it hides the rest of the file");
+        self.report(problem.help("end it with `*/`"));
     }
 
     pub(crate) fn push_frame(&mut self, body: Body, role: Role) -> Step {

@@ -75,6 +75,7 @@ pub enum Unary {
     Not,
     Low,
     High,
+    Bank,
     Abs,
 }
 
@@ -117,6 +118,7 @@ impl Unary {
                 Unary::Not => syntax.truth * i32::from(value == 0),
                 Unary::Low => value & 0xFF,
                 Unary::High => value >> 8 & 0xFF,
+                Unary::Bank => value >> 16 & 0xFFFF,
                 Unary::Abs => value.wrapping_abs(),
             }
     }

@@ -346,7 +346,7 @@ pub fn cost(text: &str) -> Option<Cost> {
         let is_memory = text.len() > 1 && depths.position(|depth| depth == 0) == Some(text.len() - 1);
         let otherwise = if is_memory { Kind::AtNumber } else { Kind::Number };
         *kinds.get_mut(index)? =
-            fixed(&mut Cursor::new(with_comma), mnemonic.setting, true).unwrap_or(otherwise);
+            fixed(&mut Cursor::new(with_comma), mnemonic.setting, true, false).unwrap_or(otherwise);
     }
     let (form, index) = mnemonic.find(kinds)?;
     let bytes = form.length() + usize::from(index != 0);

@@ -94,10 +94,11 @@ pub(crate) enum Setting {
 
 /// Reads a name of up to three letters, in lower case.
 #[inline(always)]
-fn short_name(cursor: &mut Cursor) -> Option<[u8; 3]> {
+fn short_name(cursor: &mut Cursor, needs_one_case: bool) -> Option<[u8; 3]> {
     let length = (0..4).position(|at| !cursor.at(at).is_ascii_alphabetic())?;
     match *cursor.advance(length) {
         [a] => Some([a | 0x20, 0, 0]),
+        [a, b] | [a, b, _] if (a ^ b) & 0x20 != 0 && needs_one_case => None,
         [a, b] => Some([a | 0x20, b | 0x20, 0]),
         [a, b, c] => Some([a | 0x20, b | 0x20, c | 0x20]),
         _ => None,
@@ -158,12 +159,17 @@ fn condition(name: [u8; 3]) -> Option<Kind> {
 
 /// Reads an operand that is not an expression. It stops before the sign of a displacement.
 #[inline(always)]
-pub(crate) fn fixed(cursor: &mut Cursor, setting: Setting, has_aliases: bool) -> Option<Kind> {
+pub(crate) fn fixed(
+    cursor: &mut Cursor,
+    setting: Setting,
+    has_aliases: bool,
+    needs_one_case: bool,
+) -> Option<Kind> {
     let mut ahead = *cursor;
     let kind = if let open @ (b'(' | b'[') = ahead.peek() {
         ahead.advance(1);
         ahead.peek();
-        let kind = match register(short_name(&mut ahead)?)? {
+        let kind = match register(short_name(&mut ahead, needs_one_case)?)? {
             Hl => AtHl,
             De => AtDe,
             Bc => AtBc,
@@ -176,7 +182,7 @@ pub(crate) fn fixed(cursor: &mut Cursor, setting: Setting, has_aliases: bool) ->
         let has_displacement = kind.prefix() != 0 && matches!(ahead.peek(), b'+' | b'-');
         (has_displacement || ahead.eat(closer(open))).then_some(kind)?
     } else {
-        let name = short_name(&mut ahead)?;
+        let name = short_name(&mut ahead, needs_one_case)?;
         match (ahead.peek(), setting) {
             (b',', Setting::Jump | Setting::Return) | (0, Setting::Return) => condition(name)?,
             (b',', Setting::Port) if name == *b"f\0\0" => F,
@@ -201,20 +207,13 @@ fn half_of_pair(cursor: &mut Cursor) -> Option<Kind> {
     (is_high || ahead.eat_word("low")).then_some(())?;
     let is_bracketed = ahead.eat(b'(');
     let name = ahead.word(&CharSet::WORD);
-    let (high, low) = match fixed(&mut Cursor::new(name), Setting::Plain, false)? {
+    let (high, low) = match fixed(&mut Cursor::new(name), Setting::Plain, false, false)? {
         Af if is_high => (A, A),
         pair => pair.halves()?,
     };
     (!is_bracketed || ahead.eat(b')')).then_some(())?;
     *cursor = ahead;
     Some(if is_high { high } else { low })
-}
-
-/// Whether the operand starts with two letters of different case, as `De` and `(Sp)` do.
-#[inline(always)]
-fn mixes_case(cursor: &Cursor) -> bool {
-    let ([b'(' | b'[', first, second, ..] | [first, second, ..]) = *cursor.rest else { return false };
-    (first ^ second) & 0x60 == 0x20 && first.is_ascii_alphabetic() && second.is_ascii_alphabetic()
 }
 
 /// Reads any operand.
@@ -227,9 +226,7 @@ pub(crate) fn operand(
     needs_one_case: bool,
 ) -> Step<Operand> {
     let open = cursor.peek();
-    if !(needs_one_case && mixes_case(cursor))
-        && let Some(kind) = fixed(cursor, setting, is_sjasmplus)
-    {
+    if let Some(kind) = fixed(cursor, setting, is_sjasmplus, needs_one_case) {
         let mut operand = Operand::from(kind);
         if matches!(kind, AtIx | AtIy) && matches!(cursor.at(0), b'+' | b'-') {
             // To pasmo the sign is of all that follows, as in `(ix-1 or 2)`.
