@@ -172,7 +172,8 @@ impl<R: Runtime> Chooser<'_, R> {
             (Misfit::OverBudget(_), None) => unreachable!("there is a budget to be over"),
             (Misfit::NoRoom(shortfall), _) => no_room(shortfall),
         };
-        error = error.note(sizes(&objects, self.program));
+        let bank = if let Misfit::NoRoom(shortfall) = misfit { Some(shortfall.bank) } else { None };
+        error = error.note(sizes(&objects, self.program, |its| bank.is_none_or(|bank| bank == its)));
         let mut largest: Vec<_> = (0..variants.len()).collect();
         largest.sort_by_key(|&index| std::cmp::Reverse(own_bytes(&objects, &variants[index].sprite)));
         let mut advice = String::new();
@@ -241,9 +242,15 @@ fn no_room(Shortfall { bank, needed, gaps }: &Shortfall) -> Diagnostic {
     }
 }
 
-fn sizes(objects: &Objects, program: &[Region]) -> String {
-    let mut rows = vec![("the program".to_owned(), program.iter().map(|region| region.size).sum::<u32>())];
-    for object in &objects.objects {
+/// What lies in the banks that count, the largest first.
+fn sizes(objects: &Objects, program: &[Region], counts: impl Fn(Option<u8>) -> bool) -> String {
+    let own = program.iter().filter(|region| counts(region.bank)).map(|region| region.size).sum::<u32>();
+    let mut rows = vec![("the program".to_owned(), own)];
+    for object in objects
+        .objects
+        .iter()
+        .filter(|object| counts(object.piece.owner.as_ref().and_then(|owner| owner.bank)))
+    {
         let piece = &object.piece;
         let is_named = piece.owner.is_some() || matches!(piece.body, Body::Space(_));
         let name = if is_named { piece.title() } else { "shared routines" };

@@ -166,7 +166,8 @@ impl Source {
         Ok(Source {
             files: sources,
             dialect,
-            include_dirs: table.paths("include")?,
+            // Source that was written for another assembler expects to be run from the project's folder.
+            include_dirs: [table.paths("include")?, vec![table.folder().to_owned()]].concat(),
             defines: defines.keys().map(define).collect::<Result<_>>()?,
         })
     }

@@ -127,6 +127,11 @@ impl Table {
         Table { folder: folder.into(), ..self }
     }
 
+    /// The folder that its paths are relative to.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     /// The value of `key`, if it is given.
     pub fn get<T: Setting>(&self, key: &str) -> Result<Option<T>> {
         let value = self.ask(key).map(T::from_value).transpose();

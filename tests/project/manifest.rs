@@ -84,3 +84,11 @@ fn defines_reach_the_program() {
         (&[3, 1, 0xC9][..], Some(0x9002))
     );
 }
+
+#[test]
+fn an_include_may_be_named_from_the_projects_folder() {
+    let folder = Folder::new();
+    folder.write("tapesmith.toml", "name = 'game'\ntarget = 'zx48'\nprogram.source = 'src/main.asm'");
+    folder.write("src/main.asm", " org $8000\n incbin \"data/one.bin\"\n").write("data/one.bin", [0xC9]);
+    assert_eq!(folder.build().unwrap().program.segments[0].bytes, [0xC9]);
+}
