@@ -231,6 +231,10 @@ fn cargo(bench: &Bench) -> Result {
         Ok(())
     };
     run_script("build the project from `new`", "crate")?;
+    for game in ["full-fathom", "last-light"] {
+        copy(&root().join("examples").join(game), &bench.path(game))?;
+        run_script(&format!("build examples/{game}"), game)?;
+    }
     for count in [2, 20] {
         project(bench, "made", count, "compiled")?;
         run_script(&format!("build {count} `compiled` sprites"), "made")?;

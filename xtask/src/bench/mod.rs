@@ -100,7 +100,7 @@ impl Bench {
 }
 
 fn row(job: &str, way: &str, ms: f64, peers: &str) {
-    println!("| {job} | {way} | {ms:.*} | {peers} |", if ms < 100.0 { 1 } else { 0 });
+    println!("| {job} | {way} | {ms:.*} | {peers} |", usize::from(ms < 100.0) + usize::from(ms < 1.0));
 }
 
 /// Milliseconds by the wall clock.
