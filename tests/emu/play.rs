@@ -64,12 +64,10 @@ fn a_key_moves_the_hero_and_a_save_rebuilds() {
         assert!(seen, "never saw {what}");
     };
     const PAPER: u8 = 0xCD;
-    // True from then on, so that a slow machine cannot look too late.
-    let mut has_moved = |row: &[u8]| row[10..14] == [PAPER; 4] && row.contains(&0);
 
     wait_for("the hero", &mut |row| row[9] == PAPER && row[10..22] == [0; 12] && row[22] == PAPER);
     xdotool(&["mousemove", "480", "360", "keydown", "p"]);
-    wait_for("the hero move", &mut has_moved);
+    wait_for("the hero move", &mut |row| row[25] == 0);
     xdotool(&["keyup", "p"]);
 
     folder.write("block.sprite", "#?#\n");
@@ -78,7 +76,7 @@ fn a_key_moves_the_hero_and_a_save_rebuilds() {
     wait_for("the new picture", &mut |row| row[10..14] == [0, PAPER, 0, PAPER]);
 
     xdotool(&["keydown", "p"]);
-    wait_for("the hero move again", &mut has_moved);
+    wait_for("the hero move again", &mut |row| row[16] == 0);
     xdotool(&["keyup", "p", "keydown", "F10"]);
     wait_for("it quit", &mut |_| window.0.try_wait().unwrap().is_some());
     assert_says(&folder.text("keys.txt"), &["wait ", "\np "]);
