@@ -10,15 +10,15 @@ use crate::{Result, root, run};
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub fn check() -> Result {
-    run(Command::new("cargo")
-        .args(["package", "--workspace", "--exclude", "tapesmith-xtask"])
-        .current_dir(root()))?;
     let scratch = tempfile::tempdir()?;
     let scratch = scratch.path();
+    // A new folder each time: Cargo keeps what it unpacked from a folder, and would verify against old crates.
+    let package = ["package", "--workspace", "--exclude", "tapesmith-xtask", "--target-dir"];
+    run(Command::new("cargo").args(package).arg(scratch.join("target")).current_dir(root()))?;
 
     // The crates are in no registry yet, so each package stands in for its own.
     let mut patches = String::from("[patch.crates-io]\n");
-    for entry in fs::read_dir(root().join("target/package"))? {
+    for entry in fs::read_dir(scratch.join("target/package"))? {
         let path = entry?.path();
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
         if let Some(name) = file_name.strip_suffix(&format!("-{VERSION}.crate")) {
