@@ -21,7 +21,7 @@
 //! ```
 
 mod commands;
-pub mod testing;
+mod flags;
 mod ui;
 mod xtask;
 
@@ -29,6 +29,7 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Parser;
+pub use tapesmith_emulator::testing;
 
 /// From sprite art and assembly source to a tested ZX Spectrum or Oric tape
 #[derive(Parser)]
@@ -43,11 +44,9 @@ struct Cli {
 ///
 /// The status is 0, 1 for bad input or a failed test, or 2 for wrong usage.
 pub fn run<T: Into<OsString>>(arguments: impl IntoIterator<Item = T>) -> ExitCode {
-    let arguments: Vec<_> =
-        [OsString::from("tapesmith")].into_iter().chain(arguments.into_iter().map(T::into)).collect();
-    if let Some(command) = commands::Command::asm_alone(&arguments) {
-        return finish(command.run());
-    }
+    let arguments = [OsString::from("tapesmith")]
+        .into_iter()
+        .chain(arguments.into_iter().map(T::into));
     match Cli::try_parse_from(arguments) {
         Ok(cli) => finish(cli.command.run()),
         Err(usage) => {

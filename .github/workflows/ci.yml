@@ -37,6 +37,23 @@ jobs:
           name: ${{ matrix.os }}
           path: tapesmith-*.tar.gz
 
+  # With the outside assemblers, compilers and emulators.
+  outside-tools:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: .ci/run
+
+  oldest-rust:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - name: Build with the declared rust-version
+        run: |
+          version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+          rustup toolchain install "$version" --profile minimal
+          cargo "+$version" build --locked --workspace --all-targets
+
   package:
     runs-on: ubuntu-latest
     steps:
@@ -45,7 +62,7 @@ jobs:
 
   release:
     if: github.ref_type == 'tag'
-    needs: [test, package]
+    needs: [test, outside-tools, oldest-rust, package]
     runs-on: ubuntu-latest
     permissions:
       contents: write

@@ -45,7 +45,10 @@ fn next_name<'t>(cursor: &mut Cursor<'t>, takes_hex: bool) -> Option<&'t [u8]> {
 /// Reads `(a, b)`. Commas in strings and in inner brackets part nothing.
 fn arguments<'t>(cursor: &mut Cursor<'t>) -> Option<Vec<&'t [u8]>> {
     let text = cursor.rest;
-    let (mut all, mut start, mut at, mut depth) = (Vec::new(), 1, 1, 0);
+    let mut all = Vec::new();
+    let mut start = 1;
+    let mut at = 1;
+    let mut depth = 0;
     loop {
         match *text.get(at)? {
             b'"' | b'\'' => at = Family::Xa.skip_quoted(text, at) - 1,
@@ -68,7 +71,14 @@ fn arguments<'t>(cursor: &mut Cursor<'t>) -> Option<Vec<&'t [u8]>> {
 impl Defines {
     pub(crate) fn set(&mut self, name: &[u8], parameters: Option<Vec<Vec<u8>>>, text: Vec<u8>) {
         let has_names = next_name(&mut Cursor::new(&text), false).is_some();
-        self.0.insert(name, Define { parameters, text, has_names });
+        self.0.insert(
+            name,
+            Define {
+                parameters,
+                text,
+                has_names,
+            },
+        );
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -83,7 +93,8 @@ impl Defines {
         self.0.get(name).map(|define| define.text.as_slice())
     }
 
-    /// `#define NAME text` or `#define NAME(a,b) text`. As in xa, the defines in the text are replaced at once.
+    /// `#define NAME text` or `#define NAME(a,b) text`. As in xa, the defines in the text are
+    /// replaced at once.
     pub(crate) fn define(&mut self, asm: &mut Assembler, mut cursor: Cursor) -> Step {
         let name = cursor.word(&CharSet::WORD);
         if name.is_empty() {
@@ -91,15 +102,29 @@ impl Defines {
         }
         let parameters: Option<Vec<_>> = match cursor.at(0) {
             b'(' => {
-                let list =
-                    arguments(&mut cursor).ok_or_else(|| asm.error("the list of parameters has no `)`"))?;
+                let list = arguments(&mut cursor)
+                    .ok_or_else(|| asm.error("the list of parameters has no `)`"))?;
                 Some(list.into_iter().map(<[u8]>::to_vec).collect())
             }
             _ => None,
         };
-        let (text, mut replaced) = (cursor.take_rest(), Vec::new());
-        let changed = self.replace(asm, text, &mut replaced, parameters.as_deref().unwrap_or_default())?;
-        self.set(name, parameters, if changed.is_some() { replaced } else { text.to_vec() });
+        let text = cursor.take_rest();
+        let mut replaced = Vec::new();
+        let changed = self.replace(
+            asm,
+            text,
+            &mut replaced,
+            parameters.as_deref().unwrap_or_default(),
+        )?;
+        self.set(
+            name,
+            parameters,
+            if changed.is_some() {
+                replaced
+            } else {
+                text.to_vec()
+            },
+        );
         Ok(())
     }
 
@@ -111,11 +136,17 @@ impl Defines {
         text: &'t [u8],
         output: &'t mut Vec<u8>,
     ) -> Step<&'t [u8]> {
-        let Some(mut has_names) = self.replace(asm, text, output, &[])? else { return Ok(text) };
+        let Some(mut has_names) = self.replace(asm, text, output, &[])? else {
+            return Ok(text);
+        };
         let mut next = Vec::new();
         for _ in 0..MAX_ROUNDS {
             asm.count_expansion(output.len());
-            match if has_names { self.replace(asm, output, &mut next, &[])? } else { None } {
+            match if has_names {
+                self.replace(asm, output, &mut next, &[])?
+            } else {
+                None
+            } {
                 Some(again) if next != *output => has_names = again,
                 _ => return Ok(output),
             }
@@ -133,18 +164,29 @@ impl Defines {
         output: &mut Vec<u8>,
         kept: &[Vec<u8>],
     ) -> Step<Option<bool>> {
-        let (mut cursor, mut copied, mut has_names) = (Cursor::new(text), 0, false);
+        let mut cursor = Cursor::new(text);
+        let mut copied = 0;
+        let mut has_names = false;
         output.clear();
         while let Some(name) = next_name(&mut cursor, false) {
             let before = &text[copied..text.len() - cursor.rest.len() - name.len()];
             match self.0.get(name) {
                 _ if kept.iter().any(|parameter| parameter == name) => continue,
-                Some(define @ Define { parameters: None, .. }) => {
+                Some(
+                    define @ Define {
+                        parameters: None, ..
+                    },
+                ) => {
                     output.extend_from_slice(before);
                     output.extend_from_slice(&define.text);
                     has_names |= define.has_names;
                 }
-                Some(define @ Define { parameters: Some(parameters), .. }) if { cursor }.peek() == b'(' => {
+                Some(
+                    define @ Define {
+                        parameters: Some(parameters),
+                        ..
+                    },
+                ) if { cursor }.peek() == b'(' => {
                     cursor.peek();
                     output.extend_from_slice(before);
                     call(asm, name, parameters, &define.text, &mut cursor, output)?;
@@ -152,10 +194,12 @@ impl Defines {
                 }
                 None if name == b"str" && kept.is_empty() => {
                     let inner = cursor.parse(
-                        delimited(tag("("), take_till(|byte| byte == b')'), tag(")")).map(<[u8]>::trim_ascii),
+                        delimited(tag("("), take_till(|byte| byte == b')'), tag(")"))
+                            .map(<[u8]>::trim_ascii),
                     );
                     let Some(inner) = inner else { continue };
-                    output.extend([before, b"\"", self.text(inner).unwrap_or(inner), b"\""].concat());
+                    output
+                        .extend([before, b"\"", self.text(inner).unwrap_or(inner), b"\""].concat());
                 }
                 _ => continue,
             }
@@ -189,12 +233,17 @@ fn call(
         given.push(b"");
     }
     if given.len() != parameters.len() {
-        let (wanted, plural) = (parameters.len(), if parameters.len() == 1 { "" } else { "s" });
-        let message =
-            format!("`{}` takes {wanted} argument{plural}, and is given {}", lossy(name), given.len());
+        let wanted = parameters.len();
+        let plural = if parameters.len() == 1 { "" } else { "s" };
+        let message = format!(
+            "`{}` takes {wanted} argument{plural}, and is given {}",
+            lossy(name),
+            given.len()
+        );
         return Err(asm.report_on(name, Diagnostic::error(message)));
     }
-    let (mut body, mut copied) = (Cursor::new(text), 0);
+    let mut body = Cursor::new(text);
+    let mut copied = 0;
     while let Some(word) = next_name(&mut body, true).filter(|_| output.len() <= MAX_LENGTH) {
         if let Some(index) = parameters.iter().position(|parameter| parameter == word) {
             let end = text.len() - body.rest.len();

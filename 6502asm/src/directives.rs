@@ -69,10 +69,13 @@ impl Front {
             Bytes => asm.emit_byte_list(cursor)?,
             Words => asm.emit_list(cursor, &WORD)?,
             Longs => asm.emit_list(cursor, &LONG)?,
-            Space => asm.count(cursor).and_then(|count| self.space(asm, count, cursor))?,
+            Space => asm
+                .count(cursor)
+                .and_then(|count| self.space(asm, count, cursor))?,
             Align => {
-                let count =
-                    asm.number(cursor).and_then(|step| asm.distance_to_multiple(asm.address(), step))?;
+                let count = asm
+                    .number(cursor)
+                    .and_then(|step| asm.distance_to_multiple(asm.address(), step))?;
                 self.space(asm, count, cursor)?;
             }
             File => {
@@ -88,7 +91,9 @@ impl Front {
                 self.blocks.push(asm.site());
             }
             Close => {
-                self.blocks.pop().ok_or_else(|| asm.nothing_to_close(word, ".("))?;
+                self.blocks
+                    .pop()
+                    .ok_or_else(|| asm.nothing_to_close(word, ".("))?;
                 asm.close_block();
             }
             Switch(segment) => {
@@ -116,7 +121,11 @@ impl Front {
     }
 
     fn space(&mut self, asm: &mut Assembler, count: usize, cursor: &mut Cursor) -> Step {
-        let fill = if cursor.eat(b',') { asm.expression(cursor)? } else { 0.into() };
+        let fill = if cursor.eat(b',') {
+            asm.expression(cursor)?
+        } else {
+            0.into()
+        };
         if self.segment == Segment::Text || fill.known() != Some(0) {
             return asm.emit_fill(count, fill);
         }
@@ -144,8 +153,12 @@ impl Front {
 fn assert(asm: &mut Assembler, is_equality: bool, cursor: &mut Cursor) -> Step {
     let start = *cursor;
     let value = asm.expression(cursor)?;
-    let expected: Option<Value> =
-        is_equality.then(|| asm.expect(cursor, b',').and_then(|()| asm.expression(cursor))).transpose()?;
+    let expected: Option<Value> = is_equality
+        .then(|| {
+            asm.expect(cursor, b',')
+                .and_then(|()| asm.expression(cursor))
+        })
+        .transpose()?;
     let mut text = cursor.since(start).trim_ascii().to_vec();
     if cursor.eat(b',') {
         if cursor.peek() != b'"' {

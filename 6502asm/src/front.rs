@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use tapesmith_asm_core::engine::{
-    Assembler, Binary, CharSet, Cursor, Failed, Family, FrontEnd, Keywords, Kind, Site, Statement, Step,
-    SymbolId, Value, lossy,
+    Assembler, Binary, CharSet, Cursor, Failed, Family, FrontEnd, Keywords, Site, Statement, Step,
+    SymbolId, SymbolKind, Value, lossy,
 };
 use tapesmith_source::Diagnostic;
 
@@ -25,14 +25,29 @@ pub(crate) enum Keyword {
 }
 
 pub(crate) static KEYWORDS: LazyLock<Keywords<Keyword>> = LazyLock::new(|| {
-    let jumps =
-        ["jpl", "jmi", "jvc", "jvs", "jcc", "jcs", "jne", "jeq"].into_iter().zip((0x10..=0xF0).step_by(0x20));
-    let words = DOCUMENTED.iter().map(|mnemonic| (mnemonic.name, Keyword::Instruction(mnemonic)));
+    let jumps = ["jpl", "jmi", "jvc", "jvs", "jcc", "jcs", "jne", "jeq"]
+        .into_iter()
+        .zip((0x10..=0xF0).step_by(0x20));
+    let words = DOCUMENTED
+        .iter()
+        .map(|mnemonic| (mnemonic.name, Keyword::Instruction(mnemonic)));
     let words = words
-        .chain(UNDOCUMENTED.iter().map(|mnemonic| (mnemonic.name, Keyword::Undocumented(mnemonic))))
+        .chain(
+            UNDOCUMENTED
+                .iter()
+                .map(|mnemonic| (mnemonic.name, Keyword::Undocumented(mnemonic))),
+        )
         .chain(jumps.map(|(name, opcode)| (name, Keyword::ShortJump(opcode))))
-        .chain("bra phx phy plx ply stz trb tsb stp wai".split(' ').map(|name| (name, Keyword::Later)))
-        .chain(DIRECTIVES.iter().map(|&(name, directive)| (name, Keyword::Directive(directive))));
+        .chain(
+            "bra phx phy plx ply stz trb tsb stp wai"
+                .split(' ')
+                .map(|name| (name, Keyword::Later)),
+        )
+        .chain(
+            DIRECTIVES
+                .iter()
+                .map(|&(name, directive)| (name, Keyword::Directive(directive))),
+        );
     Keywords::new(words)
 });
 
@@ -47,18 +62,29 @@ pub(crate) fn ends(cursor: &mut Cursor) -> bool {
 pub(crate) fn skip_statement(cursor: &mut Cursor) {
     while !ends(cursor) {
         let is_quote = matches!(cursor.at(0), b'"' | b'\'');
-        cursor.advance(if is_quote { Family::Xa.skip_quoted(cursor.rest, 0) } else { 1 });
+        cursor.advance(if is_quote {
+            Family::Xa.skip_quoted(cursor.rest, 0)
+        } else {
+            1
+        });
     }
 }
 
-/// Passes over the rest of a statement. xa reads no further than `what`, and real source has remarks there.
+/// Passes over the rest of a statement. xa reads no further than `what`, and real source has
+/// remarks there.
 #[cold]
 pub(crate) fn ignore_rest(asm: &mut Assembler, cursor: &mut Cursor, what: &str) {
-    let text = cursor.advance(cursor.rest.iter().position(|&byte| byte == b':').unwrap_or(cursor.rest.len()));
+    let text = cursor.advance(
+        cursor
+            .rest
+            .iter()
+            .position(|&byte| byte == b':')
+            .unwrap_or(cursor.rest.len()),
+    );
 
     let message = format!("what follows {what} is ignored");
-    let problem =
-        Diagnostic::warning(message).help("put a colon before a statement, or a semicolon before a comment");
+    let problem = Diagnostic::warning(message)
+        .help("put a colon before a statement, or a semicolon before a comment");
     asm.report_on(text.trim_ascii(), problem);
 }
 
@@ -81,7 +107,8 @@ impl Front {
         for (name, text) in &asm.options.defines {
             defines.set(name.as_bytes(), None, text.clone().into());
         }
-        let (addresses, takes_undocumented) = (Segment::ORIGINS, asm.options.undocumented);
+        let addresses = Segment::ORIGINS;
+        let takes_undocumented = asm.options.undocumented;
         Front {
             defines,
             segment: Segment::Text,
@@ -114,8 +141,10 @@ impl Front {
 
     fn expanded_line(&mut self, asm: &mut Assembler, text: &[u8]) -> Step {
         let mut buffer = std::mem::take(&mut self.buffer);
-        let result =
-            self.defines.expand(asm, text, &mut buffer).and_then(|text| self.line(asm, Cursor::new(text)));
+        let result = self
+            .defines
+            .expand(asm, text, &mut buffer)
+            .and_then(|text| self.line(asm, Cursor::new(text)));
         self.buffer = buffer;
         result
     }
@@ -123,7 +152,8 @@ impl Front {
     /// Any number of labels, and then perhaps an operation.
     #[inline]
     fn labels_and_operation(&mut self, asm: &mut Assembler, cursor: &mut Cursor) -> Step {
-        let (mut last_label, is_indented) = (None, cursor.at(0) <= b' ');
+        let mut last_label = None;
+        let is_indented = cursor.at(0) <= b' ';
         loop {
             let first = cursor.peek();
             let start = *cursor;
@@ -140,12 +170,18 @@ impl Front {
 
                 _ => return Err(self.not_an_operation(asm, last_label, cursor)),
             };
-            let keyword = if word.len() == 3 || first == b'.' { KEYWORDS.get(word) } else { None };
+            let keyword = if word.len() == 3 || first == b'.' {
+                KEYWORDS.get(word)
+            } else {
+                None
+            };
             match keyword {
                 Some(Keyword::Instruction(mnemonic)) => {
                     return instruction(asm, self.widest(mnemonic), cursor);
                 }
-                Some(Keyword::Directive(directive)) => return self.directive(asm, directive, word, cursor),
+                Some(Keyword::Directive(directive)) => {
+                    return self.directive(asm, directive, word, cursor);
+                }
                 Some(Keyword::Undocumented(mnemonic)) if self.takes_undocumented => {
                     return instruction(asm, mnemonic, cursor);
                 }
@@ -153,11 +189,14 @@ impl Front {
                     return short_jump(asm, opcode, cursor);
                 }
                 Some(Keyword::Undocumented(_)) if has_operand(*cursor) => {
-                    let problem =
-                        Diagnostic::error(format!("`{}` is an undocumented instruction", lossy(word)));
-                    return Err(
-                        asm.report_on(word, problem.help("to allow those, put `.undocumented` before it"))
-                    );
+                    let problem = Diagnostic::error(format!(
+                        "`{}` is an undocumented instruction",
+                        lossy(word)
+                    ));
+                    return Err(asm.report_on(
+                        word,
+                        problem.help("to allow those, put `.undocumented` before it"),
+                    ));
                 }
                 Some(Keyword::Later) => {
                     let message = format!(
@@ -197,7 +236,10 @@ impl Front {
         if !self.takes_undocumented || mnemonic.opcode(Mode::Implied) != Some(0xEA) {
             return mnemonic;
         }
-        UNDOCUMENTED.iter().find(|other| other.name == mnemonic.name).unwrap_or(mnemonic)
+        UNDOCUMENTED
+            .iter()
+            .find(|other| other.name == mnemonic.name)
+            .unwrap_or(mnemonic)
     }
 
     #[cold]
@@ -225,7 +267,10 @@ fn has_operand(mut cursor: Cursor) -> bool {
 #[cold]
 fn unknown(asm: &mut Assembler, word: &[u8]) -> Failed {
     let mnemonics = DOCUMENTED.iter().map(|mnemonic| mnemonic.name);
-    asm.unknown_operation(word, mnemonics.chain(DIRECTIVES.iter().map(|&(name, _)| name)))
+    asm.unknown_operation(
+        word,
+        mnemonics.chain(DIRECTIVES.iter().map(|&(name, _)| name)),
+    )
 }
 
 /// The symbol that a label defines: `+name` is global, and each `&` moves it out of one block.
@@ -234,10 +279,16 @@ fn symbol(asm: &mut Assembler, word: &[u8]) -> Step<SymbolId> {
     if CharSet::LETTERS.has(word[0]) {
         return Ok(asm.declare(word));
     }
-    let (marks, name) =
-        word.split_at(word.iter().position(|&byte| CharSet::WORD.has(byte)).unwrap_or(word.len()));
+    let (marks, name) = word.split_at(
+        word.iter()
+            .position(|&byte| CharSet::WORD.has(byte))
+            .unwrap_or(word.len()),
+    );
     Ok(match marks {
-        _ if !name.first().is_some_and(|&first| CharSet::LETTERS.has(first)) => {
+        _ if !name
+            .first()
+            .is_some_and(|&first| CharSet::LETTERS.has(first)) =>
+        {
             return Err(asm.expected(&mut Cursor::new(word), "a label or an instruction"));
         }
         b"@" => asm.declare(word),
@@ -270,8 +321,8 @@ fn label(asm: &mut Assembler, word: &[u8], cursor: &mut Cursor) -> Step<bool> {
     }
     match given {
         _ if is_variable => asm.redefine(id, value),
-        Some(_) => asm.define(id, Kind::Constant, value),
-        None => asm.define(id, Kind::Label, value),
+        Some(_) => asm.define(id, SymbolKind::Constant, value),
+        None => asm.define(id, SymbolKind::Label, value),
     }
     given.transpose().map(|value| value.is_some())
 }

@@ -14,9 +14,13 @@ static ZERO_PAGE: Field = Field {
     min: 0,
     max: 255,
     otherwise: |_, address| {
-        let problem =
-            Diagnostic::error(format!("this form needs an address in page zero, and ${address:04X} is not"));
-        (0, Some(problem.help("keep the pointer or variable at $00 to $FF")))
+        let problem = Diagnostic::error(format!(
+            "this form needs an address in page zero, and ${address:04X} is not"
+        ));
+        (
+            0,
+            Some(problem.help("keep the pointer or variable at $00 to $FF")),
+        )
     },
 };
 
@@ -25,7 +29,12 @@ static ADDRESS: Field = Field {
     min: -0x8000,
     max: 0xFFFF,
     otherwise: |_, address| {
-        (0, Some(Diagnostic::error(format!("the address {address} is outside memory, which ends at 65535"))))
+        (
+            0,
+            Some(Diagnostic::error(format!(
+                "the address {address} is outside memory, which ends at 65535"
+            ))),
+        )
     },
 };
 
@@ -116,7 +125,8 @@ fn is_accumulator(mnemonic: &Mnemonic, cursor: &mut Cursor) -> bool {
 
 #[inline]
 pub(crate) fn instruction(asm: &mut Assembler, mnemonic: &Mnemonic, cursor: &mut Cursor) -> Step {
-    let (start, first) = (*cursor, cursor.peek());
+    let start = *cursor;
+    let first = cursor.peek();
     let is_forced = first == b'!' && cursor.eat(b'!');
     let (mode, value) = match first {
         0 | b':' => (Some(Mode::Implied), 0.into()),
@@ -133,10 +143,17 @@ pub(crate) fn instruction(asm: &mut Assembler, mnemonic: &Mnemonic, cursor: &mut
         }
     };
     // As in xa, an address that is not known by this line is absolute, whatever it turns out to be.
-    let is_zero_page = !is_forced && asm.constant(value).is_some_and(|address| address & !0xFF == 0);
+    let is_zero_page = !is_forced
+        && asm
+            .constant(value)
+            .is_some_and(|address| address & !0xFF == 0);
     let mode = mode.map(|mode| sized(mnemonic, mode, is_zero_page));
     let Some((mode, opcode)) = mode.and_then(|mode| Some((mode, mnemonic.opcode(mode)?))) else {
-        return Err(wrong_operand(asm, mnemonic, cursor.since(start).trim_ascii()));
+        return Err(wrong_operand(
+            asm,
+            mnemonic,
+            cursor.since(start).trim_ascii(),
+        ));
     };
     asm.mark_code();
     asm.emit_byte(opcode);
@@ -144,7 +161,9 @@ pub(crate) fn instruction(asm: &mut Assembler, mnemonic: &Mnemonic, cursor: &mut
         Mode::Implied => return Ok(()),
         Mode::Immediate => asm.emit(&BYTE, value),
         Mode::Relative => asm.emit_branch(value),
-        Mode::Absolute | Mode::AbsoluteX | Mode::AbsoluteY | Mode::Indirect => asm.emit(&ADDRESS, value),
+        Mode::Absolute | Mode::AbsoluteX | Mode::AbsoluteY | Mode::Indirect => {
+            asm.emit(&ADDRESS, value)
+        }
         _ => asm.emit(&ZERO_PAGE, value),
     }
     if !ends(cursor) && MODES[mode as usize].1.contains(',') {
@@ -182,10 +201,16 @@ fn wrong_operand(asm: &mut Assembler, mnemonic: &Mnemonic, text: &[u8]) -> Faile
         [] => format!("`{name}` needs an operand"),
         _ => format!("`{name}` does not take `{}`", lossy(text)),
     });
-    let modes = MODES.iter().filter(|(mode, ..)| mnemonic.opcode(*mode).is_some());
-    let forms: Vec<_> =
-        modes.map(|(_, pattern, ..)| format!("`{}`", format!("{name} {pattern}").trim_end())).collect();
-    asm.report_on(text, problem.note(format!("on the NMOS 6502 it takes {}", forms.join(", "))))
+    let modes = MODES
+        .iter()
+        .filter(|(mode, ..)| mnemonic.opcode(*mode).is_some());
+    let forms: Vec<_> = modes
+        .map(|(_, pattern, ..)| format!("`{}`", format!("{name} {pattern}").trim_end()))
+        .collect();
+    asm.report_on(
+        text,
+        problem.note(format!("on the NMOS 6502 it takes {}", forms.join(", "))),
+    )
 }
 
 /// The size and time of one instruction, such as `sta ($f3),y`. An address is in page zero only if
@@ -197,7 +222,9 @@ pub fn cost(text: &str) -> Option<Cost> {
     else {
         return None;
     };
-    let operand = lossy(cursor.take_rest()).replace([' ', '\t'], "").to_ascii_lowercase();
+    let operand = lossy(cursor.take_rest())
+        .replace([' ', '\t'], "")
+        .to_ascii_lowercase();
     let (address, index) = operand.rsplit_once(',').unwrap_or((&operand, ""));
     let mode = match (address.as_bytes(), index) {
         ([] | b"a", "") => Mode::Implied,
@@ -211,5 +238,9 @@ pub fn cost(text: &str) -> Option<Cost> {
     let is_zero_page = parse_number(address).is_some_and(|address| address & !0xFF == 0);
     let mode = sized(mnemonic, mode, is_zero_page);
     let (cycles, cycles_taken) = mnemonic.cycles(mode);
-    mnemonic.opcode(mode).map(|_| Cost { bytes: MODES[mode as usize].2, cycles, cycles_taken })
+    mnemonic.opcode(mode).map(|_| Cost {
+        bytes: MODES[mode as usize].2,
+        cycles,
+        cycles_taken,
+    })
 }

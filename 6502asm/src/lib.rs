@@ -16,8 +16,9 @@
 //!
 //! A directive is a name and an arm in `directives.rs`, or for one with a `#` in `preprocessor.rs`.
 //! An instruction is a row in `table.rs`, which serves the assembler, the disassembler and [`cost`]
-//! alike. A test is one file in `asm-core/tests/assemblers/cases/xa/`, with what each line must give in its comment:
-//! `;= A9 03` for bytes, `;! some words` for an error and `;? some words` for a warning.
+//! alike. A test is one file in `asm-core/tests/assemblers/cases/xa/`, with what each line must
+//! give in its comment: `;= A9 03` for bytes, `;! some words` for an error and `;? some words` for
+//! a warning.
 
 mod defines;
 mod directives;
@@ -34,7 +35,7 @@ pub use instructions::cost;
 use tapesmith_asm_core::engine::Binary::*;
 use tapesmith_asm_core::engine::{CharSet, Escapes, Family, Output, Syntax, precedences, run};
 pub use tapesmith_asm_core::{Assembly, Cost, External, Instruction, Options};
-use tapesmith_program::Cpu;
+use tapesmith_machine::Cpu;
 use tapesmith_source::{File, Files, Result};
 
 static XA: Syntax = Syntax {

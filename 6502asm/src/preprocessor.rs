@@ -5,12 +5,15 @@ use tapesmith_source::Diagnostic;
 
 use crate::front::Front;
 
-const NAMES: &str =
-    "define undef include if ifdef ifndef ifldef iflused elif else endif echo print printdef error file";
+const NAMES: &str = "define undef include if ifdef ifndef ifldef iflused elif else endif echo print printdef error file";
 
 /// Reads the name of a define, which may start with a digit, as `3D_VIEW` does.
 fn defined_name<'t>(asm: &mut Assembler, cursor: &mut Cursor<'t>) -> Step<&'t [u8]> {
-    if cursor.peek().is_ascii_digit() { Ok(cursor.span(&CharSet::WORD)) } else { asm.name(cursor) }
+    if cursor.peek().is_ascii_digit() {
+        Ok(cursor.span(&CharSet::WORD))
+    } else {
+        asm.name(cursor)
+    }
 }
 
 impl Front {
@@ -22,7 +25,11 @@ impl Front {
         let mut buffer = Vec::new();
         match name.as_slice() {
             b"if" | b"ifdef" | b"ifndef" | b"ifldef" | b"iflused" => {
-                let holds = if asm.is_skipping() { Ok(false) } else { self.condition(asm, &name, cursor) };
+                let holds = if asm.is_skipping() {
+                    Ok(false)
+                } else {
+                    self.condition(asm, &name, cursor)
+                };
                 asm.begin_if(holds);
             }
             b"elif" | b"elseif" => {
@@ -48,7 +55,8 @@ impl Front {
                 asm.include(&mut Cursor::new(text))?;
             }
             b"echo" | b"printdef" => {
-                let text = lossy(self.defines.expand(asm, cursor.take_rest(), &mut buffer)?).into_owned();
+                let text =
+                    lossy(self.defines.expand(asm, cursor.take_rest(), &mut buffer)?).into_owned();
                 asm.print(vec![Part::Text(text)]);
             }
             b"print" => {
@@ -75,7 +83,12 @@ impl Front {
         Ok(())
     }
 
-    fn condition(&mut self, asm: &mut Assembler, directive: &[u8], mut cursor: Cursor) -> Step<bool> {
+    fn condition(
+        &mut self,
+        asm: &mut Assembler,
+        directive: &[u8],
+        mut cursor: Cursor,
+    ) -> Step<bool> {
         if !matches!(directive, b"if" | b"elif") {
             let name = defined_name(asm, &mut cursor)?;
             return Ok(match directive {
@@ -84,12 +97,15 @@ impl Front {
                 _ => self.is_defined(asm, name) == (directive == b"ifdef"),
             });
         }
-        // In the OSDK, `#elif NAME` asks whether the name is defined; that stands where it has no value.
+        // In the OSDK, `#elif NAME` asks whether the name is defined; that stands where it has no
+        // value.
         let mut ahead = cursor;
         let name = ahead.word(&CharSet::WORD);
         if directive == b"elif"
             && ahead.is_done()
-            && name.first().is_some_and(|&first| CharSet::LETTERS.has(first))
+            && name
+                .first()
+                .is_some_and(|&first| CharSet::LETTERS.has(first))
         {
             match self.defines.text(name) {
                 Some([]) => return Ok(true),
@@ -97,7 +113,8 @@ impl Front {
                 _ => {}
             }
         }
-        let (text, mut buffer) = (self.answer_defined(asm, cursor)?, Vec::new());
+        let text = self.answer_defined(asm, cursor)?;
+        let mut buffer = Vec::new();
         let mut cursor = Cursor::new(self.defines.expand(asm, &text, &mut buffer)?);
         let value = asm.expression(&mut cursor)?;
         if !cursor.is_done() {

@@ -57,13 +57,21 @@ const ____: i16 = -1;
 const fn row(name: &'static str, access: Access, given: [i16; 11]) -> Mnemonic {
     let mut opcodes = [____; 12];
     opcodes.split_at_mut(11).0.copy_from_slice(&given);
-    Mnemonic { name, access, opcodes }
+    Mnemonic {
+        name,
+        access,
+        opcodes,
+    }
 }
 
 const fn only(name: &'static str, mode: Mode, opcode: i16, cycles: u8) -> Mnemonic {
     let mut opcodes = [____; 12];
     opcodes[mode as usize] = opcode;
-    Mnemonic { name, access: Jump(cycles), opcodes }
+    Mnemonic {
+        name,
+        access: Jump(cycles),
+        opcodes,
+    }
 }
 
 const fn branch(name: &'static str, opcode: i16) -> Mnemonic {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use tapesmith_machine::Bank;
 use tapesmith_program::Program;
 use tapesmith_source::{Diagnostic, Place};
 
@@ -10,6 +11,7 @@ pub type Externals<'a> = &'a dyn Fn(&str) -> Option<External>;
 
 /// How to assemble.
 #[derive(Clone, Default)]
+#[non_exhaustive]
 pub struct Options<'a> {
     /// Where included files are looked for, after the including file's own folder.
     pub include_dirs: Vec<PathBuf>,
@@ -26,12 +28,23 @@ pub struct Options<'a> {
     pub details: bool,
     /// Fill [`Assembly::listing`].
     pub listing: bool,
-    /// Only [`Assembly::bytes`] is wanted, so the program gets no segments and need not fit in memory.
+    /// Only [`Assembly::bytes`] is wanted, so the program gets no segments and need not fit in
+    /// memory.
     pub raw_only: bool,
     /// Take the NMOS 6502's undocumented instructions.
     pub undocumented: bool,
     /// sjasmplus's options, such as `--dirbol --syntax=ab`, as if an `opt` line came first.
     pub opt: String,
+}
+
+impl Options<'_> {
+    /// The defaults, with [`Options::details`].
+    pub fn detailed() -> Self {
+        Options {
+            details: true,
+            ..Options::default()
+        }
+    }
 }
 
 /// The value of a name from outside the source.
@@ -47,6 +60,7 @@ pub enum External {
 
 /// An assembled source.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Assembly {
     /// The bytes by address, and what [`Options::details`] asks for.
     pub program: Program,
@@ -89,7 +103,7 @@ pub enum Contents {
         /// The memory and the entry.
         program: Program,
         /// On a 128K machine, the bank at $C000.
-        paged: Option<u8>,
+        paged: Option<Bank>,
         /// The address just above the stack, if the source chose one.
         stack: Option<u16>,
     },

@@ -9,7 +9,7 @@ use crate::checks::Check;
 use crate::conditions::Condition;
 use crate::fields::Fixup;
 use crate::frames::{Arguments, Frame, Role};
-use crate::includes::{Found, Source};
+use crate::includes::{Found, SourceFile};
 use crate::layout::Layout;
 use crate::listing::Record;
 use crate::names::MAX_NAMES;
@@ -38,86 +38,112 @@ pub struct Assembler<'a> {
     pub in_jump: bool,
     /// Whether, in pasmo, a label that starts with `_` is seen only until the next that does not.
     pub underscore_is_local: bool,
-    pub(crate) files: &'a Files,
-    pub(crate) sources: Vec<Source>,
-    pub(crate) found: BTreeMap<(usize, Vec<u8>), Found>,
-    pub(crate) symbols: Symbols,
-    pub(crate) hindsight: Hindsight,
-
+    pub(crate) inputs: Inputs<'a>,
+    /// The statement that is being read.
     pub(crate) site: Site,
-    pub(crate) opened: BTreeSet<usize>,
-    pub(crate) frames: Vec<Frame>,
-    pub(crate) callers: Vec<(Site, Role)>,
-    pub(crate) arguments: Arguments,
-    pub(crate) conditions: Vec<Condition>,
-    pub(crate) is_skipping: bool,
+    pub(crate) flow: Flow,
+    pub(crate) symbols: Symbols,
     pub(crate) scopes: Scopes,
-    pub(crate) depth: u32,
-    pub(crate) counter: i32,
-    pub(crate) work: u64,
-    pub(crate) work_allowed: u64,
-
     pub(crate) layout: Layout,
-    pub(crate) statement_start: usize,
-    pub(crate) is_code: bool,
-    pub(crate) keeps_records: bool,
-    pub(crate) records: Vec<Record>,
-    pub(crate) expansions: Vec<u8>,
-    pub(crate) text: Vec<u8>,
-
-    pub(crate) nodes: Vec<Node>,
-    pub(crate) resolver: Resolver,
-    pub(crate) guesses: Vec<Guess>,
-    pub(crate) fixups: Vec<Fixup>,
-    pub(crate) required: Vec<(Value, Site)>,
-    pub(crate) checks: Vec<Check>,
+    pub(crate) log: Log,
+    pub(crate) deferred: Deferred,
     pub(crate) probes: Probes,
-    pub(crate) references: Vec<(Value, Option<u8>, Site)>,
-    pub(crate) entry: Option<(Value, Site)>,
+    pub(crate) hindsight: Hindsight,
     pub(crate) problems: Problems,
+    /// Room for a string that is being read, kept so that each one needs no new memory.
+    pub(crate) text: Vec<u8>,
+}
+
+/// The source files. They last from one pass to the next.
+pub(crate) struct Inputs<'a> {
+    pub files: &'a Files,
+    pub sources: Vec<SourceFile>,
+    /// What each name turned out to mean, by the source that gave it.
+    pub found: BTreeMap<(usize, Vec<u8>), Found>,
+}
+
+/// Where the pass has got to among includes, macros, repeats and conditions.
+#[derive(Default)]
+pub(crate) struct Flow {
+    /// The sources that this pass has included.
+    pub opened: BTreeSet<usize>,
+    pub frames: Vec<Frame>,
+    pub callers: Vec<(Site, Role)>,
+    pub arguments: Arguments,
+    pub conditions: Vec<Condition>,
+    pub is_skipping: bool,
+    /// How deeply the expression that is being read is nested.
+    pub depth: u32,
+    /// The next value of `__COUNTER__`.
+    pub counter: i32,
+    /// Statements so far, towards the limit on expansion.
+    pub work: u64,
+    pub work_allowed: u64,
+}
+
+/// What is kept of each statement, for listings and debuggers.
+#[derive(Default)]
+pub(crate) struct Log {
+    pub keeps_records: bool,
+    /// Where this statement's bytes start in the layout.
+    pub statement_start: usize,
+    /// Whether they are instructions.
+    pub is_code: bool,
+    pub records: Vec<Record>,
+    pub expansions: Vec<u8>,
+    pub references: Vec<(Value, Option<u8>, Site)>,
+}
+
+/// Values that were not known when they were read, and all that waits for them until the end of the
+/// pass.
+#[derive(Default)]
+pub(crate) struct Deferred {
+    pub nodes: Vec<Node>,
+    pub resolver: Resolver,
+    pub guesses: Vec<Guess>,
+    pub fixups: Vec<Fixup>,
+    pub required: Vec<(Value, Site)>,
+    pub checks: Vec<Check>,
+    pub entry: Option<(Value, Site)>,
 }
 
 impl<'a> Assembler<'a> {
-    pub(crate) fn new(syntax: &'static Syntax, files: &'a Files, options: &'a Options<'a>) -> Assembler<'a> {
+    pub(crate) fn new(
+        syntax: &'static Syntax,
+        files: &'a Files,
+        options: &'a Options<'a>,
+    ) -> Assembler<'a> {
         Assembler {
             syntax,
             options,
             in_jump: false,
             underscore_is_local: false,
-            files,
-            sources: Vec::new(),
-            found: BTreeMap::new(),
-            symbols: Symbols::default(),
-            hindsight: Hindsight::default(),
+            inputs: Inputs {
+                files,
+                sources: Vec::new(),
+                found: BTreeMap::new(),
+            },
             site: Site::default(),
-            opened: BTreeSet::new(),
-            frames: Vec::new(),
-            callers: vec![(Site::default(), Role::File)],
-            arguments: Arguments::default(),
-            conditions: Vec::new(),
-            is_skipping: false,
+            flow: Flow {
+                callers: vec![(Site::default(), Role::File)],
+                work_allowed: MAX_WORK,
+                ..Flow::default()
+            },
+            symbols: Symbols::default(),
             scopes: Scopes::default(),
-            depth: 0,
-            counter: 0,
-            work: 0,
-            work_allowed: MAX_WORK,
             layout: Layout::new(options.origin.unwrap_or(syntax.origin)),
-            statement_start: 0,
-            is_code: false,
-            keeps_records: options.details || options.listing,
-            records: Vec::new(),
-            expansions: Vec::new(),
-            text: Vec::new(),
-            nodes: vec![Node::Broken; 2],
-            resolver: Resolver::default(),
-            guesses: Vec::new(),
-            fixups: Vec::new(),
-            required: Vec::new(),
-            checks: Vec::new(),
+            log: Log {
+                keeps_records: options.details || options.listing,
+                ..Log::default()
+            },
+            deferred: Deferred {
+                nodes: vec![Node::Broken; 2],
+                ..Deferred::default()
+            },
             probes: Probes::default(),
-            references: Vec::new(),
-            entry: None,
+            hindsight: Hindsight::default(),
             problems: Problems::default(),
+            text: Vec::new(),
         }
     }
 
@@ -126,8 +152,8 @@ impl<'a> Assembler<'a> {
     pub(crate) fn expect_source(&mut self, size: usize) {
         let size = size.min(1 << 24);
         self.layout.bytes.reserve(size / 4);
-        self.nodes.reserve(size / 64);
-        self.fixups.reserve(size / 64);
+        self.deferred.nodes.reserve(size / 64);
+        self.deferred.fixups.reserve(size / 64);
         self.symbols.all.reserve(size / 32);
         self.symbols.names.reserve(size / 32, size / 2);
     }
@@ -144,62 +170,87 @@ impl<'a> Assembler<'a> {
     /// A fresh pass that keeps the files, and what this one learnt.
     pub(crate) fn next_pass(mut self) -> Assembler<'a> {
         self.symbols.all.fill(Default::default());
-        let Assembler { syntax, files, options, sources, found, symbols, hindsight, .. } = self;
-        Assembler { sources, found, symbols, hindsight, ..Assembler::new(syntax, files, options) }
+        let Assembler {
+            syntax,
+            options,
+            inputs,
+            symbols,
+            hindsight,
+            ..
+        } = self;
+        let fresh = Assembler::new(syntax, inputs.files, options);
+        Assembler {
+            inputs,
+            symbols,
+            hindsight,
+            ..fresh
+        }
     }
 
     /// Ends a statement. A front end that splits statements further calls it between the parts.
     #[inline]
     pub fn end_statement(&mut self) {
-        if self.keeps_records {
+        if self.log.keeps_records {
             self.record();
         }
         if self.layout.bytes.len() >= self.layout.limit {
             self.reach_limit();
         }
-        self.statement_start = self.layout.bytes.len();
-        self.work += 1;
-        if self.work > self.work_allowed || self.symbols.all.len() > MAX_NAMES {
+        self.log.statement_start = self.layout.bytes.len();
+        self.flow.work += 1;
+        if self.flow.work > self.flow.work_allowed || self.symbols.all.len() > MAX_NAMES {
             self.give_up();
         }
     }
 
-    /// Counts text that was read, or that a define or an argument made, towards the limit on expansion.
+    /// Counts text that was read, or that a define or an argument made, towards the limit on
+    /// expansion.
     #[inline]
     pub fn count_expansion(&mut self, bytes: usize) {
-        self.work += bytes as u64 / BYTES_A_STATEMENT;
+        self.flow.work += bytes as u64 / BYTES_A_STATEMENT;
     }
 
     #[cold]
     pub(crate) fn give_up(&mut self) {
-        if let Some(outermost) = self.frames.iter().find(|frame| frame.role != Role::File) {
-            self.site = self.callers[outermost.context as usize].0;
+        if let Some(outermost) = self
+            .flow
+            .frames
+            .iter()
+            .find(|frame| frame.role != Role::File)
+        {
+            self.site = self.flow.callers[outermost.context as usize].0;
         }
-        let message = match self.symbols.all.len() > MAX_NAMES {
-            true => format!("there are more than {MAX_NAMES} symbols"),
-            false => format!("this expands to more than {MAX_WORK} statements"),
+        let message = if self.symbols.all.len() > MAX_NAMES {
+            format!("there are more than {MAX_NAMES} symbols")
+        } else {
+            format!("this expands to more than {MAX_WORK} statements")
         };
         self.abort(
-            Diagnostic::error(message).help("check the counts and conditions of the repeats and macros"),
+            Diagnostic::error(message)
+                .help("check the counts and conditions of the repeats and macros"),
         );
     }
 
     /// Fails once the assembly has been given up, for a front end that loops by itself.
     pub fn check_running(&self) -> Step {
-        if self.problems.is_aborted { Err(Failed) } else { Ok(()) }
+        if self.problems.is_aborted {
+            Err(Failed)
+        } else {
+            Ok(())
+        }
     }
 
     /// Marks this statement's bytes as instructions.
     #[inline]
     pub fn mark_code(&mut self) {
-        self.is_code = true;
+        self.log.is_code = true;
     }
 
     /// Notes that this instruction reads or writes `size` bytes at `address`.
     #[inline]
     pub fn note_access(&mut self, address: Value, size: u8) {
         if self.options.details {
-            self.references.push((address, Some(size), self.site));
+            self.log.references.push((address, Some(size), self.site));
         }
     }
 
@@ -207,17 +258,17 @@ impl<'a> Assembler<'a> {
     #[inline]
     pub fn note_pointer(&mut self, value: Value) {
         if self.options.details {
-            self.references.push((value, None, self.site));
+            self.log.references.push((value, None, self.site));
         }
     }
 
     /// Says where the program starts.
     pub fn set_entry(&mut self, address: Value) {
-        self.entry = Some((address, self.site));
+        self.deferred.entry = Some((address, self.site));
     }
 
     /// Where the program starts, if it says.
     pub fn entry(&self) -> Option<Value> {
-        self.entry.map(|(address, _)| address)
+        self.deferred.entry.map(|(address, _)| address)
     }
 }

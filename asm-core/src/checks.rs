@@ -33,7 +33,7 @@ pub(crate) struct Check {
 impl Assembler<'_> {
     /// Makes it an error if `value` never gets one, even though nothing uses it.
     pub fn require(&mut self, value: Value) {
-        self.required.push((value, self.site));
+        self.deferred.required.push((value, self.site));
     }
 
     /// Makes it an error, with this message, if `condition` comes to zero.
@@ -45,21 +45,36 @@ impl Assembler<'_> {
 
     /// Prints a line.
     pub fn print(&mut self, message: Vec<Part>) {
-        self.work += 16;
+        self.flow.work += 16;
         self.keep(None, message);
     }
 
     /// A message is kept to the end, so its text counts for more than text that is only read.
     fn keep(&mut self, condition: Option<Value>, message: Vec<Part>) {
-        let size = |part: &Part| if let Part::Text(text) = part { text.len() } else { 8 };
-        self.work += message.iter().map(size).sum::<usize>() as u64 / 8;
-        self.checks.push(Check { condition, message, site: self.site });
+        let size = |part: &Part| {
+            if let Part::Text(text) = part {
+                text.len()
+            } else {
+                8
+            }
+        };
+        self.flow.work += message.iter().map(size).sum::<usize>() as u64 / 8;
+        self.deferred.checks.push(Check {
+            condition,
+            message,
+            site: self.site,
+        });
     }
 
-    /// Reads `first[, end]`, and asserts that the bytes from `first` up to `end` or here are in one page.
+    /// Reads `first[, end]`, and asserts that the bytes from `first` up to `end` or here are in one
+    /// page.
     pub fn assert_in_one_page(&mut self, cursor: &mut Cursor) -> Step {
         let first = self.expression(cursor)?;
-        let end = if cursor.eat(b',') { self.expression(cursor)? } else { self.address().into() };
+        let end = if cursor.eat(b',') {
+            self.expression(cursor)?
+        } else {
+            self.address().into()
+        };
         let size = self.binary(Binary::Subtract, end, first);
         let offset = self.binary(Binary::And, first, 0xFF.into());
         let reach = self.binary(Binary::Add, offset, size);
@@ -81,7 +96,12 @@ impl Assembler<'_> {
     /// Reports the assertions that fail, and gives the lines to print.
     pub(crate) fn run_checks(&mut self) -> Vec<String> {
         let mut printed = Vec::new();
-        for Check { condition, message, site } in std::mem::take(&mut self.checks) {
+        for Check {
+            condition,
+            message,
+            site,
+        } in std::mem::take(&mut self.deferred.checks)
+        {
             if condition.is_some_and(|condition| self.settle(condition, site) != Some(0)) {
                 continue;
             }
@@ -100,7 +120,10 @@ impl Assembler<'_> {
             if condition.is_some() {
                 self.report_at(site, b"", Diagnostic::error(line));
             } else {
-                printed.push(line.replace(|c: char| c.is_control() && c != '\t' && c != '\n', "\u{FFFD}"));
+                printed.push(line.replace(
+                    |c: char| c.is_control() && c != '\t' && c != '\n',
+                    "\u{FFFD}",
+                ));
             }
         }
         printed

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use nom::bytes::complete::take_while;
 use nom::{IResult, Parser};
 
-/// Source text for a message.
+/// SourceFile text for a message.
 pub fn lossy(text: &[u8]) -> Cow<'_, str> {
     String::from_utf8_lossy(text)
 }
@@ -22,7 +22,8 @@ pub struct CharSet([bool; 256]);
 
 impl CharSet {
     /// The ASCII letters and the underscore.
-    pub const LETTERS: CharSet = CharSet::of(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_");
+    pub const LETTERS: CharSet =
+        CharSet::of(b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_");
     /// Those and the digits.
     pub const WORD: CharSet = CharSet::LETTERS.with(b"0123456789");
 
@@ -64,7 +65,10 @@ impl<'t> Cursor<'t> {
 
     /// Runs a nom parser here, and moves on if it succeeds.
     #[inline(always)]
-    pub fn parse<T>(&mut self, mut parser: impl Parser<&'t [u8], Output = T, Error = ()>) -> Option<T> {
+    pub fn parse<T>(
+        &mut self,
+        mut parser: impl Parser<&'t [u8], Output = T, Error = ()>,
+    ) -> Option<T> {
         let parsed: IResult<_, _, ()> = parser.parse_complete(self.rest);
         let (rest, output) = parsed.ok()?;
         self.rest = rest;
@@ -86,7 +90,11 @@ impl<'t> Cursor<'t> {
     /// The byte `offset` further on, blank or not, or 0 past the end.
     #[inline(always)]
     pub fn at(&self, offset: usize) -> u8 {
-        if offset < self.rest.len() { self.rest[offset] } else { 0 }
+        if offset < self.rest.len() {
+            self.rest[offset]
+        } else {
+            0
+        }
     }
 
     /// Moves past `count` bytes, and gives them.
@@ -116,7 +124,8 @@ impl<'t> Cursor<'t> {
     /// Takes the bytes here that are in `set`, which may be none.
     #[inline(always)]
     pub fn span(&mut self, set: &CharSet) -> &'t [u8] {
-        self.parse(take_while(|byte| set.has(byte))).unwrap_or_default()
+        self.parse(take_while(|byte| set.has(byte)))
+            .unwrap_or_default()
     }
 
     /// Skips blanks, and takes the bytes that are in `set`.
@@ -129,7 +138,9 @@ impl<'t> Cursor<'t> {
     /// Moves past `word`, in either case, if it is the next whole word.
     pub fn eat_word(&mut self, word: &str) -> bool {
         let mut ahead = *self;
-        let found = ahead.word(&CharSet::WORD).eq_ignore_ascii_case(word.as_bytes());
+        let found = ahead
+            .word(&CharSet::WORD)
+            .eq_ignore_ascii_case(word.as_bytes());
         if found {
             *self = ahead;
         }

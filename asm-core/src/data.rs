@@ -23,7 +23,8 @@ impl Assembler<'_> {
     #[inline]
     pub fn item(&mut self, cursor: &mut Cursor, text: &mut Vec<u8>) -> Step<Item> {
         if matches!(cursor.peek(), b'"' | b'\'') {
-            let (mut ahead, length) = (*cursor, text.len());
+            let mut ahead = *cursor;
+            let length = text.len();
             self.joined_strings(&mut ahead, text)?;
             if matches!(ahead.peek(), 0 | b',' | b':' | b'}') {
                 *cursor = ahead;
@@ -44,7 +45,11 @@ impl Assembler<'_> {
     fn built_in_text(&mut self, cursor: &mut Cursor) -> Option<&'static str> {
         let mut ahead = *cursor;
         let name = ahead.span(&self.syntax.name);
-        let &(name, text) = self.syntax.texts.iter().find(|(known, _)| known.as_bytes() == name)?;
+        let &(name, text) = self
+            .syntax
+            .texts
+            .iter()
+            .find(|(known, _)| known.as_bytes() == name)?;
         if !name.contains("VERSION") {
             self.report(Diagnostic::warning(format!(
                 "`{name}` is always \"{text}\", so that a build can be repeated"
@@ -81,7 +86,10 @@ impl Assembler<'_> {
     #[inline(always)]
     fn emit_plain_bytes(&mut self, cursor: &mut Cursor) -> bool {
         let has_hash = self.syntax.family != Family::Xa;
-        let starts_item = |text: &[u8]| text.first().is_some_and(|&next| next > b' ' && next != b':');
+        let starts_item = |text: &[u8]| {
+            text.first()
+                .is_some_and(|&next| next > b' ' && next != b':')
+        };
         cursor.peek();
         let mut rest = cursor.rest;
         let is_done = loop {
@@ -130,8 +138,10 @@ impl Assembler<'_> {
         let first = self.layout.bytes.get(start).copied().unwrap_or(0);
         self.layout.bytes.resize(start + count, first);
         if value.known().is_none() {
-            (start + 1..start + count).for_each(|offset| self.fill(offset, &BYTE, value));
-            self.work += count as u64;
+            for offset in start + 1..start + count {
+                self.fill(offset, &BYTE, value);
+            }
+            self.flow.work += count as u64;
         }
         Ok(())
     }

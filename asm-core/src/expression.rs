@@ -23,7 +23,11 @@ impl Assembler<'_> {
     #[inline]
     pub fn expression(&mut self, cursor: &mut Cursor) -> Step<Value> {
         let first = self.term(cursor)?;
-        if ENDS.has(cursor.peek()) { Ok(first) } else { self.operators(cursor, first, 0) }
+        if ENDS.has(cursor.peek()) {
+            Ok(first)
+        } else {
+            self.operators(cursor, first, 0)
+        }
     }
 
     /// Reads an expression whose value is needed at once. See [`Assembler::now`].
@@ -43,20 +47,24 @@ impl Assembler<'_> {
     }
 
     fn nested(&mut self, cursor: &mut Cursor, reach: u8) -> Step<Value> {
-        if self.depth == MAX_DEPTH {
+        if self.flow.depth == MAX_DEPTH {
             let message = format!("this expression is nested more than {MAX_DEPTH} deep");
             return Err(self.report(Diagnostic::error(message).help("give a part of it a name")));
         }
-        self.depth += 1;
-        let value = self.term(cursor).and_then(|first| self.operators(cursor, first, reach));
-        self.depth -= 1;
+        self.flow.depth += 1;
+        let value = self
+            .term(cursor)
+            .and_then(|first| self.operators(cursor, first, reach));
+        self.flow.depth -= 1;
         value
     }
 
     /// Takes in the operators that bind more tightly than `reach`.
     fn operators(&mut self, cursor: &mut Cursor, mut left: Value, reach: u8) -> Step<Value> {
         while !ENDS.has(cursor.peek()) {
-            let Some((operator, length)) = self.operator(*cursor) else { break };
+            let Some((operator, length)) = self.operator(*cursor) else {
+                break;
+            };
             let precedence = self.syntax.precedence[operator as usize];
             if precedence <= reach {
                 break;
@@ -79,8 +87,8 @@ impl Assembler<'_> {
         self.expect(cursor, b':')?;
         let second = self.nested(cursor, 0)?;
         let opposite = self.unary(Unary::Not, condition);
-        let (first, second) =
-            (self.binary(Binary::Then, condition, first), self.binary(Binary::Then, opposite, second));
+        let first = self.binary(Binary::Then, condition, first);
+        let second = self.binary(Binary::Then, opposite, second);
         Ok(self.binary(Binary::Or, first, second))
     }
 
@@ -99,7 +107,9 @@ impl Assembler<'_> {
             (b'|', _) => (Binary::Or, 1),
             (b'^', _) => (Binary::Xor, 1),
             (b'<', b'<') => (Binary::ShiftLeft, 2),
-            (b'>', b'>') if cursor.at(2) == b'>' && has(Binary::ShiftUnsigned) => (Binary::ShiftUnsigned, 3),
+            (b'>', b'>') if cursor.at(2) == b'>' && has(Binary::ShiftUnsigned) => {
+                (Binary::ShiftUnsigned, 3)
+            }
             (b'>', b'>') => (Binary::ShiftRight, 2),
             (b'<', b'?') if has(Binary::Min) => (Binary::Min, 2),
             (b'>', b'?') if has(Binary::Max) => (Binary::Max, 2),
@@ -113,7 +123,9 @@ impl Assembler<'_> {
             (b'?', _) => (Binary::Then, 1),
             _ => {
                 let word = cursor.span(&CharSet::WORD);
-                let Word::Infix(operator) = self.word(word)? else { return None };
+                let Word::Infix(operator) = self.word(word)? else {
+                    return None;
+                };
                 (operator, word.len())
             }
         })
@@ -121,7 +133,9 @@ impl Assembler<'_> {
 
     fn word(&self, name: &[u8]) -> Option<Word> {
         let mut words = self.syntax.words.iter();
-        words.find(|(word, _)| name.eq_ignore_ascii_case(word.as_bytes())).map(|&(_, word)| word)
+        words
+            .find(|(word, _)| name.eq_ignore_ascii_case(word.as_bytes()))
+            .map(|&(_, word)| word)
     }
 
     #[inline]
@@ -148,10 +162,13 @@ impl Assembler<'_> {
         let start = *cursor;
         cursor.advance(1);
         cursor.span(&self.syntax.name);
-        let (name, adjacent) = (cursor.since(start), cursor.at(0));
+        let name = cursor.since(start);
+        let adjacent = cursor.at(0);
         let next = cursor.peek();
         if (next == b'('
-            || name.len() <= 7 && !self.syntax.words.is_empty() && (!ENDS.has(next) || name.len() == 3))
+            || name.len() <= 7
+                && !self.syntax.words.is_empty()
+                && (!ENDS.has(next) || name.len() == 3))
             && let Some(value) = self.function(name, adjacent, cursor)
         {
             return value;
@@ -169,12 +186,17 @@ impl Assembler<'_> {
         match name {
             _ if self.syntax.family != Family::Sjasmplus => None,
             b"__LINE__" => Some(self.place_of(self.site, b"").line() as i32),
-            b"__INCLUDE_LEVEL__" => {
-                Some(self.frames.iter().filter(|frame| frame.role == Role::File).count() as i32 - 1)
-            }
+            b"__INCLUDE_LEVEL__" => Some(
+                self.flow
+                    .frames
+                    .iter()
+                    .filter(|frame| frame.role == Role::File)
+                    .count() as i32
+                    - 1,
+            ),
             b"__COUNTER__" => {
-                self.counter += 1;
-                Some(self.counter - 1)
+                self.flow.counter += 1;
+                Some(self.flow.counter - 1)
             }
             _ => self
                 .syntax
@@ -198,7 +220,8 @@ impl Assembler<'_> {
             Word::Infix(_) => return None,
             // sjasmplus reserves no word, so `High + 1` and `low+1` start with labels.
             _ if self.syntax.family == Family::Sjasmplus
-                && (!is_one_case(name) && adjacent != b'(' || b"+-*/%&|^<>=".contains(&adjacent)) =>
+                && (!is_one_case(name) && adjacent != b'('
+                    || b"+-*/%&|^<>=".contains(&adjacent)) =>
             {
                 return None;
             }
@@ -215,7 +238,12 @@ impl Assembler<'_> {
     }
 
     fn truth(&self, holds: bool) -> Value {
-        if holds { self.syntax.truth & self.syntax.mask } else { 0 }.into()
+        if holds {
+            self.syntax.truth & self.syntax.mask
+        } else {
+            0
+        }
+        .into()
     }
 
     fn name_operand<'t>(&mut self, cursor: &mut Cursor<'t>) -> Step<&'t [u8]> {
@@ -238,8 +266,14 @@ impl Assembler<'_> {
 
     fn prefixed(&mut self, cursor: &mut Cursor, operator: Unary) -> Step<Value> {
         let is_byte = matches!(operator, Unary::Low | Unary::High | Unary::Bank);
-        let operand =
-            self.nested(cursor, if is_byte { self.syntax.byte_reach } else { self.syntax.sign_reach })?;
+        let operand = self.nested(
+            cursor,
+            if is_byte {
+                self.syntax.byte_reach
+            } else {
+                self.syntax.sign_reach
+            },
+        )?;
         Ok(self.unary(operator, operand))
     }
 
@@ -249,7 +283,9 @@ impl Assembler<'_> {
             (b'0'..=b'9' | b'%', _) | (b'&', Family::Pasmo | Family::Xa) => {
                 return self.unusual_number(cursor);
             }
-            (b'$', _) | (b'#', Family::Sjasmplus | Family::Pasmo) if cursor.at(1).is_ascii_alphanumeric() => {
+            (b'$', _) | (b'#', Family::Sjasmplus | Family::Pasmo)
+                if cursor.at(1).is_ascii_alphanumeric() =>
+            {
                 return self.unusual_number(cursor);
             }
             (b'"' | b'\'', _) => return self.character_constant(cursor),
@@ -295,13 +331,19 @@ impl Assembler<'_> {
         let mut value = 0;
         for byte in 0..size {
             let address = address.wrapping_add(byte) & 0xFFFF;
-            let (page, before) = (self.layout.page_at(address), self.layout.bytes.len());
-            value |= self.ask(Question::Byte { address, page, before }) << (8 * byte);
+            let page = self.layout.page_at(address);
+            let before = self.layout.bytes.len();
+            value |= self.ask(Question::Byte {
+                address,
+                page,
+                before,
+            }) << (8 * byte);
         }
         Ok(value.into())
     }
 
-    /// `$$` is the page here and `$$label` a label's; `$$$` and `$$$$` are where the bytes really go.
+    /// `$$` is the page here and `$$label` a label's; `$$$` and `$$$$` are where the bytes really
+    /// go.
     fn page_or_place(&mut self, cursor: &mut Cursor) -> Step<i32> {
         let dollars = cursor.span(&const { CharSet::of(b"$") }).len();
         let load_address = self.statement_address().wrapping_add(self.layout.shift);
@@ -329,7 +371,11 @@ impl Assembler<'_> {
     /// Reads `byte`, which must be next.
     #[inline]
     pub fn expect(&mut self, cursor: &mut Cursor, byte: u8) -> Step {
-        if cursor.eat(byte) { Ok(()) } else { Err(self.expected(cursor, &format!("`{}`", char::from(byte)))) }
+        if cursor.eat(byte) {
+            Ok(())
+        } else {
+            Err(self.expected(cursor, &format!("`{}`", char::from(byte))))
+        }
     }
 
     /// Reports that something else was wanted here.
@@ -342,7 +388,10 @@ impl Assembler<'_> {
         };
         let message = match found {
             [] => format!("expected {wanted} before the end of the statement"),
-            _ => format!("expected {wanted}, found `{}`", lossy(&found[..found.len().min(30)])),
+            _ => format!(
+                "expected {wanted}, found `{}`",
+                lossy(&found[..found.len().min(30)])
+            ),
         };
         let problem = Diagnostic::error(message);
         let problem = match found.first() {

@@ -32,17 +32,40 @@ pub(crate) struct Fixup {
 pub(crate) const TOO_FAR: &str = "the target is";
 
 /// A byte, signed or not.
-pub static BYTE: Field = Field { size: 1, min: -128, max: 255, otherwise: wide_byte };
+pub static BYTE: Field = Field {
+    size: 1,
+    min: -128,
+    max: 255,
+    otherwise: wide_byte,
+};
 /// Two bytes, low first.
-pub static WORD: Field =
-    Field { size: 2, min: -0x8000, max: 0xFFFF, otherwise: |asm, value| wide(asm, value, 16) };
+pub static WORD: Field = Field {
+    size: 2,
+    min: -0x8000,
+    max: 0xFFFF,
+    otherwise: |asm, value| wide(asm, value, 16),
+};
 /// Three.
-pub static TRIPLE: Field =
-    Field { size: 3, min: -0x80_0000, max: 0xFF_FFFF, otherwise: |asm, value| wide(asm, value, 24) };
+pub static TRIPLE: Field = Field {
+    size: 3,
+    min: -0x80_0000,
+    max: 0xFF_FFFF,
+    otherwise: |asm, value| wide(asm, value, 24),
+};
 /// Four.
-pub static LONG: Field = Field { size: 4, min: i32::MIN, max: i32::MAX, otherwise: |_, value| (value, None) };
+pub static LONG: Field = Field {
+    size: 4,
+    min: i32::MIN,
+    max: i32::MAX,
+    otherwise: |_, value| (value, None),
+};
 /// A branch's distance from the instruction after it.
-pub static RELATIVE: Field = Field { size: 1, min: -128, max: 127, otherwise: far };
+pub static RELATIVE: Field = Field {
+    size: 1,
+    min: -128,
+    max: 127,
+    otherwise: far,
+};
 
 fn wide_byte(asm: &Assembler, value: i32) -> Stored {
     let value = asm.syntax.signed(value);
@@ -51,35 +74,57 @@ fn wide_byte(asm: &Assembler, value: i32) -> Stored {
         let place = asm.place_of(asm.site, b"");
         place.file.bytes()[place.range].contains(&b'~')
     };
-    if (-128..0).contains(&value) || (-256..0).contains(&value) && (!asm.syntax.strict_bytes || is_mask()) {
+    if (-128..0).contains(&value)
+        || (-256..0).contains(&value) && (!asm.syntax.strict_bytes || is_mask())
+    {
         return (value, None);
     }
     let message = format!("{value} does not fit in a byte, which holds -128 to 255");
-    let problem =
-        if asm.syntax.strict_bytes { Diagnostic::error(message) } else { Diagnostic::warning(message) };
-    (value, Some(problem.help("to keep only its low byte, write `(value) & 255`")))
+    let problem = if asm.syntax.strict_bytes {
+        Diagnostic::error(message)
+    } else {
+        Diagnostic::warning(message)
+    };
+    (
+        value,
+        Some(problem.help("to keep only its low byte, write `(value) & 255`")),
+    )
 }
 
 fn wide(asm: &Assembler, value: i32, bits: u32) -> Stored {
-    let (min, max) = (-1 << (bits - 1), (1 << bits) - 1);
-    let problem = asm.trap(format!("{value} does not fit in {bits} bits, which hold {min} to {max}"));
-    (value, Some(problem.help(format!("to keep only its low bits, write `(value) & ${max:X}`"))))
+    let min = -1 << (bits - 1);
+    let max = (1 << bits) - 1;
+    let problem = asm.trap(format!(
+        "{value} does not fit in {bits} bits, which hold {min} to {max}"
+    ));
+    (
+        value,
+        Some(problem.help(format!(
+            "to keep only its low bits, write `(value) & ${max:X}`"
+        ))),
+    )
 }
 
 fn far(asm: &Assembler, distance: i32) -> Stored {
     // Addresses wrap at the end of memory.
-    let distance = if distance.unsigned_abs() <= 0x10001 { i32::from(distance as i16) } else { distance };
+    let distance = if distance.unsigned_abs() <= 0x10001 {
+        i32::from(distance as i16)
+    } else {
+        distance
+    };
     let (way, reach) = match distance {
         -128..=127 => return (distance, None),
         ..-128 => ("back", 128),
         _ => ("ahead", 127),
     };
     let length = distance.unsigned_abs();
-    let message =
-        format!("{TOO_FAR} {length} bytes {way}, and a branch reaches {reach}: {} too far", length - reach);
+    let message = format!(
+        "{TOO_FAR} {length} bytes {way}, and a branch reaches {reach}: {} too far",
+        length - reach
+    );
     let help = match asm.syntax.cpu {
-        tapesmith_program::Cpu::Z80 => "use `jp`, or `jq`, which is short where it fits",
-        tapesmith_program::Cpu::M6502 => {
+        tapesmith_machine::Cpu::Z80 => "use `jp`, or `jq`, which is short where it fits",
+        tapesmith_machine::Cpu::M6502 => {
             "use `jeq`, `jne`, `jcc` or their like, which are short where they fit"
         }
     };
@@ -103,7 +148,10 @@ impl Assembler<'_> {
     /// Emits the distance to `target`, as the last byte of a branch.
     #[inline]
     pub fn emit_branch(&mut self, target: Value) {
-        self.emit(&RELATIVE, target.plus(self.address().wrapping_add(1).wrapping_neg()));
+        self.emit(
+            &RELATIVE,
+            target.plus(self.address().wrapping_add(1).wrapping_neg()),
+        );
     }
 
     /// Sets a value's bits in bytes that are already emitted.
@@ -111,7 +159,12 @@ impl Assembler<'_> {
     pub fn fill(&mut self, offset: usize, field: &'static Field, value: Value) {
         match value.known() {
             Some(number) => self.store(offset, field, number),
-            None => self.fixups.push(Fixup { offset: offset as u32, value, field, site: self.site }),
+            None => self.deferred.fixups.push(Fixup {
+                offset: offset as u32,
+                value,
+                field,
+                site: self.site,
+            }),
         }
     }
 
@@ -123,15 +176,22 @@ impl Assembler<'_> {
                 self.report(problem);
             }
         }
-        for (byte, bits) in
-            self.layout.bytes[offset..offset + field.size].iter_mut().zip(number.to_le_bytes())
+        for (byte, bits) in self.layout.bytes[offset..offset + field.size]
+            .iter_mut()
+            .zip(number.to_le_bytes())
         {
             *byte |= bits;
         }
     }
 
     pub(crate) fn apply_fixups(&mut self) {
-        for Fixup { offset, value, field, site } in std::mem::take(&mut self.fixups) {
+        for Fixup {
+            offset,
+            value,
+            field,
+            site,
+        } in std::mem::take(&mut self.deferred.fixups)
+        {
             if let Some(number) = self.settle(value, site) {
                 self.site = site;
                 self.store(offset as usize, field, number);

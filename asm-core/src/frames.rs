@@ -9,7 +9,7 @@ use crate::assembler::{Assembler, BYTES_A_STATEMENT, MAX_WORK};
 use crate::passes::FrontEnd;
 use crate::problems::{Site, Step};
 use crate::split::{Position, Statement, split};
-use crate::symbols::Kind;
+use crate::symbols::SymbolKind;
 use crate::syntax::Family;
 use crate::value::Value;
 
@@ -122,20 +122,33 @@ impl Arguments {
 impl Assembler<'_> {
     /// Reads statements until there are none.
     pub(crate) fn read(&mut self, front: &mut impl FrontEnd) {
-        let (mut buffer, family) = (Vec::new(), self.syntax.family);
-        let mut held = (0, Arc::clone(&self.sources[0].file));
-        while let Some(&Frame { body, context, .. }) = self.frames.last() {
+        let mut buffer = Vec::new();
+        let family = self.syntax.family;
+        let mut held = (0, Arc::clone(&self.inputs.sources[0].file));
+        while let Some(&Frame { body, context, .. }) = self.flow.frames.last() {
             if held.0 != body.source {
-                held = (body.source, Arc::clone(&self.sources[body.source].file));
+                held = (
+                    body.source,
+                    Arc::clone(&self.inputs.sources[body.source].file),
+                );
             }
-            let (text, base) = (&held.1.bytes()[..body.end], self.sources[body.source].base);
-            while let Some(frame) = self.frames.last_mut().filter(|frame| frame.context == context) {
+            let text = &held.1.bytes()[..body.end];
+            let base = self.inputs.sources[body.source].base;
+            while let Some(frame) = self
+                .flow
+                .frames
+                .last_mut()
+                .filter(|frame| frame.context == context)
+            {
                 if frame.position.offset >= text.len() {
                     self.end_round(front);
                     break;
                 }
                 let start = frame.position.offset;
-                self.site = Site { offset: base + start as u32, context };
+                self.site = Site {
+                    offset: base + start as u32,
+                    context,
+                };
                 let piece = split(family, text, &mut frame.position, &mut buffer);
                 let length = frame.position.offset - start;
                 self.count_expansion(length);
@@ -155,25 +168,39 @@ impl Assembler<'_> {
     }
 
     pub(crate) fn push_frame(&mut self, body: Body, role: Role) -> Step {
-        if self.frames.len() >= MAX_NESTING || self.arguments.text.len() > MAX_ARGUMENTS {
+        if self.flow.frames.len() >= MAX_NESTING || self.flow.arguments.text.len() > MAX_ARGUMENTS {
             let (what, help) = match role {
-                Role::File => ("includes", "a file must not include itself, unless a condition stops it"),
-                _ => ("macros", "a macro that calls itself needs a condition that stops it"),
+                Role::File => (
+                    "includes",
+                    "a file must not include itself, unless a condition stops it",
+                ),
+                _ => (
+                    "macros",
+                    "a macro that calls itself needs a condition that stops it",
+                ),
             };
-            let message = match self.frames.len() >= MAX_NESTING {
-                true => format!("{what} are nested more than {MAX_NESTING} deep"),
-                false => format!("the arguments of the open macros are over {} MiB", MAX_ARGUMENTS >> 20),
+            let message = if self.flow.frames.len() >= MAX_NESTING {
+                format!("{what} are nested more than {MAX_NESTING} deep")
+            } else {
+                format!(
+                    "the arguments of the open macros are over {} MiB",
+                    MAX_ARGUMENTS >> 20
+                )
             };
             return Err(self.abort(Diagnostic::error(message).help(help)));
         }
-        let outer = self.frames.last();
-        let context = if outer.is_some() { self.callers.len() as u32 } else { 0 };
+        let outer = self.flow.frames.last();
+        let context = if outer.is_some() {
+            self.flow.callers.len() as u32
+        } else {
+            0
+        };
         let conditions = match role {
             Role::File => outer.map_or(0, |frame| frame.conditions),
-            _ => self.conditions.len(),
+            _ => self.flow.conditions.len(),
         };
-        self.callers.push((self.site, role));
-        self.frames.push(Frame {
+        self.flow.callers.push((self.site, role));
+        self.flow.frames.push(Frame {
             body,
             position: body.start,
             role,
@@ -181,7 +208,7 @@ impl Assembler<'_> {
             conditions,
             scopes: self.scopes.open.len(),
             locals: self.scopes.locals.len(),
-            arguments: (self.arguments.all.len(), self.arguments.innermost),
+            arguments: (self.flow.arguments.all.len(), self.flow.arguments.innermost),
             repeat: None,
             round: 0,
         });
@@ -190,18 +217,26 @@ impl Assembler<'_> {
 
     /// Takes the statements up to the one that closes the body which this statement opens.
     pub fn take_body(&mut self, mut nesting: impl FnMut(Statement) -> Nesting) -> Option<Body> {
-        let frame = self.frames.last_mut()?;
-        let (source, start) = (frame.body.source, frame.position);
-        let text = &self.sources[source].file.bytes()[..frame.body.end];
-        let (mut depth, mut buffer) = (0, Vec::new());
+        let frame = self.flow.frames.last_mut()?;
+        let source = frame.body.source;
+        let start = frame.position;
+        let text = &self.inputs.sources[source].file.bytes()[..frame.body.end];
+        let mut depth = 0;
+        let mut buffer = Vec::new();
         while frame.position.offset < text.len() {
             let end = frame.position.offset;
             let piece = split(self.syntax.family, text, &mut frame.position, &mut buffer);
-            self.work += 1 + (frame.position.offset - end) as u64 / BYTES_A_STATEMENT;
+            self.flow.work += 1 + (frame.position.offset - end) as u64 / BYTES_A_STATEMENT;
             match nesting(piece.statement) {
                 Nesting::Plain => {}
                 Nesting::Opens => depth += 1,
-                Nesting::Closes(kept) if depth == 0 => return Some(Body { source, start, end: end + kept }),
+                Nesting::Closes(kept) if depth == 0 => {
+                    return Some(Body {
+                        source,
+                        start,
+                        end: end + kept,
+                    });
+                }
                 Nesting::Closes(_) => depth -= 1,
             }
         }
@@ -210,35 +245,53 @@ impl Assembler<'_> {
 
     /// Takes the text of the next statement, for something that goes on over several lines.
     pub fn take_statement(&mut self) -> Option<Vec<u8>> {
-        let frame = self.frames.last_mut().filter(|frame| frame.position.offset < frame.body.end)?;
-        let text = &self.sources[frame.body.source].file.bytes()[..frame.body.end];
-        Some(split(self.syntax.family, text, &mut frame.position, &mut Vec::new()).statement.text.to_vec())
+        let frame = self
+            .flow
+            .frames
+            .last_mut()
+            .filter(|frame| frame.position.offset < frame.body.end)?;
+        let text = &self.inputs.sources[frame.body.source].file.bytes()[..frame.body.end];
+        Some(
+            split(
+                self.syntax.family,
+                text,
+                &mut frame.position,
+                &mut Vec::new(),
+            )
+            .statement
+            .text
+            .to_vec(),
+        )
     }
 
     /// Expands a macro after this statement. Give it its arguments with [`Assembler::bind`].
     pub fn call(&mut self, body: Body) -> Step {
         self.push_frame(body, Role::Macro)?;
         self.scopes.enter();
-        self.arguments.innermost = self.arguments.all.len();
+        self.flow.arguments.innermost = self.flow.arguments.all.len();
         Ok(())
     }
 
     /// Gives the macro just called an argument. One with no name waits for [`Assembler::shift`].
     #[inline]
     pub fn bind(&mut self, parameter: &[u8], text: &[u8]) {
-        self.arguments.push(parameter, text);
+        self.flow.arguments.push(parameter, text);
     }
 
     /// Whether any macro argument is in force.
     #[inline]
     pub fn has_arguments(&self) -> bool {
-        !self.arguments.all.is_empty()
+        !self.flow.arguments.all.is_empty()
     }
 
     /// The text of a parameter of the innermost macro or, if `outer` is set, of any that is open.
     #[inline]
     pub fn argument(&self, parameter: &[u8], outer: bool) -> Option<&[u8]> {
-        let Arguments { text, all, innermost } = &self.arguments;
+        let Arguments {
+            text,
+            all,
+            innermost,
+        } = &self.flow.arguments;
         let mut in_sight = all[if outer { 0 } else { *innermost }..].iter().rev();
         let found = in_sight.find(|&&(start, middle, _)| {
             middle - start == parameter.len() && text[start..middle].iter().eq(parameter)
@@ -248,11 +301,25 @@ impl Assembler<'_> {
 
     /// Moves each argument of the innermost macro to the parameter before. False outside a macro.
     pub fn shift(&mut self) -> bool {
-        let Some(index) = self.frames.iter().rposition(|frame| frame.role == Role::Macro) else {
+        let Some(index) = self
+            .flow
+            .frames
+            .iter()
+            .rposition(|frame| frame.role == Role::Macro)
+        else {
             return false;
         };
-        let Arguments { text, all, innermost } = &self.arguments;
-        let own = *innermost..self.frames.get(index + 1).map_or(all.len(), |inner| inner.arguments.0);
+        let Arguments {
+            text,
+            all,
+            innermost,
+        } = &self.flow.arguments;
+        let own = *innermost
+            ..self
+                .flow
+                .frames
+                .get(index + 1)
+                .map_or(all.len(), |inner| inner.arguments.0);
         let value = |index: usize| text[all[index].1..all[index].2].to_vec();
         let shifted: Vec<_> = (own.start..all.len())
             .map(|index| {
@@ -264,9 +331,11 @@ impl Assembler<'_> {
                 (text[all[index].0..all[index].1].to_vec(), value)
             })
             .collect();
-        self.work += shifted.len() as u64;
-        self.arguments.truncate(own.start);
-        shifted.iter().for_each(|(name, value)| self.arguments.push(name, value));
+        self.flow.work += shifted.len() as u64;
+        self.flow.arguments.truncate(own.start);
+        for (name, value) in &shifted {
+            self.flow.arguments.push(name, value);
+        }
         true
     }
 
@@ -276,7 +345,7 @@ impl Assembler<'_> {
             return Err(self.error(format!("a repeat may have at most {MAX_WORK} rounds")));
         }
         self.push_frame(body, Role::Repeat)?;
-        if let Some(frame) = self.frames.last_mut() {
+        if let Some(frame) = self.flow.frames.last_mut() {
             // Starting at the end makes the first round begin as the others do.
             (frame.position.offset, frame.repeat) = (body.end, Some(Box::new(repeat)));
         }
@@ -285,12 +354,18 @@ impl Assembler<'_> {
 
     /// Leaves the innermost macro or repeat. False if there is none.
     pub fn leave(&mut self) -> bool {
-        let Some(index) = self.frames.iter().rposition(|frame| frame.role != Role::File) else {
+        let Some(index) = self
+            .flow
+            .frames
+            .iter()
+            .rposition(|frame| frame.role != Role::File)
+        else {
             return false;
         };
-        self.close_conditions(self.frames[index].conditions, true);
-        for frame in &mut self.frames[index..] {
-            (frame.position.offset, frame.repeat) = (frame.body.end, None);
+        self.close_conditions(self.flow.frames[index].conditions, true);
+        for frame in &mut self.flow.frames[index..] {
+            frame.position.offset = frame.body.end;
+            frame.repeat = None;
         }
         true
     }
@@ -298,42 +373,60 @@ impl Assembler<'_> {
     /// Reads no more of this main file.
     pub fn stop(&mut self) {
         self.close_conditions(0, true);
-        if let Some(frame) = self.frames.iter().find(|frame| frame.role != Role::File) {
+        if let Some(frame) = self
+            .flow
+            .frames
+            .iter()
+            .find(|frame| frame.role != Role::File)
+        {
             self.scopes.open.truncate(frame.scopes);
         }
-        self.frames.clear();
-        self.arguments = Arguments::default();
+        self.flow.frames.clear();
+        self.flow.arguments = Arguments::default();
     }
 
     fn end_round(&mut self, front: &mut impl FrontEnd) {
-        let Some(frame) = self.frames.last_mut() else { return };
-        let Frame { role, conditions, scopes, locals, arguments, round, context, .. } = *frame;
+        let Some(frame) = self.flow.frames.last_mut() else {
+            return;
+        };
+        let Frame {
+            role,
+            conditions,
+            scopes,
+            locals,
+            arguments,
+            round,
+            context,
+            ..
+        } = *frame;
         let repeat = frame.repeat.take();
         if role != Role::File {
             self.close_conditions(conditions, self.syntax.family == Family::Pasmo);
             self.scopes.open.truncate(scopes);
             self.scopes.locals.truncate(locals);
-            self.arguments.truncate(arguments.0);
-            self.arguments.innermost = arguments.1;
+            self.flow.arguments.truncate(arguments.0);
+            self.flow.arguments.innermost = arguments.1;
         }
-        self.site = self.callers[context as usize].0;
+        self.site = self.flow.callers[context as usize].0;
         // An expression of later symbols is kept, and a short statement can hold many.
-        if self.nodes.len() as u64 > 2 * self.work_allowed {
+        if self.deferred.nodes.len() as u64 > 2 * self.flow.work_allowed {
             return self.give_up();
         }
-        let again = repeat.as_ref().is_some_and(|repeat| self.begin_round(repeat, round, front));
-        match self.frames.last_mut() {
+        let again = repeat
+            .as_ref()
+            .is_some_and(|repeat| self.begin_round(repeat, round, front));
+        match self.flow.frames.last_mut() {
             Some(frame) if again => {
                 (frame.position, frame.round, frame.repeat) = (frame.body.start, round + 1, repeat)
             }
-            _ => drop(self.frames.pop()),
+            _ => drop(self.flow.frames.pop()),
         }
     }
 
     fn begin_round(&mut self, repeat: &Repeat, round: u32, front: &mut impl FrontEnd) -> bool {
-        self.work += 1;
+        self.flow.work += 1;
         match repeat {
-            _ if self.work > self.work_allowed => {
+            _ if self.flow.work > self.flow.work_allowed => {
                 self.give_up();
                 return false;
             }
@@ -341,27 +434,37 @@ impl Assembler<'_> {
             Repeat::Times { .. } => {}
             Repeat::While { condition, .. } if !front.holds(self, condition) => return false,
             Repeat::While { limit, .. } if round == *limit => {
-                let problem = Diagnostic::error(format!("this loop is still running after {limit} rounds"));
-                self.abort(
-                    problem.help("change its condition in the loop, or give a higher limit after a comma"),
-                );
+                let problem =
+                    Diagnostic::error(format!("this loop is still running after {limit} rounds"));
+                self.abort(problem.help(
+                    "change its condition in the loop, or give a higher limit after a comma",
+                ));
                 return false;
             }
             Repeat::While { .. } => {}
             Repeat::Each { parameter, texts } => match texts.get(round as usize) {
-                Some(text) => self.arguments.push(parameter, text),
+                Some(text) => self.flow.arguments.push(parameter, text),
                 None => return false,
             },
         }
         if self.syntax.family == Family::Pasmo {
             self.scopes.enter();
         }
-        if let Repeat::Times { counter: Some((name, first, step)), .. } = repeat {
+        if let Repeat::Times {
+            counter: Some((name, first, step)),
+            ..
+        } = repeat
+        {
             if self.syntax.family == Family::Pasmo {
                 self.make_local(name);
             }
-            let (id, value) = (self.own_symbol(name), first.wrapping_add(step.wrapping_mul(round as i32)));
-            self.define(id, Kind::Variable, Value::from(value & self.syntax.mask));
+            let id = self.own_symbol(name);
+            let value = first.wrapping_add(step.wrapping_mul(round as i32));
+            self.define(
+                id,
+                SymbolKind::Variable,
+                Value::from(value & self.syntax.mask),
+            );
         }
         true
     }

@@ -7,7 +7,7 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till, take_till1};
 use nom::sequence::delimited;
-use tapesmith_source::{Diagnostic, File, Result, locate};
+use tapesmith_source::{Diagnostic, File, Result, path_under};
 
 use crate::assembler::Assembler;
 use crate::cursor::{Cursor, lossy};
@@ -17,7 +17,7 @@ use crate::split::Position;
 use crate::syntax::Family;
 
 /// A file of source, and where it starts when all are laid end to end.
-pub(crate) struct Source {
+pub(crate) struct SourceFile {
     pub(crate) file: Arc<File>,
     pub(crate) base: u32,
 }
@@ -28,35 +28,57 @@ pub(crate) type Found = Result<Arc<File>>;
 impl Assembler<'_> {
     /// Makes a file known as source, and gives the whole of it as a body.
     pub(crate) fn open(&mut self, file: &Arc<File>) -> Result<Body> {
-        let known = self.sources.iter().position(|source| Arc::ptr_eq(&source.file, file));
-        let source = known.unwrap_or(self.sources.len());
+        let known = self
+            .inputs
+            .sources
+            .iter()
+            .position(|source| Arc::ptr_eq(&source.file, file));
+        let source = known.unwrap_or(self.inputs.sources.len());
         if known.is_none() {
             file.check_is_text()?;
-            let base = self.sources.last().map_or(0, |last| last.base as usize + last.file.bytes().len() + 1);
+            let base = self
+                .inputs
+                .sources
+                .last()
+                .map_or(0, |last| last.base as usize + last.file.bytes().len() + 1);
             if u32::try_from(base + file.bytes().len() + 1).is_err() {
                 return Err(Diagnostic::error("the source files are over 4 GiB in all").into());
             }
-            self.sources.push(Source { file: Arc::clone(file), base: base as u32 });
+            self.inputs.sources.push(SourceFile {
+                file: Arc::clone(file),
+                base: base as u32,
+            });
         }
         // Reading each file once is not expansion, so it earns its own allowance.
-        if self.opened.insert(source) {
-            self.work_allowed += file.bytes().len() as u64;
+        if self.flow.opened.insert(source) {
+            self.flow.work_allowed += file.bytes().len() as u64;
         }
-        let start = Position { offset: file.text_start(), starts_line: true };
-        Ok(Body { source, start, end: file.bytes().len() })
+        let start = Position {
+            offset: file.text_start(),
+            starts_line: true,
+        };
+        Ok(Body {
+            source,
+            start,
+            end: file.bytes().len(),
+        })
     }
 
     /// Reads a file name: bare, or in quotes or angle brackets. A backslash is no escape here.
     pub fn file_name(&mut self, cursor: &mut Cursor) -> Step<Vec<u8>> {
         let between = |open, close: &'static str| {
-            delimited(tag(open), take_till(move |byte| byte == close.as_bytes()[0]), tag(close))
+            delimited(
+                tag(open),
+                take_till(move |byte| byte == close.as_bytes()[0]),
+                tag(close),
+            )
         };
         let mut name = Vec::new();
         loop {
             cursor.peek();
             let bare = take_till1(|byte| byte <= b' ' || matches!(byte, b',' | b'"'));
-            let part =
-                cursor.parse(alt((between("\"", "\""), between("'", "'"), between("<", ">"))).or(bare));
+            let part = cursor
+                .parse(alt((between("\"", "\""), between("'", "'"), between("<", ">"))).or(bare));
             name.extend_from_slice(part.ok_or_else(|| self.expected(cursor, "a file name"))?);
             cursor.peek();
             if cursor.parse(tag("..")).is_none() {
@@ -70,33 +92,62 @@ impl Assembler<'_> {
     pub fn read_file(&mut self, cursor: &mut Cursor) -> Step<Arc<File>> {
         let is_library = cursor.peek() == b'<';
         let name = self.file_name(cursor)?;
-        let key = (self.frames.last().map_or(0, |frame| frame.body.source), name);
-        let found = self.found.get(&key).cloned().unwrap_or_else(|| self.search(&lossy(&key.1), is_library));
-        self.found.insert(key, found.clone());
+        let key = (
+            self.flow.frames.last().map_or(0, |frame| frame.body.source),
+            name,
+        );
+        let found = self
+            .inputs
+            .found
+            .get(&key)
+            .cloned()
+            .unwrap_or_else(|| self.search(&lossy(&key.1), is_library));
+        self.inputs.found.insert(key, found.clone());
         found.map_err(|error| self.report_all(error.diagnostics))
     }
 
     fn search(&self, name: &str, is_library: bool) -> Found {
-        let path = |frame: &Frame| self.sources[frame.body.source].file.path();
-        let mut beside = self.frames.iter().rev().map(|frame| path(frame).parent().unwrap_or(Path::new("")));
-        let mut folders: Vec<&Path> = self.options.include_dirs.iter().map(PathBuf::as_path).collect();
-        folders.splice(if is_library { folders.len()..folders.len() } else { 0..0 }, beside.next());
+        let path = |frame: &Frame| self.inputs.sources[frame.body.source].file.path();
+        let mut beside = self
+            .flow
+            .frames
+            .iter()
+            .rev()
+            .map(|frame| path(frame).parent().unwrap_or(Path::new("")));
+        let mut folders: Vec<&Path> = self
+            .options
+            .include_dirs
+            .iter()
+            .map(PathBuf::as_path)
+            .collect();
+        folders.splice(
+            if is_library {
+                folders.len()..folders.len()
+            } else {
+                0..0
+            },
+            beside.next(),
+        );
         folders.extend(beside);
         // xa and pasmo know only the folder that they are run from, which is the main file's.
         if self.syntax.family != Family::Sjasmplus {
-            folders.splice(0..0, self.sources[0].file.path().parent());
+            folders.splice(0..0, self.inputs.sources[0].file.path().parent());
         }
         folders.dedup();
-        let mut paths = folders.iter().map(|folder| locate(folder, name));
-        let found = paths.clone().find(|path| self.files.exists(path));
-        self.files.read(found.or(paths.next()).unwrap_or_default())
+        let mut paths = folders
+            .iter()
+            .map(|folder| self.inputs.files.find(&path_under(folder, name)));
+        let found = paths.clone().find(|path| self.inputs.files.exists(path));
+        self.inputs
+            .files
+            .read(found.or(paths.next()).unwrap_or_default())
     }
 
     fn report_all(&mut self, problems: Vec<Diagnostic>) -> Failed {
         for mut problem in problems {
-            problem
-                .help
-                .get_or_insert_with(|| "check the name, or add its folder to the include path".into());
+            problem.help.get_or_insert_with(|| {
+                "check the name, or add its folder to the include path".into()
+            });
             self.report_unread(self.site, problem);
         }
         Failed
@@ -104,8 +155,12 @@ impl Assembler<'_> {
 
     /// Assembles the file that the cursor names, after this statement.
     pub fn include(&mut self, cursor: &mut Cursor) -> Step {
-        let file = self.read_file(cursor).inspect_err(|_| self.problems.has_missing_file = true)?;
-        let body = self.open(&file).map_err(|error| self.report_all(error.diagnostics))?;
+        let file = self
+            .read_file(cursor)
+            .inspect_err(|_| self.problems.has_missing_file = true)?;
+        let body = self
+            .open(&file)
+            .map_err(|error| self.report_all(error.diagnostics))?;
         self.push_frame(body, Role::File)
     }
 
@@ -113,10 +168,14 @@ impl Assembler<'_> {
     pub fn emit_file(&mut self, file: &File, offset: i32, length: Option<i32>) -> Step {
         let size = file.bytes().len() as i64;
         let start = i64::from(offset) + if offset < 0 { size } else { 0 };
-        let end = length.map_or(size, |length| i64::from(length) + if length < 0 { size } else { start });
+        let end = length.map_or(size, |length| {
+            i64::from(length) + if length < 0 { size } else { start }
+        });
         if start < 0 || start > size || end < start || end > size {
             let path = file.path().display();
-            let problem = self.trap(format!("bytes {start} to {end} are asked for, and {path} has {size}"));
+            let problem = self.trap(format!(
+                "bytes {start} to {end} are asked for, and {path} has {size}"
+            ));
             let can_shorten = start >= 0 && start <= size && end > size;
             if !can_shorten {
                 return Err(self.error(problem.message));

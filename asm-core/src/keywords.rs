@@ -13,7 +13,9 @@ const SLOTS: usize = 512;
 fn key(word: &[u8]) -> u64 {
     match *word {
         [a, b, c] => u64::from(u32::from_be_bytes([0, a, b, c]) | 0x20_2020),
-        _ => word.iter().fold(0, |key, &byte| key << 8 | u64::from(byte | 0x20)),
+        _ => word
+            .iter()
+            .fold(0, |key, &byte| key << 8 | u64::from(byte | 0x20)),
     }
 }
 

@@ -37,6 +37,8 @@ pub struct Paging {
     pub pages: u16,
     /// The page in each slot, and what happens at its end.
     pub slots: Vec<(u16, Guard)>,
+    /// The page that each slot starts with.
+    pub first_pages: Vec<u16>,
 }
 
 /// What happens when code runs off the end of a slot.
@@ -77,10 +79,17 @@ impl Paging {
     /// A run as one for each slot that it touches, each with its page.
     fn pieces(&self, mut run: Run) -> impl Iterator<Item = Run> {
         std::iter::from_fn(move || {
-            let length = run.bytes.len().min((self.size - u32::from(run.address) % self.size) as usize);
-            let (bytes, page) =
-                (run.bytes.start..run.bytes.start + length, self.slots[self.slot(run.address.into())].0);
-            let piece = Run { bytes, page: Some(page), ..run.clone() };
+            let length = run
+                .bytes
+                .len()
+                .min((self.size - u32::from(run.address) % self.size) as usize);
+            let bytes = run.bytes.start..run.bytes.start + length;
+            let page = self.slots[self.slot(run.address.into())].0;
+            let piece = Run {
+                bytes,
+                page: Some(page),
+                ..run.clone()
+            };
             run.advance(length);
             (length > 0).then_some(piece)
         })
@@ -127,12 +136,16 @@ impl Layout {
     }
 
     fn load_address(&self, offset: usize) -> i32 {
-        self.base.wrapping_add(self.shift).wrapping_add(offset as i32)
+        self.base
+            .wrapping_add(self.shift)
+            .wrapping_add(offset as i32)
     }
 
     #[inline]
     pub(crate) fn page_at(&self, address: i32) -> Option<u16> {
-        self.paging.as_ref().map(|paging| paging.slots[paging.slot(address)].0)
+        self.paging
+            .as_ref()
+            .map(|paging| paging.slots[paging.slot(address)].0)
     }
 
     #[inline]
@@ -152,7 +165,14 @@ impl Layout {
             let bytes = start..end.min(start + (MEMORY_END - address) as usize);
             self.open.0 = bytes.end;
             let run_address = self.base.wrapping_add(start as i32);
-            let run = Run { address: address as u16, page: None, bytes, is_padding, run_address, site };
+            let run = Run {
+                address: address as u16,
+                page: None,
+                bytes,
+                is_padding,
+                run_address,
+                site,
+            };
             let size = self.paging.as_ref().map_or(0x10000, |paging| paging.size);
             let runs = &mut self.runs;
             let mut add = |run: Run| match runs.last_mut() {
@@ -171,11 +191,18 @@ impl Layout {
     /// The end of the first guarded slot from the open run on, or else of memory.
     fn barrier(&self) -> (i32, Guard) {
         let address = self.load_address(self.open.0);
-        let guarded = self.paging.as_ref().filter(|_| address < MEMORY_END).and_then(|paging| {
-            let slot = (paging.slot(address)..paging.slots.len())
-                .find(|&slot| paging.slots[slot].1 != Guard::None)?;
-            Some((((slot as u32 + 1) * paging.size).min(0x10000) as i32, paging.slots[slot].1))
-        });
+        let guarded = self
+            .paging
+            .as_ref()
+            .filter(|_| address < MEMORY_END)
+            .and_then(|paging| {
+                let slot = (paging.slot(address)..paging.slots.len())
+                    .find(|&slot| paging.slots[slot].1 != Guard::None)?;
+                Some((
+                    ((slot as u32 + 1) * paging.size).min(0x10000) as i32,
+                    paging.slots[slot].1,
+                ))
+            });
         guarded.unwrap_or((MEMORY_END, Guard::None))
     }
 
@@ -190,13 +217,17 @@ impl Assembler<'_> {
     /// The address of the next byte.
     #[inline]
     pub fn address(&self) -> i32 {
-        self.layout.base.wrapping_add(self.layout.bytes.len() as i32)
+        self.layout
+            .base
+            .wrapping_add(self.layout.bytes.len() as i32)
     }
 
     /// The address of this statement's first byte.
     #[inline]
     pub fn statement_address(&self) -> i32 {
-        self.layout.base.wrapping_add(self.statement_start as i32)
+        self.layout
+            .base
+            .wrapping_add(self.log.statement_start as i32)
     }
 
     /// Every byte so far, in the order in which they were made.
@@ -219,11 +250,14 @@ impl Assembler<'_> {
 
     /// Checks that a block of `count` bytes may be emitted.
     pub fn make_room(&mut self, count: usize) -> Step {
-        self.work += count as u64 / 256;
+        self.flow.work += count as u64 / 256;
         if self.layout.bytes.len() + count <= MAX_OUTPUT {
             return Ok(());
         }
-        Err(self.abort(Diagnostic::error(format!("the output would be over {} MiB", MAX_OUTPUT >> 20))))
+        Err(self.abort(Diagnostic::error(format!(
+            "the output would be over {} MiB",
+            MAX_OUTPUT >> 20
+        ))))
     }
 
     /// Emits zeros that leave alone whatever was assembled at their addresses before.
@@ -243,8 +277,13 @@ impl Assembler<'_> {
         let end = self.layout.bytes.len();
         if let Some(site) = self.layout.overrun.take() {
             let over = self.layout.load_address(end) - MEMORY_END;
-            let problem = Diagnostic::error(format!("the code runs {over} bytes past the end of memory"));
-            self.report_at(site, b"", problem.help("start it lower, so that it ends by $FFFF"));
+            let problem =
+                Diagnostic::error(format!("the code runs {over} bytes past the end of memory"));
+            self.report_at(
+                site,
+                b"",
+                problem.help("start it lower, so that it ends by $FFFF"),
+            );
             self.layout.base -= over;
             self.layout.open.0 = end;
         }
@@ -256,10 +295,13 @@ impl Assembler<'_> {
         if (0..=MEMORY_END).contains(&address) {
             return Ok(());
         }
-        Err(self.error(format!("the address {address} is outside memory, which runs from 0 to 65535")))
+        Err(self.error(format!(
+            "the address {address} is outside memory, which runs from 0 to 65535"
+        )))
     }
 
-    /// Sets the address of the next byte. In displaced code, bytes still load where they would have.
+    /// Sets the address of the next byte. In displaced code, bytes still load where they would
+    /// have.
     pub fn set_address(&mut self, address: i32, is_displaced: bool) -> Step {
         self.check_address(address)?;
         self.end_run();
@@ -268,7 +310,9 @@ impl Assembler<'_> {
         if is_displaced {
             layout.shift += layout.base - base;
         } else {
-            (layout.shift, layout.stated_page, layout.open.1) = (0, None, self.site);
+            layout.shift = 0;
+            layout.stated_page = None;
+            layout.open.1 = self.site;
         }
         layout.base = base;
         layout.set_limit();
@@ -284,7 +328,9 @@ impl Assembler<'_> {
     pub fn end_displacement(&mut self) {
         self.end_run();
         let layout = &mut self.layout;
-        (layout.base, layout.shift, layout.stated_page) = (layout.base + layout.shift, 0, None);
+        layout.base += layout.shift;
+        layout.shift = 0;
+        layout.stated_page = None;
     }
 
     /// Moves the address on over space that holds no bytes, in the segment of this name.
@@ -292,9 +338,10 @@ impl Assembler<'_> {
         let start = self.address();
         let end = start.saturating_add(count);
         if end > MEMORY_END {
-            return Err(
-                self.error(format!("this space runs {} bytes past the end of memory", end - MEMORY_END))
-            );
+            return Err(self.error(format!(
+                "this space runs {} bytes past the end of memory",
+                end - MEMORY_END
+            )));
         }
         self.set_address(end, false)?;
         match self.layout.reserved.last_mut() {
@@ -308,7 +355,11 @@ impl Assembler<'_> {
     pub fn retract(&mut self, count: usize) -> usize {
         let taken = self.layout.bytes.len() - count;
         self.layout.bytes.truncate(count);
-        while let Some(fixup) = self.fixups.pop_if(|fixup| fixup.offset as usize >= count) {
+        while let Some(fixup) = self
+            .deferred
+            .fixups
+            .pop_if(|fixup| fixup.offset as usize >= count)
+        {
             self.require(fixup.value);
         }
         taken
@@ -323,11 +374,15 @@ impl Assembler<'_> {
     pub fn set_paging(&mut self, paging: Option<Paging>) {
         self.end_run();
         // The first device holds for the lines before it too.
-        if let Some(paging) =
-            paging.as_ref().filter(|_| self.layout.runs.iter().all(|run| run.page.is_none()))
+        if let Some(paging) = paging
+            .as_ref()
+            .filter(|_| self.layout.runs.iter().all(|run| run.page.is_none()))
         {
             let runs = std::mem::take(&mut self.layout.runs);
-            self.layout.runs = runs.into_iter().flat_map(|run| paging.pieces(run)).collect();
+            self.layout.runs = runs
+                .into_iter()
+                .flat_map(|run| paging.pieces(run))
+                .collect();
         }
         self.layout.paging = paging;
         self.layout.open.1 = self.site;
@@ -343,10 +398,13 @@ impl Assembler<'_> {
     pub(crate) fn reach_limit(&mut self) {
         while self.layout.bytes.len() >= self.layout.limit && self.make_room(1).is_ok() {
             let (end, guard) = self.layout.barrier();
-            let edge =
-                self.layout.open.0 + (end - self.layout.load_address(self.layout.open.0)).max(0) as usize;
+            let edge = self.layout.open.0
+                + (end - self.layout.load_address(self.layout.open.0)).max(0) as usize;
             self.layout.close(edge, false);
-            let message = format!("the code runs past the end of its slot, at ${:04X}", end - 1);
+            let message = format!(
+                "the code runs past the end of its slot, at ${:04X}",
+                end - 1
+            );
             match (guard, &mut self.layout.paging) {
                 (Guard::Wrap, Some(paging)) => {
                     let slot = paging.slot(end - 1);
@@ -360,7 +418,8 @@ impl Assembler<'_> {
                 (Guard::Warn, _) => _ = self.report(Diagnostic::warning(message)),
                 (Guard::Refuse, _) => _ = self.error(message),
                 _ => {
-                    (self.layout.overrun, self.layout.limit) = (Some(self.site), MAX_OUTPUT);
+                    self.layout.overrun = Some(self.site);
+                    self.layout.limit = MAX_OUTPUT;
                     return;
                 }
             }

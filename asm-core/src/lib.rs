@@ -4,10 +4,11 @@
 //!
 //! ```
 //! use tapesmith_asm_core::{SymbolStyle, symbol_file};
-//! use tapesmith_program::{Cpu, Program, Symbol};
+//! use tapesmith_machine::Cpu;
+//! use tapesmith_program::{Program, Symbol};
 //!
 //! let mut program = Program::new(Cpu::Z80);
-//! program.symbols.push(Symbol { name: "start".into(), value: 0x8000, bank: None, is_label: true, place: None });
+//! program.symbols.push(Symbol::constant("start", 0x8000));
 //! assert_eq!(symbol_file(&program, SymbolStyle::Sjasmplus), "start: EQU 0x00008000\n");
 //! ```
 //!
@@ -25,6 +26,7 @@
 //! [`Assembler`](engine::Assembler) to define labels, evaluate expressions and emit bytes. Pass
 //! both to [`run`](engine::run).
 
+mod alone;
 mod api;
 mod assembler;
 mod checks;
@@ -57,6 +59,7 @@ pub use debug_files::{SymbolStyle, sld_file, symbol_file};
 
 /// The parts that an assembler is made from.
 pub mod engine {
+    pub use crate::alone::evaluate;
     pub use crate::assembler::Assembler;
     pub use crate::checks::Part;
     pub use crate::cursor::{CharSet, Cursor, is_one_case, lossy};
@@ -70,7 +73,7 @@ pub mod engine {
     pub use crate::probes::Boundary;
     pub use crate::problems::{Failed, Site, Step};
     pub use crate::split::Statement;
-    pub use crate::symbols::{Kind, SymbolId};
+    pub use crate::symbols::{SymbolId, SymbolKind};
     pub use crate::syntax::{Escapes, Family, Output, Syntax, Word, precedences};
     pub use crate::value::{Binary, Unary, Value};
 }

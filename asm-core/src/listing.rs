@@ -28,18 +28,18 @@ pub(crate) struct Record {
 
 impl Assembler<'_> {
     pub(crate) fn record(&mut self) {
-        let (bytes, is_code) =
-            (self.statement_start..self.layout.bytes.len(), std::mem::take(&mut self.is_code));
+        let bytes = self.log.statement_start..self.layout.bytes.len();
+        let is_code = std::mem::take(&mut self.log.is_code);
         if self.options.listing || !bytes.is_empty() {
             let address = self.statement_address();
-            self.records.push(Record {
+            self.log.records.push(Record {
                 site: self.site,
                 address: address as u16,
                 page: self.layout.page_of_label(address),
                 bytes,
                 is_code,
-                is_skipped: self.is_skipping,
-                expansion: self.expansions.len(),
+                is_skipped: self.flow.is_skipping,
+                expansion: self.log.expansions.len(),
             });
         }
     }
@@ -48,16 +48,22 @@ impl Assembler<'_> {
     #[inline]
     pub fn note_expansion(&mut self, text: &[u8]) {
         if self.options.listing && self.has_arguments() {
-            self.expansions.extend_from_slice(text);
+            self.log.expansions.extend_from_slice(text);
         }
     }
 
     fn cycles_text(&self, record: &Record) -> String {
-        let (mut code, mut address) = (&self.layout.bytes[record.bytes.clone()], record.address);
-        let (mut plain, mut taken) = (0, 0);
-        while let Some(instruction) = (self.syntax.disassemble)(code, address).filter(|_| record.is_code) {
-            (plain, taken) = (plain + instruction.cycles, taken + instruction.cycles_taken);
-            (code, address) = (&code[instruction.length..], address.wrapping_add(instruction.length as u16));
+        let mut code = &self.layout.bytes[record.bytes.clone()];
+        let mut address = record.address;
+        let mut plain = 0;
+        let mut taken = 0;
+        while let Some(instruction) =
+            (self.syntax.disassemble)(code, address).filter(|_| record.is_code)
+        {
+            plain += instruction.cycles;
+            taken += instruction.cycles_taken;
+            code = &code[instruction.length..];
+            address = address.wrapping_add(instruction.length as u16);
         }
         match plain {
             0 => String::new(),
@@ -68,19 +74,29 @@ impl Assembler<'_> {
 
     pub(crate) fn listing(&self) -> String {
         let mut listing = String::new();
-        let (mut last, mut expansion) = (None, 0);
+        let mut last = None;
+        let mut expansion = 0;
         // For each source, where its lines are listed up to. A macro's definition has no records.
-        let mut listed = vec![0; self.sources.len()];
+        let mut listed = vec![0; self.inputs.sources.len()];
         let mut last_source = usize::MAX;
-        for record in &self.records {
-            let index = self.sources.partition_point(|source| source.base <= record.site.offset) - 1;
-            let source = &self.sources[index];
-            let (file, offset) = (&source.file, (record.site.offset - source.base) as usize);
-            let is_expanded = self.callers[record.site.context as usize].1 != Role::File;
-            let (line, number) = (file.line_range(offset), file.line_number(offset));
+        for record in &self.log.records {
+            let index = self
+                .inputs
+                .sources
+                .partition_point(|source| source.base <= record.site.offset)
+                - 1;
+            let source = &self.inputs.sources[index];
+            let file = &source.file;
+            let offset = (record.site.offset - source.base) as usize;
+            let is_expanded = self.flow.callers[record.site.context as usize].1 != Role::File;
+            let line = file.line_range(offset);
+            let number = file.line_number(offset);
             let mut row = |number: &str, address: &str, bytes: &[u8], cycles: &str, text: &[u8]| {
                 let bytes: String = bytes.iter().map(|byte| format!("{byte:02X} ")).collect();
-                let row = format!("{number:>7} {address:4}  {bytes:12}{cycles:>5}  {}", lossy(text));
+                let row = format!(
+                    "{number:>7} {address:4}  {bytes:12}{cycles:>5}  {}",
+                    lossy(text)
+                );
                 // Writing to a string cannot fail.
                 let _ = writeln!(listing, "{}", row.trim_end());
             };
@@ -91,22 +107,33 @@ impl Assembler<'_> {
                         "",
                         &[],
                         "",
-                        format!("; {}", file.path().file_name().unwrap_or_default().display()).as_bytes(),
+                        format!(
+                            "; {}",
+                            file.path().file_name().unwrap_or_default().display()
+                        )
+                        .as_bytes(),
                     );
                 }
                 let mut at = listed[index].max(file.text_start());
                 while at < line.start {
                     let passed = file.line_range(at);
-                    row(&format!("{} ", file.line_number(at)), "", &[], "", &file.bytes()[passed.clone()]);
+                    row(
+                        &format!("{} ", file.line_number(at)),
+                        "",
+                        &[],
+                        "",
+                        &file.bytes()[passed.clone()],
+                    );
                     at = next_line(file.bytes(), passed.end);
                 }
                 listed[index] = next_line(file.bytes(), line.end);
             }
-            let expanded =
-                &self.expansions[std::mem::replace(&mut expansion, record.expansion)..record.expansion];
+            let expanded = &self.log.expansions
+                [std::mem::replace(&mut expansion, record.expansion)..record.expansion];
             let this = (index, number, record.site.context, record.site.offset);
             let goes_on = last.replace(this).is_some_and(|last| {
-                (last.0, last.1, last.2) == (this.0, this.1, this.2) && (last.3 < this.3 || !is_expanded)
+                (last.0, last.1, last.2) == (this.0, this.1, this.2)
+                    && (last.3 < this.3 || !is_expanded)
             });
             let bytes = &self.layout.bytes[record.bytes.clone()];
             if bytes.is_empty() && (goes_on || is_expanded && record.is_skipped) {
@@ -118,15 +145,32 @@ impl Assembler<'_> {
                 _ => expanded,
             };
             let is_blank = matches!(text.trim_ascii_start(), [] | [b';', ..]) && bytes.is_empty();
-            let address = |row: usize| format!("{:04X}", record.address.wrapping_add((row * ROW) as u16));
+            let address =
+                |row: usize| format!("{:04X}", record.address.wrapping_add((row * ROW) as u16));
             let number = format!("{number}{}", if is_expanded { '>' } else { ' ' });
-            let first_address = if is_blank || record.is_skipped { String::new() } else { address(0) };
-            row(&number, &first_address, &bytes[..bytes.len().min(ROW)], &self.cycles_text(record), text);
+            let first_address = if is_blank || record.is_skipped {
+                String::new()
+            } else {
+                address(0)
+            };
+            row(
+                &number,
+                &first_address,
+                &bytes[..bytes.len().min(ROW)],
+                &self.cycles_text(record),
+                text,
+            );
             for (index, bytes) in bytes.chunks(ROW).enumerate().take(MAX_ROWS).skip(1) {
                 row("", &address(index), bytes, "", b"");
             }
             if bytes.len() > ROW * MAX_ROWS {
-                row("", "", &[], "", format!("; {} bytes in all", bytes.len()).as_bytes());
+                row(
+                    "",
+                    "",
+                    &[],
+                    "",
+                    format!("; {} bytes in all", bytes.len()).as_bytes(),
+                );
             }
         }
         listing

@@ -33,7 +33,8 @@ static DIGITS: [u8; 256] = {
 /// Bare digits that make a 16-bit number, which is nearly every number in real source.
 #[inline(always)]
 pub(crate) fn plain_number(input: &[u8], radix: u32) -> nom::IResult<&[u8], i32, ()> {
-    let (mut value, mut rest) = (0u32, input);
+    let mut value = 0u32;
+    let mut rest = input;
     while let [byte, after @ ..] = rest {
         let digit = u32::from(DIGITS[usize::from(*byte)]);
         if digit >= radix {
@@ -53,7 +54,8 @@ pub(crate) fn plain_number(input: &[u8], radix: u32) -> nom::IResult<&[u8], i32,
     }
 }
 
-/// A byte as tables write it, and what follows: two hexadecimal digits, eight bits, or a decimal number.
+/// A byte as tables write it, and what follows: two hexadecimal digits, eight bits, or a decimal
+/// number.
 #[inline(always)]
 pub(crate) fn plain_byte(text: &[u8], has_hash: bool) -> Option<(u8, &[u8])> {
     let digit = |byte: u8| DIGITS[usize::from(byte)];
@@ -66,7 +68,8 @@ pub(crate) fn plain_byte(text: &[u8], has_hash: bool) -> Option<(u8, &[u8])> {
         [b'%', ref rest @ ..] => {
             let (bits, rest) = rest.split_first_chunk()?;
             let bits = u64::from_le_bytes(*bits) ^ u64::from_le_bytes(*b"00000000");
-            // The product gathers the lowest bit of each byte into the top one, first digit highest.
+            // The product gathers the lowest bit of each byte into the top one, first digit
+            // highest.
             (bits & !0x0101_0101_0101_0101 == 0)
                 .then_some(((bits.wrapping_mul(0x8040_2010_0804_0201) >> 56) as u8, rest))
         }
@@ -75,7 +78,11 @@ pub(crate) fn plain_byte(text: &[u8], has_hash: bool) -> Option<(u8, &[u8])> {
             let [first, second, third] =
                 [first, second, third].map(|byte| u32::from(byte.wrapping_sub(b'0')));
             let length = 1 + usize::from(second < 10) + usize::from((second < 10) & (third < 10));
-            let value = [first, first * 10 + second, first * 100 + second * 10 + third][length - 1];
+            let value = [
+                first,
+                first * 10 + second,
+                first * 100 + second * 10 + third,
+            ][length - 1];
             Some((u8::try_from(value).ok()?, &text[length..]))
         }
         _ => None,
@@ -84,10 +91,17 @@ pub(crate) fn plain_byte(text: &[u8], has_hash: bool) -> Option<(u8, &[u8])> {
 
 /// The value of digits among separators; more than 32 bits reads as `u64::MAX`.
 fn value_of(digits: &[u8], radix: u32) -> Option<u64> {
-    let mut digits = digits.iter().filter(|byte| !matches!(byte, b'_' | b'\'' | b'$')).peekable();
+    let mut digits = digits
+        .iter()
+        .filter(|byte| !matches!(byte, b'_' | b'\'' | b'$'))
+        .peekable();
     digits.peek()?;
     digits.try_fold(0u64, |value, &byte| {
-        Some(value.saturating_mul(radix.into()).saturating_add(char::from(byte).to_digit(radix)?.into()))
+        Some(
+            value
+                .saturating_mul(radix.into())
+                .saturating_add(char::from(byte).to_digit(radix)?.into()),
+        )
     })
 }
 
@@ -115,9 +129,14 @@ fn any_number(text: &[u8], family: Family) -> Option<u64> {
 fn escape(cursor: &mut Cursor, escapes: Escapes) -> Option<u8> {
     if escapes == Escapes::Letters {
         const MEANINGS: &[u8; 14] = b"\\?'\"\0\x07\x08\x7F\x1B\x0C\n\r\t\x0B";
-        let letter =
-            |text: &[u8]| b"\\?'\"0abdefnrtv".iter().position(|&c| c == text[0].to_ascii_lowercase());
-        return cursor.parse(take(1usize).map_opt(letter)).map(|index| MEANINGS[index]);
+        let letter = |text: &[u8]| {
+            b"\\?'\"0abdefnrtv"
+                .iter()
+                .position(|&c| c == text[0].to_ascii_lowercase())
+        };
+        return cursor
+            .parse(take(1usize).map_opt(letter))
+            .map(|index| MEANINGS[index]);
     }
     let digits = |most, radix: u32| {
         take_while_m_n(1, most, move |byte| char::from(byte).is_digit(radix))
@@ -137,7 +156,8 @@ fn escape(cursor: &mut Cursor, escapes: Escapes) -> Option<u8> {
 impl Assembler<'_> {
     /// Any number that is not plain, or a numbered label such as `1b`.
     pub(crate) fn unusual_number(&mut self, cursor: &mut Cursor) -> Step<Value> {
-        let (start, family) = (*cursor, self.syntax.family);
+        let start = *cursor;
+        let family = self.syntax.family;
         cursor.advance(1);
         loop {
             cursor.span(&CharSet::WORD);
@@ -161,11 +181,16 @@ impl Assembler<'_> {
             }
         }
         let problem = match number {
-            Some(number) if number <= u64::from(self.syntax.mask as u32) => return Ok((number as i32).into()),
+            Some(number) if number <= u64::from(self.syntax.mask as u32) => {
+                return Ok((number as i32).into());
+            }
             // pasmo keeps the low bits, which source relies on in `ds 65536-$`.
             Some(number @ ..=0xFFFF_FFFF) => {
-                let message =
-                    format!("`{}` does not fit in 16 bits, so it is taken as {}", lossy(text), number as u16);
+                let message = format!(
+                    "`{}` does not fit in 16 bits, so it is taken as {}",
+                    lossy(text),
+                    number as u16
+                );
                 self.report_on(text, Diagnostic::warning(message));
                 return Ok(i32::from(number as u16).into());
             }
@@ -183,18 +208,27 @@ impl Assembler<'_> {
     pub fn string(&mut self, cursor: &mut Cursor, text: &mut Vec<u8>) -> Step {
         let start = *cursor;
         let quote = cursor.advance(1)[0];
-        let escapes = if quote == b'"' { self.syntax.escapes } else { Escapes::None };
+        let escapes = if quote == b'"' {
+            self.syntax.escapes
+        } else {
+            Escapes::None
+        };
         let first = text.len();
         loop {
             let Some(&[byte]) = cursor.parse(take(1usize)) else {
                 // xa ends it with the line.
                 let is_allowed = self.syntax.family == Family::Xa;
-                let problem = if is_allowed { Diagnostic::warning } else { Diagnostic::error }(
-                    "this string is never closed",
-                );
+                let problem = if is_allowed {
+                    Diagnostic::warning
+                } else {
+                    Diagnostic::error
+                }("this string is never closed");
                 let failed = self.report_on(
                     start.rest,
-                    problem.help(format!("end it with {} on the same line", char::from(quote))),
+                    problem.help(format!(
+                        "end it with {} on the same line",
+                        char::from(quote)
+                    )),
                 );
                 return if is_allowed { Ok(()) } else { Err(failed) };
             };
@@ -202,7 +236,8 @@ impl Assembler<'_> {
                 b'\'' if quote == b'\'' && cursor.at(0) == b'\'' => text.push(cursor.advance(1)[0]),
                 b'\\' if escapes != Escapes::None => {
                     text.push(escape(cursor, escapes).unwrap_or_else(|| {
-                        let problem = Diagnostic::warning("this backslash starts no escape, so it is kept");
+                        let problem =
+                            Diagnostic::warning("this backslash starts no escape, so it is kept");
                         self.report_on(
                             cursor.since(start),
                             problem.help("write \\\\, or give the byte as a number"),
@@ -244,19 +279,35 @@ impl Assembler<'_> {
 
     /// A short string as a number, with its first character highest.
     pub(crate) fn character_constant(&mut self, cursor: &mut Cursor) -> Step<Value> {
-        let (start, mut text) = (*cursor, Vec::new());
+        let start = *cursor;
+        let mut text = Vec::new();
         self.joined_strings(cursor, &mut text)?;
-        let most = if self.syntax.family == Family::Sjasmplus { 4 } else { 1 };
+        let most = if self.syntax.family == Family::Sjasmplus {
+            4
+        } else {
+            1
+        };
         if text.is_empty() || text.len() > most {
-            let message = format!("a string of {} bytes cannot be used as a number", text.len());
+            let message = format!(
+                "a string of {} bytes cannot be used as a number",
+                text.len()
+            );
             if most == 1 || self.syntax.strict {
-                return Err(
-                    self.report_on(cursor.since(start), Diagnostic::error(message).help("use one character"))
-                );
+                return Err(self.report_on(
+                    cursor.since(start),
+                    Diagnostic::error(message).help("use one character"),
+                ));
             }
-            let note = if text.is_empty() { "it counts as 0" } else { "only its last four count" };
+            let note = if text.is_empty() {
+                "it counts as 0"
+            } else {
+                "only its last four count"
+            };
             self.report_on(cursor.since(start), Diagnostic::warning(message).note(note));
         }
-        Ok(text.iter().fold(0, |value, &byte| value << 8 | i32::from(byte)).into())
+        Ok(text
+            .iter()
+            .fold(0, |value, &byte| value << 8 | i32::from(byte))
+            .into())
     }
 }

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use tapesmith_program::{Line, Program, Reference, Region, RegionKind, Segment, Symbol};
+use tapesmith_machine::spectrum::BANKS;
+use tapesmith_machine::{Bank, PAGE_SIZE};
+use tapesmith_program::{Line, Pages, Program, Reference, Region, RegionKind, Segment, Symbol};
 use tapesmith_source::Result;
 
 use crate::assembler::Assembler;
 use crate::cursor::lossy;
-use crate::layout::Run;
+use crate::layout::{Paging, Run};
 use crate::problems::Site;
 use crate::scopes::{GLOBAL, NUMBERED};
 use crate::syntax::Output;
@@ -16,11 +18,11 @@ use crate::{Assembly, Contents, Save};
 impl Assembler<'_> {
     pub(crate) fn into_assembly(mut self, saves: Vec<Save>) -> Result<Assembly> {
         let messages = self.run_checks();
-        let mut program = Program::new(self.syntax.cpu);
-        if let Some((address, site)) = self.entry {
+        let mut program = self.empty_program();
+        if let Some((address, site)) = self.deferred.entry {
             program.entry = self.settle(address, site).map(|address| address as u16);
         }
-        // Source that saves a tape or a snapshot has said there where it starts.
+        // SourceFile that saves a tape or a snapshot has said there where it starts.
         program.entry = program.entry.or_else(|| {
             saves.iter().rev().find_map(|save| match &save.contents {
                 Contents::Tape(program) | Contents::Snapshot { program, .. } => program.entry,
@@ -39,41 +41,83 @@ impl Assembler<'_> {
             self.report_undefined(id, site);
         }
         self.report_doubts();
-        let (has_errors, warnings) = (self.problems.errors > 0, self.problems.sorted());
+        let has_errors = self.problems.errors > 0;
+        let warnings = self.problems.sorted();
         if has_errors {
             return Err(warnings.into());
         }
-        let reserved = self.layout.reserved.iter().filter(|(_, range)| !range.is_empty());
-        program.regions.extend(reserved.map(|(name, range)| Region {
-            name: (*name).into(),
-            address: range.start as u16,
-            bank: None,
-            size: range.len() as u32,
-            kind: RegionKind::Variables,
+        let reserved = self
+            .layout
+            .reserved
+            .iter()
+            .filter(|(_, range)| !range.is_empty());
+        program.regions.extend(reserved.map(|(name, range)| {
+            Region::new(
+                name,
+                range.start as u32..range.end as u32,
+                RegionKind::Variables,
+            )
         }));
         if self.options.details {
             program.symbols = self.symbol_list();
             self.add_lines(&mut program);
         }
-        let listing = if self.options.listing { self.listing() } else { String::new() };
-        let bytes = if self.syntax.output == Output::Image { self.image() } else { self.layout.bytes };
-        let externals_used = self.resolver.externals_used;
-        Ok(Assembly { program, bytes, externals_used, warnings, messages, listing, saves })
+        let listing = if self.options.listing {
+            self.listing()
+        } else {
+            String::new()
+        };
+        let bytes = if self.syntax.output == Output::Image {
+            self.image()
+        } else {
+            self.layout.bytes
+        };
+        let externals_used = self.deferred.resolver.externals_used;
+        Ok(Assembly {
+            program,
+            bytes,
+            externals_used,
+            warnings,
+            messages,
+            listing,
+            saves,
+        })
     }
 
-    /// A page as a Spectrum 128K bank, unless it is simply what is always at that address.
-    fn bank(&self, address: u16, page: Option<u16>) -> Option<u8> {
-        let is_banked = self.paging().is_some_and(|paging| paging.size == 0x4000 && paging.pages > 4);
-        let page =
-            page.filter(|&page| is_banked && [7, 5, 2].get(usize::from(address >> 14)) != Some(&page))?;
-        Some(page.min(255) as u8)
+    /// The device's memory, if it has more pages than are in view.
+    fn banked_paging(&self) -> Option<&Paging> {
+        self.paging()
+            .filter(|paging| usize::from(paging.pages) > paging.slots.len())
     }
 
-    /// Where a run lies in all the pages laid end to end, which come after the memory that is not paged.
+    /// A program with no bytes yet, for the source's device.
+    pub fn empty_program(&self) -> Program {
+        let mut program = Program::new(self.syntax.cpu);
+        program.pages = self.banked_paging().map(|paging| Pages {
+            size: paging.size,
+            count: paging.pages,
+            slots: paging.first_pages.clone(),
+        });
+        program
+    }
+
+    /// A page as a bank, unless it is simply what is always at that address.
+    fn bank(&self, address: u16, page: Option<u16>) -> Option<Bank> {
+        let paging = self.banked_paging()?;
+        let usual = paging.first_pages[(u32::from(address) / paging.size) as usize];
+        // A 128K is always paging its last slot, so whatever is there has a bank.
+        let is_paged = paging.size == PAGE_SIZE && BANKS.window.contains(&address.into());
+        page.filter(|&page| is_paged || page != usual)
+    }
+
+    /// Where a run lies in all the pages laid end to end, which come after the memory that is not
+    /// paged.
     fn physical(&self, run: &Run) -> Range<usize> {
         let address = usize::from(run.address);
         let size = self.paging().map_or(0x4000, |paging| paging.size as usize);
-        let start = run.page.map_or(address, |page| 0x10000 + usize::from(page) * size + address % size);
+        let start = run.page.map_or(address, |page| {
+            0x10000 + usize::from(page) * size + address % size
+        });
         start..start + run.bytes.len()
     }
 
@@ -83,13 +127,26 @@ impl Assembler<'_> {
     }
 
     fn check_overlaps(&mut self) {
-        let is_image =
-            self.options.raw_only && self.syntax.output == Output::Image && self.layout.saved.is_empty();
-        let runs = self.layout.runs.iter().filter(|run| !run.is_padding).map(|run| {
-            let start = if is_image { run.address.into() } else { self.physical(run).start };
-            let stage = self.layout.saved.partition_point(|&count| count <= run.bytes.start);
-            (stage, start..start + run.bytes.len(), run.clone())
-        });
+        let is_image = self.options.raw_only
+            && self.syntax.output == Output::Image
+            && self.layout.saved.is_empty();
+        let runs = self
+            .layout
+            .runs
+            .iter()
+            .filter(|run| !run.is_padding)
+            .map(|run| {
+                let start = if is_image {
+                    run.address.into()
+                } else {
+                    self.physical(run).start
+                };
+                let stage = self
+                    .layout
+                    .saved
+                    .partition_point(|&count| count <= run.bytes.start);
+                (stage, start..start + run.bytes.len(), run.clone())
+            });
         let mut runs: Vec<_> = runs.collect();
         runs.sort_by_key(|(stage, range, _)| (*stage, range.start));
         let mut furthest = 0;
@@ -97,14 +154,24 @@ impl Assembler<'_> {
             let (other_stage, other_range, other) = &runs[furthest];
             if stage == other_stage && range.start < other_range.end {
                 let count = range.end.min(other_range.end) - range.start;
-                let (first, second) =
-                    if other.bytes.start < run.bytes.start { (other, run) } else { (run, other) };
+                let (first, second) = if other.bytes.start < run.bytes.start {
+                    (other, run)
+                } else {
+                    (run, other)
+                };
                 let problem = self
-                    .trap(format!("the code from here overwrites {count} bytes at ${:04X}", run.address))
-                    .also(self.place_of(first.site, b""), "they belong to the code from here")
-                    .help(match first.page == second.page || !is_image {
-                        true => "move one of the two, so that they do not overlap",
-                        false => "a bare binary holds no banks; write a tape or a snapshot, or use `savebin`",
+                    .trap(format!(
+                        "the code from here overwrites {count} bytes at ${:04X}",
+                        run.address
+                    ))
+                    .also(
+                        self.place_of(first.site, b""),
+                        "they belong to the code from here",
+                    )
+                    .help(if first.page == second.page || !is_image {
+                        "move one of the two, so that they do not overlap"
+                    } else {
+                        "a bare binary holds no banks; write a tape or a snapshot, or use `savebin`"
                     });
                 self.report_at(second.site, b"", problem);
             }
@@ -121,9 +188,16 @@ impl Assembler<'_> {
         let is_joined = |pair: &&[Run]| {
             usize::from(pair[0].address) + pair[0].bytes.len() == usize::from(pair[1].address)
         };
-        if let Some([_, run]) = self.layout.runs.windows(2).filter(follows).find(|pair| !is_joined(pair)) {
-            let problem =
-                self.trap("the raw output leaves no gap here, so this code will not load at its address");
+        if let Some([_, run]) = self
+            .layout
+            .runs
+            .windows(2)
+            .filter(follows)
+            .find(|pair| !is_joined(pair))
+        {
+            let problem = self.trap(
+                "the raw output leaves no gap here, so this code will not load at its address",
+            );
             self.report_at(
                 run.site,
                 b"",
@@ -133,7 +207,8 @@ impl Assembler<'_> {
     }
 
     fn loaded(&mut self) -> Vec<Segment> {
-        let (Output::LoadedJoined, Some(first)) = (self.syntax.output, self.layout.runs.first()) else {
+        let (Output::LoadedJoined, Some(first)) = (self.syntax.output, self.layout.runs.first())
+        else {
             return self.segments(self.layout.bytes.len());
         };
         match Segment::new(first.address.into(), self.layout.bytes.clone()) {
@@ -152,11 +227,20 @@ impl Assembler<'_> {
         Vec::new()
     }
 
-    /// Memory as the first `count` emitted bytes leave it. Where two runs overlap, the later counts.
+    /// Memory as the first `count` emitted bytes leave it. Where two runs overlap, the later
+    /// counts.
     pub fn segments(&self, count: usize) -> Vec<Segment> {
-        let runs = self.layout.runs.iter().take_while(|run| run.bytes.start < count);
-        let runs: Vec<_> =
-            runs.map(|run| Run { bytes: run.bytes.start..run.bytes.end.min(count), ..run.clone() }).collect();
+        let runs = self
+            .layout
+            .runs
+            .iter()
+            .take_while(|run| run.bytes.start < count);
+        let runs: Vec<_> = runs
+            .map(|run| Run {
+                bytes: run.bytes.start..run.bytes.end.min(count),
+                ..run.clone()
+            })
+            .collect();
         let segment = |run: &Run, skip: usize, bytes: &[u8]| Segment {
             address: run.address + skip as u16,
             bank: self.bank(run.address, run.page),
@@ -165,20 +249,28 @@ impl Assembler<'_> {
         if let [run] = &runs[..] {
             return vec![segment(run, 0, &self.layout.bytes[run.bytes.clone()])];
         }
-        let low = runs.iter().map(|run| self.physical(run).start).min().unwrap_or(0);
+        let low = runs
+            .iter()
+            .map(|run| self.physical(run).start)
+            .min()
+            .unwrap_or(0);
         let range = |run: &Run| self.physical(run).start - low..self.physical(run).end - low;
         let mut memory = vec![0; runs.iter().map(|run| range(run).end).max().unwrap_or(0)];
         for run in runs.iter().filter(|run| !run.is_padding) {
             memory[range(run)].copy_from_slice(&self.layout.bytes[run.bytes.clone()]);
         }
-        let (mut is_taken, mut segments) = (vec![false; memory.len()], Vec::<Segment>::new());
+        let mut is_taken = vec![false; memory.len()];
+        let mut segments = Vec::<Segment>::new();
         for run in &runs {
-            let (range, mut skip) = (range(run), 0);
+            let range = range(run);
+            let mut skip = 0;
             for part in is_taken[range.clone()].chunk_by(|a, b| a == b) {
                 let new = segment(run, skip, &memory[range.start + skip..][..part.len()]);
                 match segments.last_mut() {
                     _ if part[0] => {}
-                    Some(last) if last.bank == new.bank && last.range().end == new.range().start => {
+                    Some(last)
+                        if last.bank == new.bank && last.range().end == new.range().start =>
+                    {
                         last.bytes.extend(new.bytes);
                     }
                     _ => segments.push(new),
@@ -192,9 +284,14 @@ impl Assembler<'_> {
 
     fn image(&self) -> Vec<u8> {
         let runs = &self.layout.runs;
-        let low = runs.iter().map(|run| usize::from(run.address)).min().unwrap_or(0);
-        let range =
-            |run: &Run| usize::from(run.address) - low..usize::from(run.address) - low + run.bytes.len();
+        let low = runs
+            .iter()
+            .map(|run| usize::from(run.address))
+            .min()
+            .unwrap_or(0);
+        let range = |run: &Run| {
+            usize::from(run.address) - low..usize::from(run.address) - low + run.bytes.len()
+        };
         let mut image = vec![0; runs.iter().map(|run| range(run).end).max().unwrap_or(0)];
         for run in runs.iter().filter(|run| !run.is_padding) {
             image[range(run)].copy_from_slice(&self.layout.bytes[run.bytes.clone()]);
@@ -202,30 +299,51 @@ impl Assembler<'_> {
         image
     }
 
-    /// The symbols, in the order of their definitions. One of a block or a macro is named `name@scope`.
+    /// The symbols, in the order of their definitions. One of a block or a macro is named
+    /// `name@scope`.
     pub fn symbol_list(&mut self) -> Vec<Symbol> {
-        let mut ids: Vec<_> = self.symbols.ids().filter(|&id| self.symbols[id].kind.is_some()).collect();
+        let mut ids: Vec<_> = self
+            .symbols
+            .ids()
+            .filter(|&id| self.symbols[id].kind.is_some())
+            .collect();
         ids.sort_by_key(|&id| self.symbols[id].offset);
         let listed = ids.into_iter().filter_map(|id| {
             let symbol = self.symbols[id];
             let outcome = self.resolve(symbol.value);
             let value = outcome.value()?;
             let name = self.symbols.name(id);
-            let place = self.place_of(Site { offset: symbol.offset, context: 0 }, name);
+            let place = self.place_of(
+                Site {
+                    offset: symbol.offset,
+                    context: 0,
+                },
+                name,
+            );
             let name = match self.symbols.names.scope(id.0) {
                 GLOBAL => lossy(name).into_owned(),
                 NUMBERED => return None,
-                scope => format!("{}@{}", lossy(name).trim_start_matches(['.', '@']), scope - NUMBERED),
+                scope => format!(
+                    "{}@{}",
+                    lossy(name).trim_start_matches(['.', '@']),
+                    scope - NUMBERED
+                ),
             };
-            let (bank, is_label) =
-                (self.bank(value as u16, symbol.page().filter(|_| outcome.is_label)), outcome.is_label);
-            Some(Symbol { name, value, bank, is_label, place: Some(place) })
+            let mut listed = Symbol::constant(name, value);
+            listed.bank = self.bank(value as u16, symbol.page().filter(|_| outcome.is_label));
+            listed.is_label = outcome.is_label;
+            listed.place = Some(place);
+            Some(listed)
         });
         listed.collect()
     }
 
     fn add_lines(&mut self, program: &mut Program) {
-        let with_bytes = self.records.iter().filter(|record| !record.bytes.is_empty());
+        let with_bytes = self
+            .log
+            .records
+            .iter()
+            .filter(|record| !record.bytes.is_empty());
         program.lines.extend(with_bytes.map(|record| Line {
             address: record.address,
             bank: self.bank(record.address, record.page),
@@ -233,7 +351,7 @@ impl Assembler<'_> {
             is_code: record.is_code,
             place: self.place_of(record.site, b""),
         }));
-        for (address, size, site) in std::mem::take(&mut self.references) {
+        for (address, size, site) in std::mem::take(&mut self.log.references) {
             let outcome = self.resolve(address);
             if let Some(address) = outcome.value().filter(|_| !outcome.is_external)
                 && let Some(size) = size.or(outcome.is_label.then_some(1))

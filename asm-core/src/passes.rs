@@ -48,9 +48,15 @@ pub fn run<F: FrontEnd>(
     begin: impl Fn(&mut Assembler) -> F,
 ) -> Result<Assembly> {
     let mut asm = Assembler::new(syntax, files, options);
-    let (mut passes, mut wrong_passes, mut work) = (0, 0, 0);
+    let mut passes = 0;
+    let mut wrong_passes = 0;
+    let mut work = 0;
     let mut seen = BTreeSet::new();
-    asm.open(sources.first().ok_or_else(|| Diagnostic::error("there is no source to assemble"))?)?;
+    asm.open(
+        sources
+            .first()
+            .ok_or_else(|| Diagnostic::error("there is no source to assemble"))?,
+    )?;
     loop {
         asm.expect_source(sources.iter().map(|file| file.bytes().len()).sum());
         let mut front = begin(&mut asm);
@@ -69,12 +75,15 @@ pub fn run<F: FrontEnd>(
             let saves = front.saves(&mut asm);
             return asm.into_assembly(saves);
         };
-        (passes, wrong_passes, work) = (passes + 1, wrong_passes + u32::from(!grew), work + asm.work);
+        passes += 1;
+        wrong_passes += u32::from(!grew);
+        work += asm.flow.work;
         asm.remember_values();
         // A pass that starts from what an earlier one did would only go round again.
-        let state =
-            BuildHasherDefault::<DefaultHasher>::default().hash_one((&asm.symbols.previous, &asm.hindsight));
-        if !seen.insert(state) || wrong_passes == MAX_PASSES || passes > 4 && work > MAX_TOTAL_WORK {
+        let state = BuildHasherDefault::<DefaultHasher>::default()
+            .hash_one((&asm.symbols.previous, &asm.hindsight));
+        if !seen.insert(state) || wrong_passes == MAX_PASSES || passes > 4 && work > MAX_TOTAL_WORK
+        {
             return Err(asm.unsettled(site, passes).into());
         }
         asm = asm.next_pass();
@@ -87,11 +96,16 @@ impl Assembler<'_> {
         self.close_conditions(0, false);
         self.end_run();
         self.start_round(Mode::Final);
-        for (value, site) in std::mem::take(&mut self.required) {
+        for (value, site) in std::mem::take(&mut self.deferred.required) {
             self.settle(value, site);
         }
         let mut wrong = None;
-        for Guess { value, guessed, site } in std::mem::take(&mut self.guesses) {
+        for Guess {
+            value,
+            guessed,
+            site,
+        } in std::mem::take(&mut self.deferred.guesses)
+        {
             if self.settle(value, site) != guessed {
                 wrong.get_or_insert(site);
             }
@@ -108,9 +122,10 @@ impl Assembler<'_> {
 
     fn unsettled(&mut self, site: Site, passes: u32) -> Vec<Diagnostic> {
         self.problems = Default::default();
-        let problem = Diagnostic::error(format!("the layout has not settled after {passes} passes"))
-            .note("this statement depends on a later address, which depends on this statement")
-            .help("base it on a label that comes before it, or on a constant");
+        let problem =
+            Diagnostic::error(format!("the layout has not settled after {passes} passes"))
+                .note("this statement depends on a later address, which depends on this statement")
+                .help("base it on a label that comes before it, or on a constant");
         self.report_at(site, b"", problem);
         self.problems.sorted()
     }

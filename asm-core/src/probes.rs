@@ -17,8 +17,16 @@ pub(crate) enum Question {
     Exists(Vec<SymbolId>),
     Size(Vec<SymbolId>),
     Page(Vec<SymbolId>),
-    Cycles { from: Value, to: Value, taken: bool },
-    Byte { address: i32, page: Option<u16>, before: usize },
+    Cycles {
+        from: Value,
+        to: Value,
+        taken: bool,
+    },
+    Byte {
+        address: i32,
+        page: Option<u16>,
+        before: usize,
+    },
 }
 
 /// A statement's offset, and how many times it has asked before.
@@ -70,14 +78,25 @@ impl Assembler<'_> {
 
     pub(crate) fn ask(&mut self, question: Question) -> i32 {
         let key = self.key();
-        self.layout.close(self.statement_start, false);
+        self.layout.close(self.log.statement_start, false);
         self.start_round(Mode::Guess);
-        let answer = self.hindsight.answers.get(&key).copied().or_else(|| self.answer(&question).ok());
-        self.probes.asked.push((key, question, answer.unwrap_or(0), self.site));
+        let answer = self
+            .hindsight
+            .answers
+            .get(&key)
+            .copied()
+            .or_else(|| self.answer(&question).ok());
+        self.probes
+            .asked
+            .push((key, question, answer.unwrap_or(0), self.site));
         answer.unwrap_or(0)
     }
 
-    pub(crate) fn ask_about(&mut self, name: &[u8], question: fn(Vec<SymbolId>) -> Question) -> i32 {
+    pub(crate) fn ask_about(
+        &mut self,
+        name: &[u8],
+        question: fn(Vec<SymbolId>) -> Question,
+    ) -> i32 {
         let mut candidates = Vec::new();
         self.candidates(name, &mut candidates);
         let question = question(candidates);
@@ -107,8 +126,10 @@ impl Assembler<'_> {
 
     /// Whether a two-byte branch here reaches `target`.
     pub fn is_near(&mut self, target: Value) -> bool {
-        let (key, distance) = (self.key(), target.plus(self.address().wrapping_add(2).wrapping_neg()));
-        let is_near = !self.hindsight.long_jumps.contains(&key) && distance.known().is_none_or(fits_branch);
+        let key = self.key();
+        let distance = target.plus(self.address().wrapping_add(2).wrapping_neg());
+        let is_near =
+            !self.hindsight.long_jumps.contains(&key) && distance.known().is_none_or(fits_branch);
         if is_near && distance.known().is_none() {
             self.probes.short_jumps.push((key, distance, self.site));
         }
@@ -119,9 +140,16 @@ impl Assembler<'_> {
     #[inline]
     pub fn mark_boundary(&mut self, label: Option<SymbolId>, boundary: Boundary) {
         if self.hindsight.wants_sizes {
-            let (offset, depth) = (self.layout.bytes.len(), self.frames.len());
-            self.probes.marked.extend(label.map(|id| (id.0, self.probes.marks.len())));
-            self.probes.marks.push(Mark { boundary, offset, depth });
+            let offset = self.layout.bytes.len();
+            let depth = self.flow.frames.len();
+            self.probes
+                .marked
+                .extend(label.map(|id| (id.0, self.probes.marks.len())));
+            self.probes.marks.push(Mark {
+                boundary,
+                offset,
+                depth,
+            });
         }
     }
 
@@ -131,21 +159,31 @@ impl Assembler<'_> {
     }
 
     fn answer(&mut self, question: &Question) -> Result<i32, String> {
-        let defined = |ids: &[SymbolId]| ids.iter().copied().find(|&id| self.symbols[id].kind.is_some());
+        let defined = |ids: &[SymbolId]| {
+            ids.iter()
+                .copied()
+                .find(|&id| self.symbols[id].kind.is_some())
+        };
         Ok(match *question {
-            Question::Used(ref ids) => {
-                defined(ids).or(ids.first().copied()).is_some_and(|id| self.symbols[id].is_used).into()
-            }
+            Question::Used(ref ids) => defined(ids)
+                .or(ids.first().copied())
+                .is_some_and(|id| self.symbols[id].is_used)
+                .into(),
             Question::Exists(ref ids) => defined(ids).map_or(0, |_| self.syntax.truth),
-            Question::Page(ref ids) => {
-                defined(ids).and_then(|id| self.symbols[id].page()).map_or(-1, i32::from)
-            }
+            Question::Page(ref ids) => defined(ids)
+                .and_then(|id| self.symbols[id].page())
+                .map_or(-1, i32::from),
             Question::Size(ref ids) => defined(ids).map_or(0, |id| self.size_of(id)),
-            Question::Byte { address, page, before } => {
+            Question::Byte {
+                address,
+                page,
+                before,
+            } => {
                 let size = self.paging().map_or(0x10000, |paging| paging.size as i32);
                 let found = self.layout.runs.iter().rev().find_map(|run| {
-                    self.work += 1;
-                    let offset = usize::try_from(address % size - i32::from(run.address) % size).ok()?;
+                    self.flow.work += 1;
+                    let offset =
+                        usize::try_from(address % size - i32::from(run.address) % size).ok()?;
                     let is_here = run.page == page && !run.is_padding && offset < run.bytes.len();
                     Some(run.bytes.start + offset).filter(|&at| is_here && at < before)
                 });
@@ -164,8 +202,11 @@ impl Assembler<'_> {
         if let Some(&size) = self.probes.sizes.get(&id.0) {
             return size;
         }
-        let Some(&index) = self.probes.marked.get(&id.0) else { return 0 };
-        let (own, mut marks) = (&self.probes.marks[index], self.probes.marks[index + 1..].iter());
+        let Some(&index) = self.probes.marked.get(&id.0) else {
+            return 0;
+        };
+        let own = &self.probes.marks[index];
+        let mut marks = self.probes.marks[index + 1..].iter();
         let end = marks.find(|mark| {
             mark.boundary == Boundary::All
                 || mark.depth < own.depth
@@ -175,7 +216,8 @@ impl Assembler<'_> {
     }
 
     fn count_cycles(&mut self, from: i32, to: i32, taken: bool) -> Result<i32, String> {
-        let not_code = || format!("${from:04X} to ${to:04X} is not a straight run of whole instructions");
+        let not_code =
+            || format!("${from:04X} to ${to:04X} is not a straight run of whole instructions");
         let length = usize::try_from(to.wrapping_sub(from)).map_err(|_| not_code())?;
         let start = self.layout.runs.iter().rev().find_map(|run| {
             let offset = usize::try_from(from.wrapping_sub(run.run_address)).ok()?;
@@ -185,11 +227,16 @@ impl Assembler<'_> {
         let mut code = code.or((length == 0).then_some(&[])).ok_or_else(not_code)?;
         let mut total = 0;
         while !code.is_empty() {
-            let instruction = (self.syntax.disassemble)(code, (to as usize).wrapping_sub(code.len()) as u16);
+            let instruction =
+                (self.syntax.disassemble)(code, (to as usize).wrapping_sub(code.len()) as u16);
             let instruction = instruction.ok_or_else(not_code)?;
-            total += if taken { instruction.cycles_taken } else { instruction.cycles };
+            total += if taken {
+                instruction.cycles_taken
+            } else {
+                instruction.cycles
+            };
             code = &code[instruction.length..];
-            self.work += 4;
+            self.flow.work += 4;
         }
         Ok(total as i32)
     }
@@ -197,7 +244,8 @@ impl Assembler<'_> {
     /// Asks every question again. Gives the first statement that had a wrong answer, and whether
     /// a jump had to grow.
     pub(crate) fn review_probes(&mut self) -> (Option<Site>, bool) {
-        let (mut wrong, mut grew) = (None, false);
+        let mut wrong = None;
+        let mut grew = false;
         let had_sizes = self.hindsight.wants_sizes;
         for (key, question, given, site) in std::mem::take(&mut self.probes.asked) {
             if let Question::Cycles { from, to, .. } = question {
@@ -211,7 +259,9 @@ impl Assembler<'_> {
             if matches!(question, Question::Size(_)) && !had_sizes {
                 self.hindsight.wants_sizes = true;
                 wrong.get_or_insert(site);
-            } else if matches!(question, Question::Used(_)) && self.hindsight.answers.get(&key) == Some(&1) {
+            } else if matches!(question, Question::Used(_))
+                && self.hindsight.answers.get(&key) == Some(&1)
+            {
                 // Once used, always used: the use may be in the very lines that the answer hides.
             } else if answer != given {
                 self.hindsight.answers.insert(key, answer);
@@ -221,7 +271,11 @@ impl Assembler<'_> {
         for (key, distance, site) in std::mem::take(&mut self.probes.short_jumps) {
             // A name from outside may still move, so a jump to it keeps one size.
             let outcome = self.resolve(distance);
-            if outcome.is_external || outcome.value().is_some_and(|distance| !fits_branch(distance)) {
+            if outcome.is_external
+                || outcome
+                    .value()
+                    .is_some_and(|distance| !fits_branch(distance))
+            {
                 self.hindsight.long_jumps.insert(key);
                 wrong.get_or_insert(site);
                 grew = true;

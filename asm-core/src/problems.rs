@@ -56,16 +56,29 @@ impl Problems {
     pub(crate) fn sorted(&mut self) -> Vec<Diagnostic> {
         // A branch to a name that is defined twice may only be reaching for the wrong one.
         self.found.retain(|(_, problem)| {
-            let branch = problem.place.as_ref().filter(|_| problem.message.starts_with(TOO_FAR));
+            let branch = problem
+                .place
+                .as_ref()
+                .filter(|_| problem.message.starts_with(TOO_FAR));
             let text = branch.map_or(&[][..], |place| &place.file.bytes()[place.range.clone()]);
-            self.defined_twice.iter().all(|name| find(text, name).is_none())
+            self.defined_twice
+                .iter()
+                .all(|name| find(text, name).is_none())
         });
         self.found.sort_by_key(|&(offset, _)| offset);
-        let mut all: Vec<_> = self.found.drain(..).map(|(_, diagnostic)| diagnostic).collect();
+        let mut all: Vec<_> = self
+            .found
+            .drain(..)
+            .map(|(_, diagnostic)| diagnostic)
+            .collect();
         if self.errors > MAX_SHOWN {
-            all.push(Diagnostic::error(format!("there are more errors than these {MAX_SHOWN}")));
+            all.push(Diagnostic::error(format!(
+                "there are more errors than these {MAX_SHOWN}"
+            )));
         } else if self.warnings > MAX_SHOWN {
-            all.push(Diagnostic::warning(format!("there are more warnings than these {MAX_SHOWN}")));
+            all.push(Diagnostic::warning(format!(
+                "there are more warnings than these {MAX_SHOWN}"
+            )));
         }
         all
     }
@@ -74,12 +87,16 @@ impl Problems {
 /// Where `part` stands in `text` as a whole word, if it does.
 fn find(text: &[u8], part: &[u8]) -> Option<usize> {
     let joins = |a: Option<&u8>, b: Option<&u8>| {
-        [a, b].iter().all(|byte| byte.is_some_and(|&byte| CharSet::WORD.has(byte)))
+        [a, b]
+            .iter()
+            .all(|byte| byte.is_some_and(|&byte| CharSet::WORD.has(byte)))
     };
     let is_whole = |&at: &usize| {
         !joins(text[..at].last(), part.first()) && !joins(part.last(), text.get(at + part.len()))
     };
-    memchr::memmem::find_iter(text, part).find(is_whole).filter(|_| !part.is_empty())
+    memchr::memmem::find_iter(text, part)
+        .find(is_whole)
+        .filter(|_| !part.is_empty())
 }
 
 impl Assembler<'_> {
@@ -89,18 +106,38 @@ impl Assembler<'_> {
         self.site
     }
 
-    /// The place of `part` in a statement, or of the whole statement if `part` is not written there.
+    /// The place of `part` in a statement, or of the whole statement if `part` is not written
+    /// there.
     pub fn place_of(&self, site: Site, part: &[u8]) -> Place {
-        let source = &self.sources[self.sources.partition_point(|source| source.base <= site.offset) - 1];
-        let (bytes, start) = (source.file.bytes(), (site.offset - source.base) as usize);
-        let starts_line = start == source.file.text_start() || matches!(bytes[start - 1], b'\n' | b'\r');
-        let end =
-            split(self.syntax.family, bytes, &mut Position { offset: start, starts_line }, &mut Vec::new())
-                .end;
+        let source = &self.inputs.sources[self
+            .inputs
+            .sources
+            .partition_point(|source| source.base <= site.offset)
+            - 1];
+        let bytes = source.file.bytes();
+        let start = (site.offset - source.base) as usize;
+        let starts_line =
+            start == source.file.text_start() || matches!(bytes[start - 1], b'\n' | b'\r');
+        let end = split(
+            self.syntax.family,
+            bytes,
+            &mut Position {
+                offset: start,
+                starts_line,
+            },
+            &mut Vec::new(),
+        )
+        .end;
         let text = bytes[start..end].trim_ascii_end();
         // A local label is written without the name of its parent.
-        let local = part.iter().rposition(|&byte| byte == b'.').map_or(part, |dot| &part[dot..]);
-        let found = [part, local].into_iter().find_map(|part| find(text, part).map(|at| at..at + part.len()));
+        let local = part
+            .iter()
+            .rposition(|&byte| byte == b'.')
+            .map_or(part, |dot| &part[dot..]);
+        let found = [part, local]
+            .into_iter()
+            .filter(|part| !part.is_empty())
+            .find_map(|part| find(text, part).map(|at| at..at + part.len()));
         let range = found.unwrap_or(text.len() - text.trim_ascii_start().len()..text.len());
         source.file.place(start + range.start..start + range.end)
     }
@@ -127,10 +164,23 @@ impl Assembler<'_> {
     #[cold]
     pub fn report_at(&mut self, site: Site, part: &[u8], problem: Diagnostic) -> Failed {
         let is_error = problem.severity == Severity::Error;
-        let kind = problem.message.bytes().filter(u8::is_ascii_lowercase).count() + part.len();
+        let kind = problem
+            .message
+            .bytes()
+            .filter(u8::is_ascii_lowercase)
+            .count()
+            + part.len();
         let problems = &mut self.problems;
-        let count = if is_error { &mut problems.errors } else { &mut problems.warnings };
-        if *count > MAX_SHOWN || !problems.seen.insert((site.offset, kind * 2 + usize::from(is_error))) {
+        let count = if is_error {
+            &mut problems.errors
+        } else {
+            &mut problems.warnings
+        };
+        if *count > MAX_SHOWN
+            || !problems
+                .seen
+                .insert((site.offset, kind * 2 + usize::from(is_error)))
+        {
             return Failed;
         }
         *count += 1;
@@ -141,18 +191,24 @@ impl Assembler<'_> {
         Failed
     }
 
-    /// Reports a word that is no instruction, directive or macro, with the nearest of `known`. It is
-    /// reported once, and not at all if it may be a macro in source that went unread.
+    /// Reports a word that is no instruction, directive or macro, with the nearest of `known`. It
+    /// is reported once, and not at all if it may be a macro in source that went unread.
     #[cold]
-    pub fn unknown_operation<'k>(&mut self, word: &[u8], known: impl Iterator<Item = &'k str>) -> Failed {
+    pub fn unknown_operation<'k>(
+        &mut self,
+        word: &[u8],
+        known: impl Iterator<Item = &'k str>,
+    ) -> Failed {
         if self.problems.has_missing_file
             || self.problems.is_full()
             || !self.problems.unknown.insert(word.to_vec())
         {
             return Failed;
         }
-        let problem =
-            Diagnostic::error(format!("`{}` is not an instruction, a directive or a macro", lossy(word)));
+        let problem = Diagnostic::error(format!(
+            "`{}` is not an instruction, a directive or a macro",
+            lossy(word)
+        ));
         self.report_on(word, problem.suggest(&lossy(word), known))
     }
 
@@ -200,7 +256,7 @@ impl Assembler<'_> {
     fn with_chain(&self, mut problem: Diagnostic, mut site: Site) -> Diagnostic {
         let mut shown = vec![site.offset];
         while site.context != 0 && shown.len() <= MAX_CHAIN {
-            let (caller, role) = self.callers[site.context as usize];
+            let (caller, role) = self.flow.callers[site.context as usize];
             if !shown.contains(&caller.offset) {
                 shown.push(caller.offset);
                 problem = problem.also(self.place_of(caller, b""), role.label());
@@ -223,18 +279,25 @@ impl Assembler<'_> {
 
     /// An error or a warning, as the dialect is strict or not.
     pub fn trap(&self, message: impl Into<String>) -> Diagnostic {
-        if self.syntax.strict { Diagnostic::error(message) } else { Diagnostic::warning(message) }
+        if self.syntax.strict {
+            Diagnostic::error(message)
+        } else {
+            Diagnostic::warning(message)
+        }
     }
 
     /// Reports `name` as something that opened at `site` and was never closed.
     pub fn never_closed(&mut self, site: Site, name: &str, closer: &str) -> Failed {
-        let problem =
-            Diagnostic::error(format!("this {name} is never closed")).help(format!("end it with `{closer}`"));
+        let problem = Diagnostic::error(format!("this {name} is never closed"))
+            .help(format!("end it with `{closer}`"));
         self.report_unread(site, problem)
     }
 
     /// Reports a closing directive that has nothing to close.
     pub fn nothing_to_close(&mut self, word: &[u8], opener: &str) -> Failed {
-        self.report_on(word, Diagnostic::error(format!("`{}` has no `{opener}` before it", lossy(word))))
+        self.report_on(
+            word,
+            Diagnostic::error(format!("`{}` has no `{opener}` before it", lossy(word))),
+        )
     }
 }

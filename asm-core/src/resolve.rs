@@ -29,7 +29,11 @@ impl Outcome {
     #[inline]
     fn completing(self, value: Value, mask: i32) -> Outcome {
         let number = self.number.wrapping_add(value.number) & mask;
-        Outcome { number, is_label: self.is_label || value.is_label(), ..self }
+        Outcome {
+            number,
+            is_label: self.is_label || value.is_label(),
+            ..self
+        }
     }
 
     #[inline]
@@ -71,8 +75,12 @@ pub(crate) struct Guess {
 
 impl Assembler<'_> {
     pub(crate) fn start_round(&mut self, mode: Mode) {
-        (self.resolver.mode, self.resolver.round) = (mode, self.resolver.round + 1);
-        self.resolver.memos.resize(self.nodes.len(), (0, None));
+        (self.deferred.resolver.mode, self.deferred.resolver.round) =
+            (mode, self.deferred.resolver.round + 1);
+        self.deferred
+            .resolver
+            .memos
+            .resize(self.deferred.nodes.len(), (0, None));
     }
 
     /// A value that is needed at once. If it hangs on a later symbol this is a guess, and a wrong
@@ -85,7 +93,11 @@ impl Assembler<'_> {
     fn guess(&mut self, value: Value) -> Step<i32> {
         self.start_round(Mode::Guess);
         let guessed = self.resolve(value).value();
-        self.guesses.push(Guess { value, guessed, site: self.site });
+        self.deferred.guesses.push(Guess {
+            value,
+            guessed,
+            site: self.site,
+        });
         guessed.ok_or(Failed)
     }
 
@@ -97,15 +109,19 @@ impl Assembler<'_> {
         }
         self.start_round(Mode::Outside);
         let outcome = self.resolve(value);
-        outcome.value().filter(|_| outcome.is_external && !outcome.is_address)
+        outcome
+            .value()
+            .filter(|_| outcome.is_external && !outcome.is_address)
     }
 
     #[inline]
     pub(crate) fn resolve(&mut self, value: Value) -> Outcome {
         let mut outcome = Outcome::default();
-        match self.nodes[value.node() as usize] {
+        match self.deferred.nodes[value.node() as usize] {
             _ if value.node() == 0 => {}
-            Node::Symbol(id) if self.symbols[id].value.node() == 0 && self.symbols[id].kind.is_some() => {
+            Node::Symbol(id)
+                if self.symbols[id].value.node() == 0 && self.symbols[id].kind.is_some() =>
+            {
                 outcome = outcome.completing(self.symbols[id].value, -1);
             }
             _ => outcome = self.resolve_node(value.node()),
@@ -115,45 +131,58 @@ impl Assembler<'_> {
 
     /// Works with a stack of its own, since a chain of symbols may be of any length.
     fn resolve_node(&mut self, root: u32) -> Outcome {
-        let round = self.resolver.round;
-        self.resolver.stack.push(root);
-        while let Some(&node) = self.resolver.stack.last() {
-            self.work += 1;
-            if !matches!(self.resolver.memos[node as usize], (begun, Some(_)) if begun == round) {
-                self.resolver.memos[node as usize] = (round, None);
+        let round = self.deferred.resolver.round;
+        self.deferred.resolver.stack.push(root);
+        while let Some(&node) = self.deferred.resolver.stack.last() {
+            self.flow.work += 1;
+            if !matches!(self.deferred.resolver.memos[node as usize], (begun, Some(_)) if begun == round)
+            {
+                self.deferred.resolver.memos[node as usize] = (round, None);
                 match self.evaluate(node) {
-                    Ok(outcome) => self.resolver.memos[node as usize].1 = Some(outcome),
+                    Ok(outcome) => self.deferred.resolver.memos[node as usize].1 = Some(outcome),
                     Err(needed) => {
-                        self.resolver.stack.push(needed);
+                        self.deferred.resolver.stack.push(needed);
                         continue;
                     }
                 }
             }
-            self.resolver.stack.pop();
+            self.deferred.resolver.stack.pop();
         }
-        self.resolver.memos[root as usize].1.unwrap_or_default()
+        self.deferred.resolver.memos[root as usize]
+            .1
+            .unwrap_or_default()
     }
 
     /// The outcome of `node`, or another node that must be evaluated first.
     fn evaluate(&mut self, node: u32) -> Result<Outcome, u32> {
-        let failed = Outcome { fault: node, ..Outcome::default() };
+        let failed = Outcome {
+            fault: node,
+            ..Outcome::default()
+        };
         let operand = |value: Value| {
-            let outcome = match self.resolver.memos[value.node() as usize] {
+            let outcome = match self.deferred.resolver.memos[value.node() as usize] {
                 _ if value.node() == 0 => Outcome::default(),
-                (begun, _) if begun != self.resolver.round => return Err(value.node()),
+                (begun, _) if begun != self.deferred.resolver.round => return Err(value.node()),
                 // One that is begun and not done is waiting for this one: a circle.
-                (_, outcome) => outcome.unwrap_or(Outcome { fault: self.symbol_in_circle(), ..failed }),
+                (_, outcome) => outcome.unwrap_or(Outcome {
+                    fault: self.symbol_in_circle(),
+                    ..failed
+                }),
             };
             Ok(outcome.completing(value, self.syntax.mask))
         };
         let previous = |id: SymbolId| match self.symbols.previous.get(id.0 as usize) {
-            Some(&Some(number)) if self.resolver.mode == Mode::Guess => {
-                Some(Outcome { number, ..Outcome::default() })
-            }
+            Some(&Some(number)) if self.deferred.resolver.mode == Mode::Guess => Some(Outcome {
+                number,
+                ..Outcome::default()
+            }),
             _ => None,
         };
-        match self.nodes[node as usize] {
-            Node::Broken => Ok(Outcome { is_pending: true, ..Outcome::default() }),
+        match self.deferred.nodes[node as usize] {
+            Node::Broken => Ok(Outcome {
+                is_pending: true,
+                ..Outcome::default()
+            }),
             Node::Symbol(id) | Node::Either(id, _) if self.symbols[id].kind.is_some() => {
                 operand(self.symbols[id].value)
             }
@@ -166,15 +195,20 @@ impl Assembler<'_> {
             }),
             Node::Binary(operator, left, right) => {
                 let left = operand(left)?;
-                if let Some(number) = left.value().and_then(|left| operator.shortcut(left, self.syntax)) {
+                if let Some(number) = left
+                    .value()
+                    .and_then(|left| operator.shortcut(left, self.syntax))
+                {
                     return Ok(Outcome { number, ..left });
                 }
                 let right = operand(right)?;
-                let (number, is_pending) = (
-                    operator.apply(left.number, right.number, self.syntax),
-                    left.is_pending || right.is_pending,
-                );
-                let own_fault = if number.is_none() && !is_pending { node } else { 0 };
+                let number = operator.apply(left.number, right.number, self.syntax);
+                let is_pending = left.is_pending || right.is_pending;
+                let own_fault = if number.is_none() && !is_pending {
+                    node
+                } else {
+                    0
+                };
                 Ok(Outcome {
                     number: number.unwrap_or(0),
                     fault: [left.fault, right.fault]
@@ -191,29 +225,57 @@ impl Assembler<'_> {
     }
 
     fn symbol_in_circle(&self) -> u32 {
-        let is_symbol = |&&node: &&u32| match self.nodes[node as usize] {
+        let is_symbol = |&&node: &&u32| match self.deferred.nodes[node as usize] {
             Node::Symbol(id) | Node::Either(id, _) => self.symbols[id].kind.is_some(),
             _ => false,
         };
-        self.resolver.stack.iter().rev().find(is_symbol).copied().unwrap_or(1)
+        self.deferred
+            .resolver
+            .stack
+            .iter()
+            .rev()
+            .find(is_symbol)
+            .copied()
+            .unwrap_or(1)
     }
 
     fn external(&mut self, id: SymbolId) -> Option<Outcome> {
-        let externals = self.options.externals.filter(|_| self.symbols.names.scope(id.0) == GLOBAL)?;
+        let externals = self
+            .options
+            .externals
+            .filter(|_| self.symbols.names.scope(id.0) == GLOBAL)?;
         let name = lossy(self.symbols.name(id));
-        let found = Outcome { is_external: true, is_address: true, ..Outcome::default() };
-        let outcome = match externals(&name)? {
-            External::Constant(number) => Outcome { number, is_address: false, ..found },
-            External::Address(address) => Outcome { number: address.into(), ..found },
-            External::Pending => Outcome { is_pending: true, ..found },
+        let found = Outcome {
+            is_external: true,
+            is_address: true,
+            ..Outcome::default()
         };
-        if self.resolver.mode == Mode::Final {
-            self.resolver.externals_used.push(name.into_owned());
+        let outcome = match externals(&name)? {
+            External::Constant(number) => Outcome {
+                number,
+                is_address: false,
+                ..found
+            },
+            External::Address(address) => Outcome {
+                number: address.into(),
+                ..found
+            },
+            External::Pending => Outcome {
+                is_pending: true,
+                ..found
+            },
+        };
+        if self.deferred.resolver.mode == Mode::Final {
+            self.deferred
+                .resolver
+                .externals_used
+                .push(name.into_owned());
         }
         Some(outcome)
     }
 
-    /// The final value, if there is one. If there should be, it reports why not, once for each cause.
+    /// The final value, if there is one. If there should be, it reports why not, once for each
+    /// cause.
     #[inline]
     pub(crate) fn settle(&mut self, value: Value, site: Site) -> Option<i32> {
         let outcome = self.resolve(value);
@@ -225,12 +287,12 @@ impl Assembler<'_> {
 
     #[cold]
     fn explain(&mut self, fault: u32, site: Site) {
-        if self.problems.is_full() || self.resolver.reported.contains(&fault) {
+        if self.problems.is_full() || self.deferred.resolver.reported.contains(&fault) {
             return;
         }
-        self.resolver.reported.push(fault);
+        self.deferred.resolver.reported.push(fault);
         self.site = site;
-        let (Node::Symbol(id) | Node::Either(id, _)) = self.nodes[fault as usize] else {
+        let (Node::Symbol(id) | Node::Either(id, _)) = self.deferred.nodes[fault as usize] else {
             self.error("division by zero");
             return;
         };
@@ -242,7 +304,10 @@ impl Assembler<'_> {
             return;
         } else if self.symbols.names.scope(id.0) == NUMBERED {
             name.truncate(name.len() - 5);
-            Diagnostic::error(format!("there is no label `{}` after this line", lossy(&name)))
+            Diagnostic::error(format!(
+                "there is no label `{}` after this line",
+                lossy(&name)
+            ))
         } else {
             self.problems.undefined.push((id, site));
             return;
@@ -254,20 +319,35 @@ impl Assembler<'_> {
     pub(crate) fn report_undefined(&mut self, id: SymbolId, site: Site) {
         let name = self.symbols.name(id).to_vec();
         let problem = Diagnostic::error(format!("`{}` is not defined", lossy(&name)));
-        let defined = || self.symbols.ids().filter(|&other| self.symbols[other].kind.is_some());
+        let defined = || {
+            self.symbols
+                .ids()
+                .filter(|&other| self.symbols[other].kind.is_some())
+        };
         let last_part = name.rsplit(|&byte| byte == b'.').next().unwrap_or_default();
         let elsewhere = defined().find(|&other| {
             let start = self.symbols.name(other).strip_suffix(last_part);
             start.is_some_and(|start| start.is_empty() || start.ends_with(b"."))
         });
         let problem = if let Some(other) = elsewhere {
-            let place = self.place_of(Site { offset: self.symbols[other].offset, context: 0 }, last_part);
-            let label = format!("`{}` is defined here, in another scope", lossy(self.symbols.name(other)));
+            let place = self.place_of(
+                Site {
+                    offset: self.symbols[other].offset,
+                    context: 0,
+                },
+                last_part,
+            );
+            let label = format!(
+                "`{}` is defined here, in another scope",
+                lossy(self.symbols.name(other))
+            );
             problem.also(place, label)
         } else {
             let known = defined().filter_map(|other| str::from_utf8(self.symbols.name(other)).ok());
-            problem
-                .suggest(&lossy(&name), known.chain(self.options.external_names.iter().map(String::as_str)))
+            problem.suggest(
+                &lossy(&name),
+                known.chain(self.options.external_names.iter().map(String::as_str)),
+            )
         };
         self.site = site;
         self.report_on(&name, problem);

@@ -7,7 +7,7 @@ use tapesmith_source::Diagnostic;
 use crate::assembler::Assembler;
 use crate::cursor::lossy;
 use crate::problems::Step;
-use crate::symbols::{Kind, SymbolId};
+use crate::symbols::{SymbolId, SymbolKind};
 use crate::syntax::Family;
 use crate::value::{Node, Value};
 
@@ -65,7 +65,9 @@ impl Assembler<'_> {
         let scopes = &self.scopes;
         match self.syntax.family {
             Family::Sjasmplus => name[0] > b'@' && scopes.module.is_empty(),
-            Family::Pasmo => scopes.locals.is_empty() && !self.is_cheap(name) && !name.contains(&b'$'),
+            Family::Pasmo => {
+                scopes.locals.is_empty() && !self.is_cheap(name) && !name.contains(&b'$')
+            }
             Family::Xa => name[0] != b'@' && scopes.open.is_empty(),
         }
     }
@@ -91,7 +93,9 @@ impl Assembler<'_> {
         }
         let mut candidates = std::mem::take(&mut self.scopes.candidates);
         self.candidates(name, &mut candidates);
-        let last = candidates.iter().position(|&id| self.symbols[id].kind.is_some());
+        let last = candidates
+            .iter()
+            .position(|&id| self.symbols[id].kind.is_some());
         let last = last.unwrap_or(candidates.len() - 1);
         let mut value = self.value_of(candidates[last]);
         for &inner in candidates[..last].iter().rev() {
@@ -104,7 +108,11 @@ impl Assembler<'_> {
 
     fn in_sight(&self, name: &[u8]) -> Option<SymbolId> {
         let scopes = (self.syntax.family == Family::Xa).then_some(&self.scopes.open)?;
-        scopes.iter().rev().chain(&[GLOBAL]).find_map(|&scope| self.symbols.defined(scope, name))
+        scopes
+            .iter()
+            .rev()
+            .chain(&[GLOBAL])
+            .find_map(|&scope| self.symbols.defined(scope, name))
     }
 
     /// Lists the symbols that `name` could mean here, innermost first.
@@ -112,7 +120,9 @@ impl Assembler<'_> {
         found.clear();
         let in_open_scopes = match (self.syntax.family, name) {
             (Family::Sjasmplus, [b'.', ..]) => true,
-            (Family::Xa, [b'@', ..]) | (Family::Pasmo, _) => return found.push(self.own_symbol(name)),
+            (Family::Xa, [b'@', ..]) | (Family::Pasmo, _) => {
+                return found.push(self.own_symbol(name));
+            }
             (Family::Sjasmplus, _) => {
                 found.push(self.own_symbol(name));
                 if name[0] != b'@' && !self.scopes.module.is_empty() {
@@ -122,12 +132,27 @@ impl Assembler<'_> {
             }
             (Family::Xa, _) => false,
         };
-        found.extend(self.scopes.open.iter().rev().map(|&scope| self.symbols.intern(scope, name)));
-        found.push(if in_open_scopes { self.under_parent(name) } else { self.symbols.intern(GLOBAL, name) });
+        found.extend(
+            self.scopes
+                .open
+                .iter()
+                .rev()
+                .map(|&scope| self.symbols.intern(scope, name)),
+        );
+        found.push(if in_open_scopes {
+            self.under_parent(name)
+        } else {
+            self.symbols.intern(GLOBAL, name)
+        });
     }
 
     fn under_parent(&mut self, name: &[u8]) -> SymbolId {
-        let Scopes { full_name, module, parent, .. } = &mut self.scopes;
+        let Scopes {
+            full_name,
+            module,
+            parent,
+            ..
+        } = &mut self.scopes;
         full_name.clear();
         match parent {
             Some(parent) => full_name.extend_from_slice(self.symbols.name(*parent)),
@@ -162,9 +187,16 @@ impl Assembler<'_> {
             }
             (Family::Pasmo, _) => {
                 scopes.full_name.clear();
-                scopes.full_name.extend(name.iter().filter(|&&byte| byte != b'$'));
-                let local = scopes.locals.iter().rev().find(|(local, _)| *local == scopes.full_name);
-                self.symbols.intern(local.map_or(GLOBAL, |&(_, scope)| scope), &scopes.full_name)
+                scopes
+                    .full_name
+                    .extend(name.iter().filter(|&&byte| byte != b'$'));
+                let local = scopes
+                    .locals
+                    .iter()
+                    .rev()
+                    .find(|(local, _)| *local == scopes.full_name);
+                self.symbols
+                    .intern(local.map_or(GLOBAL, |&(_, scope)| scope), &scopes.full_name)
             }
 
             (Family::Xa, _) => self.symbols.intern(innermost.unwrap_or(GLOBAL), name),
@@ -182,9 +214,13 @@ impl Assembler<'_> {
             false => self.own_symbol(name),
         };
         if !self.is_cheap(name)
-            && !matches!((self.syntax.family, name), (Family::Sjasmplus, [b'.', ..] | [b'@', b'.', ..]))
+            && !matches!(
+                (self.syntax.family, name),
+                (Family::Sjasmplus, [b'.', ..] | [b'@', b'.', ..])
+            )
         {
-            (self.scopes.parent, self.scopes.cheap) = (Some(id), None);
+            self.scopes.parent = Some(id);
+            self.scopes.cheap = None;
         }
         id
     }
@@ -207,7 +243,8 @@ impl Assembler<'_> {
     /// The symbol `name.member`, in the scope of `name`.
     pub fn member(&mut self, owner: SymbolId, member: &[u8]) -> SymbolId {
         let name = [self.symbols.name(owner), b".", member].concat();
-        self.symbols.intern(self.symbols.names.scope(owner.0), &name)
+        self.symbols
+            .intern(self.symbols.names.scope(owner.0), &name)
     }
 
     /// Whether `name` is defined by this line, here or outside the source.
@@ -220,20 +257,24 @@ impl Assembler<'_> {
     pub fn is_mentioned(&mut self, name: &[u8]) -> bool {
         let mut candidates = Vec::new();
         self.candidates(name, &mut candidates);
-        candidates.iter().any(|&id| self.symbols[id].is_used || self.symbols[id].kind.is_some())
+        candidates
+            .iter()
+            .any(|&id| self.symbols[id].is_used || self.symbols[id].kind.is_some())
     }
 
     /// Whether `name` comes from outside the source.
     pub fn is_external(&self, name: &[u8]) -> bool {
-        self.options.externals.is_some_and(|externals| externals(&lossy(name)).is_some())
+        self.options
+            .externals
+            .is_some_and(|externals| externals(&lossy(name)).is_some())
     }
 
     /// Opens a block, whose labels are hidden once it is closed.
     pub fn open_block(&mut self) -> Step {
         if self.scopes.open.len() >= MAX_BLOCKS {
-            return Err(
-                self.abort(Diagnostic::error(format!("blocks are nested more than {MAX_BLOCKS} deep")))
-            );
+            return Err(self.abort(Diagnostic::error(format!(
+                "blocks are nested more than {MAX_BLOCKS} deep"
+            ))));
         }
         self.scopes.enter();
         Ok(())
@@ -242,7 +283,11 @@ impl Assembler<'_> {
     /// Closes the innermost block.
     pub fn close_block(&mut self) {
         let scope = self.scopes.open.pop();
-        let kept = self.scopes.locals.iter().rposition(|&(_, local)| Some(local) != scope);
+        let kept = self
+            .scopes
+            .locals
+            .iter()
+            .rposition(|&(_, local)| Some(local) != scope);
         self.scopes.locals.truncate(kept.map_or(0, |last| last + 1));
         self.scopes.cheap = None;
     }
@@ -250,7 +295,11 @@ impl Assembler<'_> {
     /// Makes `name` local to the innermost block or expansion, if there is one.
     pub fn make_local(&mut self, name: &[u8]) -> bool {
         let name = name.iter().copied().filter(|&byte| byte != b'$').collect();
-        self.scopes.open.last().map(|&scope| self.scopes.locals.push((name, scope))).is_some()
+        self.scopes
+            .open
+            .last()
+            .map(|&scope| self.scopes.locals.push((name, scope)))
+            .is_some()
     }
 
     /// The open modules, each with a dot after it.
@@ -260,7 +309,8 @@ impl Assembler<'_> {
 
     /// Sets the open modules, each with a dot after it.
     pub fn set_module(&mut self, module: Vec<u8>) {
-        (self.scopes.module, self.scopes.parent) = (module, None);
+        self.scopes.module = module;
+        self.scopes.parent = None;
     }
 
     /// The last label that was not local.
@@ -269,23 +319,41 @@ impl Assembler<'_> {
     }
 
     fn numbered_symbol(&mut self, number: &[u8], count: u32) -> SymbolId {
-        self.symbols.intern(NUMBERED, &[number, b"#", &count.to_le_bytes()].concat())
+        self.symbols
+            .intern(NUMBERED, &[number, b"#", &count.to_le_bytes()].concat())
     }
 
     /// Defines the next of the labels that are named by this number.
     pub fn define_numbered(&mut self, digits: &[u8]) {
         let number = without_leading_zeros(digits);
-        let count = *self.scopes.numbered.entry(number.to_vec()).and_modify(|count| *count += 1).or_insert(1);
+        let count = *self
+            .scopes
+            .numbered
+            .entry(number.to_vec())
+            .and_modify(|count| *count += 1)
+            .or_insert(1);
         let id = self.numbered_symbol(number, count);
-        self.define(id, Kind::Label, self.address().into());
+        self.define(id, SymbolKind::Label, self.address().into());
     }
 
     /// The label that `1b`, `1f`, `1_b` or `1_f` means. Outside a jump, `1b` is a binary number.
-    pub(crate) fn numbered_reference(&mut self, text: &[u8], is_number: bool) -> Option<Step<Value>> {
+    pub(crate) fn numbered_reference(
+        &mut self,
+        text: &[u8],
+        is_number: bool,
+    ) -> Option<Step<Value>> {
         let (direction, digits) = text.split_last()?;
-        let digits = digits.strip_suffix(b"_").or((self.in_jump || !is_number).then_some(digits))?;
-        let forward = b"bf".iter().position(|letter| letter.eq_ignore_ascii_case(direction))? as u32;
-        let number = digits.iter().all(u8::is_ascii_digit).then(|| without_leading_zeros(digits))?;
+        let digits = digits
+            .strip_suffix(b"_")
+            .or((self.in_jump || !is_number).then_some(digits))?;
+        let forward = b"bf"
+            .iter()
+            .position(|letter| letter.eq_ignore_ascii_case(direction))?
+            as u32;
+        let number = digits
+            .iter()
+            .all(u8::is_ascii_digit)
+            .then(|| without_leading_zeros(digits))?;
         let count = self.scopes.numbered.get(number).unwrap_or(&0) + forward;
         if count == 0 {
             let message = format!("there is no label `{}` before this line", lossy(digits));

@@ -65,7 +65,10 @@ fn find(source: &[u8], mut at: usize, is_wanted: impl Fn(u8) -> bool) -> usize {
             found => return at + found.trailing_zeros() as usize / 8,
         }
     }
-    source[at..].iter().position(|&byte| is_wanted(byte)).map_or(source.len(), |found| at + found)
+    source[at..]
+        .iter()
+        .position(|&byte| is_wanted(byte))
+        .map_or(source.len(), |found| at + found)
 }
 
 #[inline(always)]
@@ -81,16 +84,30 @@ pub(crate) fn split<'t>(
     position: &mut Position,
     buffer: &'t mut Vec<u8>,
 ) -> Piece<'t> {
-    let Position { offset: start, starts_line } = *position;
+    let Position {
+        offset: start,
+        starts_line,
+    } = *position;
     let end = next_stop(source, start);
     let line_end = match source.get(end) {
         None | Some(b'\n' | b'\r') => end,
         Some(b';') => line_end(source, end),
         Some(_) => return split_slowly(family, source, position, end, buffer),
     };
-    *position = Position { offset: next_line(source, line_end), starts_line: true };
-    let statement = Statement { text: &source[start..end], starts_line, before_colon: false };
-    Piece { statement, end, open_comment: false }
+    *position = Position {
+        offset: next_line(source, line_end),
+        starts_line: true,
+    };
+    let statement = Statement {
+        text: &source[start..end],
+        starts_line,
+        before_colon: false,
+    };
+    Piece {
+        statement,
+        end,
+        open_comment: false,
+    }
 }
 
 fn split_slowly<'t>(
@@ -100,8 +117,13 @@ fn split_slowly<'t>(
     mut at: usize,
     buffer: &'t mut Vec<u8>,
 ) -> Piece<'t> {
-    let Position { offset: start, starts_line } = *position;
-    let (mut uncopied, mut before_colon, mut open_comment) = (start, false, false);
+    let Position {
+        offset: start,
+        starts_line,
+    } = *position;
+    let mut uncopied = start;
+    let mut before_colon = false;
+    let mut open_comment = false;
     let has_c_comments = family != Family::Pasmo;
     buffer.clear();
     *position = loop {
@@ -114,7 +136,10 @@ fn split_slowly<'t>(
                 open_comment = end.is_none();
                 let end = end.unwrap_or(source.len());
                 if family == Family::Sjasmplus && line_end(&source[..end], at) < end {
-                    break Position { offset: end, starts_line: false };
+                    break Position {
+                        offset: end,
+                        starts_line: false,
+                    };
                 }
                 (Some(end), end)
             }
@@ -122,9 +147,15 @@ fn split_slowly<'t>(
                 let next = line_after(source, at).offset;
                 (Some(next), next)
             }
-            [b':', ..] if family == Family::Sjasmplus && !(starts_line && is_label(&source[start..at])) => {
+            [b':', ..]
+                if family == Family::Sjasmplus
+                    && !(starts_line && is_label(&source[start..at])) =>
+            {
                 before_colon = true;
-                break Position { offset: at + 1, starts_line: false };
+                break Position {
+                    offset: at + 1,
+                    starts_line: false,
+                };
             }
             [b'"' | b'\'', ..] => (None, family.skip_quoted(source, at)),
             _ => (None, at + 1),
@@ -145,22 +176,42 @@ fn split_slowly<'t>(
         buffer.extend_from_slice(&source[uncopied..at]);
         buffer
     };
-    Piece { statement: Statement { text, starts_line, before_colon }, end: at, open_comment }
+    Piece {
+        statement: Statement {
+            text,
+            starts_line,
+            before_colon,
+        },
+        end: at,
+        open_comment,
+    }
 }
 
 fn line_after(source: &[u8], at: usize) -> Position {
-    Position { offset: next_line(source, line_end(source, at)), starts_line: true }
+    Position {
+        offset: next_line(source, line_end(source, at)),
+        starts_line: true,
+    }
 }
 
 fn ends_line(text: &[u8]) -> bool {
-    let blanks = text.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
-    matches!(text[blanks..], [b'\n' | b'\r' | b';', ..] | [b'/', b'/', ..])
+    let blanks = text
+        .iter()
+        .take_while(|byte| matches!(byte, b' ' | b'\t'))
+        .count();
+    matches!(
+        text[blanks..],
+        [b'\n' | b'\r' | b';', ..] | [b'/', b'/', ..]
+    )
 }
 
 /// Whether `text`, at the start of a line, is a label that a colon may follow.
 fn is_label(text: &[u8]) -> bool {
     let label = text.trim_ascii_start().strip_prefix(b">").unwrap_or(text);
-    !label.is_empty() && label.iter().all(|&byte| byte > b' ' && byte != b':' && byte != b'=')
+    !label.is_empty()
+        && label
+            .iter()
+            .all(|&byte| byte > b' ' && byte != b':' && byte != b'=')
 }
 
 /// Block comments nest.
@@ -190,8 +241,12 @@ impl Family {
                     at + 1
                 };
             }
-            let length =
-                text[..at].iter().rev().take(40).take_while(|&&byte| CharSet::WORD.has(byte)).count();
+            let length = text[..at]
+                .iter()
+                .rev()
+                .take(40)
+                .take_while(|&&byte| CharSet::WORD.has(byte))
+                .count();
             let (before, word) = text[..at].split_at(at - length);
             let is_number = word.first().is_some_and(|first| {
                 first.is_ascii_digit() || matches!(before.last(), Some(b'$' | b'#' | b'\''))

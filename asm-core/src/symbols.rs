@@ -15,7 +15,7 @@ pub struct SymbolId(pub(crate) u32);
 
 /// How a symbol got its value.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum SymbolKind {
     /// It marks an address.
     Label,
     /// It was given a value, once.
@@ -30,7 +30,7 @@ pub(crate) struct Symbol {
     pub(crate) value: Value,
     /// Where it is defined.
     pub(crate) offset: u32,
-    pub(crate) kind: Option<Kind>,
+    pub(crate) kind: Option<SymbolKind>,
     pub(crate) is_used: bool,
     /// Its page plus one, or 0.
     page: u16,
@@ -63,7 +63,10 @@ impl Symbols {
     /// The symbol, if it is defined by now.
     #[inline]
     pub(crate) fn defined(&self, scope: u32, name: &[u8]) -> Option<SymbolId> {
-        self.names.find(scope, name).map(SymbolId).filter(|&id| self[id].kind.is_some())
+        self.names
+            .find(scope, name)
+            .map(SymbolId)
+            .filter(|&id| self[id].kind.is_some())
     }
 
     pub(crate) fn name(&self, id: SymbolId) -> &[u8] {
@@ -105,20 +108,34 @@ impl Assembler<'_> {
 
     /// Gives a symbol its value. Giving it a second is an error, unless it is a variable.
     #[inline]
-    pub fn define(&mut self, id: SymbolId, kind: Kind, value: Value) {
+    pub fn define(&mut self, id: SymbolId, kind: SymbolKind, value: Value) {
         let page = match kind {
-            Kind::Label => self.layout.page_of_label(value.number),
-            _ => value.known().and_then(|address| self.layout.page_at(address)),
+            SymbolKind::Label => self.layout.page_of_label(value.number),
+            _ => value
+                .known()
+                .and_then(|address| self.layout.page_at(address)),
         };
-        let (symbol, value) = (&mut self.symbols[id], value.label_if(kind == Kind::Label));
+        let symbol = &mut self.symbols[id];
+        let value = value.label_if(kind == SymbolKind::Label);
         // In sjasmplus a variable may end as a constant or a label.
-        let may_change =
-            || kind == Kind::Variable || self.syntax.family == Family::Sjasmplus && !self.syntax.strict;
-        if symbol.kind.is_some_and(|old| old != Kind::Variable || !may_change()) {
+        let may_change = || {
+            kind == SymbolKind::Variable
+                || self.syntax.family == Family::Sjasmplus && !self.syntax.strict
+        };
+        if symbol
+            .kind
+            .is_some_and(|old| old != SymbolKind::Variable || !may_change())
+        {
             return self.defined_twice(id);
         }
         let page = page.map_or(0, |page| page + 1);
-        *symbol = Symbol { value, offset: self.site.offset, kind: Some(kind), is_used: symbol.is_used, page };
+        *symbol = Symbol {
+            value,
+            offset: self.site.offset,
+            kind: Some(kind),
+            is_used: symbol.is_used,
+            page,
+        };
         if value.node() != 0 {
             self.require(value);
         }
@@ -127,7 +144,7 @@ impl Assembler<'_> {
     /// Gives a symbol a new value, however it got the one it has.
     pub fn redefine(&mut self, id: SymbolId, value: Value) {
         self.symbols[id].kind = None;
-        self.define(id, Kind::Variable, value);
+        self.define(id, SymbolKind::Variable, value);
     }
 
     /// Whether a symbol is defined by now.
@@ -147,13 +164,22 @@ impl Assembler<'_> {
 
     #[cold]
     pub(crate) fn defined_twice(&mut self, id: SymbolId) {
-        let (name, first) = (self.symbols.name(id).to_vec(), self.symbols[id].offset);
+        let name = self.symbols.name(id).to_vec();
+        let first = self.symbols[id].offset;
         let problem = Diagnostic::error(format!("`{}` is defined twice", lossy(&name)));
         let problem = if first == self.site.offset {
             problem.help("this line is assembled more than once; make the label local")
         } else {
-            let first = self.place_of(Site { offset: first, context: 0 }, &name);
-            problem.also(first, "first defined here").help("give one of them another name")
+            let first = self.place_of(
+                Site {
+                    offset: first,
+                    context: 0,
+                },
+                &name,
+            );
+            problem
+                .also(first, "first defined here")
+                .help("give one of them another name")
         };
         self.report_on(&name, problem);
         if !self.problems.is_full() {

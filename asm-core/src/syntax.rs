@@ -1,6 +1,6 @@
 //! A dialect's comments, names, numbers and operators, as data.
 
-use tapesmith_program::Cpu;
+use tapesmith_machine::Cpu;
 
 use crate::Instruction;
 use crate::cursor::CharSet;
@@ -116,6 +116,10 @@ impl Syntax {
     /// A value as a signed number, which matters where arithmetic is 16 bits wide.
     #[inline]
     pub fn signed(&self, value: i32) -> i32 {
-        if self.mask == -1 { value } else { (value as i16).into() }
+        if self.mask == -1 {
+            value
+        } else {
+            (value as i16).into()
+        }
     }
 }

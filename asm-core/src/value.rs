@@ -37,13 +37,19 @@ impl Value {
 
     #[inline]
     pub(crate) fn label_if(self, is_label: bool) -> Value {
-        Value { number: self.number, node: self.node | if is_label { LABEL } else { 0 } }
+        Value {
+            number: self.number,
+            node: self.node | if is_label { LABEL } else { 0 },
+        }
     }
 
     /// This plus `offset`.
     #[inline]
     pub fn plus(self, offset: i32) -> Value {
-        Value { number: self.number.wrapping_add(offset), node: self.node }
+        Value {
+            number: self.number.wrapping_add(offset),
+            node: self.node,
+        }
     }
 }
 
@@ -182,8 +188,11 @@ impl Binary {
 impl Assembler<'_> {
     #[inline]
     pub(crate) fn node(&mut self, node: Node) -> Value {
-        self.nodes.push(node);
-        Value { number: 0, node: self.nodes.len() as u32 - 1 }
+        self.deferred.nodes.push(node);
+        Value {
+            number: 0,
+            node: self.deferred.nodes.len() as u32 - 1,
+        }
     }
 
     /// Applies an operator, now or at the end.
@@ -207,9 +216,8 @@ impl Assembler<'_> {
             _ => None,
         };
         match result {
-            Some(number) => {
-                Value::from(number).label_if(operator.keeps_label(left.is_label(), right.is_label()))
-            }
+            Some(number) => Value::from(number)
+                .label_if(operator.keeps_label(left.is_label(), right.is_label())),
             None => self.node(Node::Binary(operator, left, right)),
         }
     }

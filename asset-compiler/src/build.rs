@@ -1,15 +1,16 @@
 //! What a build gives.
 
-use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use tapesmith_link::Cost;
-use tapesmith_program::{Program, Target};
-use tapesmith_source::{Diagnostic, File, Files, Outputs, Result, Table};
+use tapesmith_machine::{RangeSet, Target};
+use tapesmith_program::Program;
+use tapesmith_source::{Diagnostic, File, Files, Outputs, Result};
 use tapesmith_tape::Tape;
 
-use crate::data::Data;
+use crate::Cost;
+use crate::assets::Data;
+use crate::manifest::{Blitter, Manifest};
 
 /// A built project, in memory.
 pub struct Build {
@@ -22,7 +23,7 @@ pub struct Build {
     /// The tape.
     pub tape: Tape,
     /// The manifest, for its `[[test]]` tables.
-    pub manifest: Table,
+    pub manifest: Arc<Manifest>,
     /// Every file and folder that was read.
     pub inputs: Vec<PathBuf>,
     /// What the user should know, though the build passed.
@@ -32,10 +33,11 @@ pub struct Build {
     /// Entries of the manifest that the program never names, and so were left out.
     pub unused: Vec<String>,
     /// The memory outside the banks that nothing uses.
-    pub free: Vec<Range<u32>>,
+    pub free: RangeSet,
     /// Each output's path and bytes, the tape first.
     pub outputs: Vec<(PathBuf, Vec<u8>)>,
     pub(crate) files: Arc<Files>,
+    /// The tables that a build script's module holds.
     pub(crate) data: Vec<Data>,
 }
 
@@ -56,6 +58,7 @@ pub struct Assets {
 
 /// What one sprite costs.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct SpriteReport {
     /// Its symbol.
     pub name: String,
@@ -66,7 +69,7 @@ pub struct SpriteReport {
     /// How many frames it has.
     pub frames: usize,
     /// The blitter that draws it.
-    pub blitter: &'static str,
+    pub blitter: Blitter,
     /// Whether the build chose that blitter.
     pub is_auto: bool,
     /// x moves in steps of this many pixels.

@@ -24,19 +24,24 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod assembler;
+mod assets;
 mod build;
+mod c;
 mod cargo;
-mod choose;
-mod code;
-mod data;
-mod names;
+mod codegen;
+mod link;
+pub mod loader;
+pub mod manifest;
 mod pipeline;
 mod project;
 mod report;
-mod sprites;
+pub mod runtime;
 
 pub use build::{Assets, Build, SpriteReport};
 pub use cargo::{Builder, Compiled, compile};
+pub use codegen::{Cost, Timing};
 pub use project::{MANIFEST, Project};
-pub use tapesmith_program::{Program, Target};
+pub use tapesmith_machine::Target;
+pub use tapesmith_program::Program;
 pub use tapesmith_source::{Diagnostic, Error, Result};

@@ -3,49 +3,93 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use tapesmith_program::{Line, Program, Region, RegionKind, Symbol, Target};
+use tapesmith_machine::{Address, PAGE_SIZE, Target};
+use tapesmith_program::header::Wait;
+use tapesmith_program::{Line, Program, Region, RegionKind, Symbol};
 
-use crate::memory::{Location, address_of, locate};
+use crate::Location;
 
 #[derive(Clone)]
 pub struct Names {
     pub target: Target,
     pub program: Arc<Program>,
-    /// The routine that waits for the next frame.
-    pub wait: Option<Location>,
+    /// The routines that wait, and how.
+    pub waits: Vec<(Location, Wait)>,
 }
 
 impl Names {
     pub fn new(target: Target, program: Option<Program>) -> Names {
         let program = Arc::new(program.unwrap_or(Program::new(target.cpu())));
-        let wait = program.symbol("frame_wait").map(|wait| locate(target, wait.value as u16, wait.bank));
-        Names { target, program, wait }
+        let mut names = Names {
+            target,
+            program,
+            waits: Vec::new(),
+        };
+        let declared = names.program.declared.iter();
+        names.waits = declared
+            .filter_map(|routine| Some((names.locate(routine.at), routine.header.waits?)))
+            .collect();
+        names
+    }
+
+    /// How the routine here waits, if it does.
+    pub fn wait_at(&self, location: Location) -> Option<Wait> {
+        self.waits
+            .iter()
+            .find(|(routine, _)| *routine == location)
+            .map(|&(_, wait)| wait)
+    }
+
+    /// The routines that do nothing but wait for the next frame.
+    pub fn frame_waits(&self) -> impl Iterator<Item = Location> {
+        self.waits
+            .iter()
+            .filter(|(_, wait)| *wait == Wait::Frame)
+            .map(|&(routine, _)| routine)
+    }
+
+    pub fn locate(&self, address: Address) -> Location {
+        // Bytes that start below the window run on into the bank that is there at reset, as
+        // locations do.
+        let is_paged = self
+            .target
+            .banks()
+            .is_some_and(|banks| banks.window.contains(&address.cpu.into()));
+        self.target.model().locate(Address {
+            bank: address.bank.filter(|_| is_paged),
+            ..address
+        }) as Location
+    }
+
+    /// The plainest address of a location. A further ROM is seen where the first is.
+    pub fn address_of(&self, location: Location) -> Address {
+        let in_rom =
+            Address::plain((self.target.platform().rom.start + location as u32 % PAGE_SIZE) as u16);
+        self.target
+            .model()
+            .address_of(location as u32)
+            .unwrap_or(in_rom)
     }
 
     /// The locations of `size` bytes at `address`.
-    pub fn span(&self, address: u16, bank: Option<u8>, size: usize) -> Range<Location> {
-        // Bytes that start below $C000 run on into the bank that is there at reset, as locations do.
-        let start = locate(self.target, address, bank.filter(|_| address >= 0xC000));
-        start..start + size.min(0x10000 - usize::from(address))
+    pub fn span(&self, address: Address, size: usize) -> Range<Location> {
+        let start = self.locate(address);
+        start..start + size.min(0x10000 - usize::from(address.cpu))
     }
 
     pub fn line_span(&self, line: &Line) -> Range<Location> {
-        self.span(line.address, line.bank, line.size as usize)
+        self.span(line.at(), line.size as usize)
     }
 
     pub fn region_span(&self, region: &Region) -> Range<Location> {
-        self.span(region.address, region.bank, region.size as usize)
+        self.span(region.at(), region.size as usize)
     }
 
     pub fn segment_spans(&self) -> impl Iterator<Item = Range<Location>> {
         self.program
             .segments
             .iter()
-            .map(|segment| self.span(segment.address, segment.bank, segment.bytes.len()))
-    }
-
-    pub fn locate(&self, symbol: &Symbol) -> Location {
-        self.span(symbol.value as u16, symbol.bank, 0).start
+            .map(|segment| self.span(segment.at(), segment.bytes.len()))
     }
 
     pub fn start(&self) -> Option<Location> {
@@ -54,13 +98,20 @@ impl Names {
 
     /// The statement that made this byte: an instruction, if overlays give a choice.
     pub fn line(&self, location: Location) -> Option<&Line> {
-        let lines = self.program.lines.iter().filter(|line| self.line_span(line).contains(&location));
+        let lines = self
+            .program
+            .lines
+            .iter()
+            .filter(|line| self.line_span(line).contains(&location));
         lines.min_by_key(|line| !line.is_code)
     }
 
     pub fn region(&self, location: Location) -> Option<&Region> {
-        let regions =
-            self.program.regions.iter().filter(|region| self.region_span(region).contains(&location));
+        let regions = self
+            .program
+            .regions
+            .iter()
+            .filter(|region| self.region_span(region).contains(&location));
         regions.min_by_key(|region| region.kind == RegionKind::Loader)
     }
 
@@ -69,30 +120,39 @@ impl Names {
             .symbols
             .iter()
             .filter(|symbol| symbol.is_label)
-            .map(|symbol| (self.locate(symbol), symbol))
+            .map(|symbol| (self.locate(symbol.at()), symbol))
     }
 
     pub fn is_rom(&self, location: Location) -> bool {
-        let (address, _) = address_of(location);
-        if self.target == Target::Oric { address >= 0xC000 } else { address < 0x4000 }
+        self.target
+            .platform()
+            .rom
+            .contains(&self.address_of(location).cpu.into())
     }
 
     /// Whether this is inside the bundled routines, at no label that a program could call.
     pub fn is_private(&self, location: Location) -> bool {
-        let is_public = |name: &str| !name.contains("__") && !name.contains(['.', '@']);
-        self.region(location).is_some_and(|region| region.kind == RegionKind::Runtime)
-            && !self.labels().any(|(at, label)| at == location && is_public(&label.name))
+        self.region(location)
+            .is_some_and(|region| region.kind == RegionKind::Runtime)
+            && !self
+                .labels()
+                .any(|(at, label)| at == location && !label.is_private)
     }
 
-    /// The nearest label at or before `location` in the same run of the program, and the distance from it.
+    /// The nearest label at or before `location` in the same run of the program, and the distance
+    /// from it.
     pub fn nearest_label(&self, location: Location) -> Option<(&str, usize)> {
-        let mut spans =
-            self.segment_spans().chain(self.region(location).map(|region| self.region_span(region)));
-        let first = spans.find(|span| span.contains(&location)).map_or(location, |span| span.start);
-        let is_public = |name: &str| !name.contains("__") && !name.starts_with("free_");
-        let candidates = self.labels().filter(|(at, _)| (first..=location).contains(at));
+        let mut spans = self
+            .segment_spans()
+            .chain(self.region(location).map(|region| self.region_span(region)));
+        let first = spans
+            .find(|span| span.contains(&location))
+            .map_or(location, |span| span.start);
+        let candidates = self
+            .labels()
+            .filter(|(at, _)| (first..=location).contains(at));
         let (at, symbol) = candidates.min_by_key(|(at, symbol)| {
-            (location - at, !is_public(&symbol.name), symbol.name.contains('.'))
+            (location - at, symbol.is_private, symbol.name.contains('.'))
         })?;
         Some((&symbol.name, location - at))
     }
@@ -108,11 +168,11 @@ impl Names {
 
     /// `$8003`, with its bank or `ROM` where that tells more.
     pub fn address(&self, location: Location) -> String {
-        let (address, bank) = address_of(location);
-        match bank {
-            Some(bank) => format!("${address:04X} in bank {bank}"),
-            None if self.is_rom(location) => format!("ROM ${address:04X}"),
-            None => format!("${address:04X}"),
+        let address = self.address_of(location);
+        if self.is_rom(location) {
+            format!("ROM {address}")
+        } else {
+            address.to_string()
         }
     }
 

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use crate::memory::Location;
+use crate::Location;
 
-/// The figures of one routine, in cycles. Time in HALT and in interrupt handlers is never a routine's.
+/// The figures of one routine, in cycles. Time in HALT and in interrupt handlers is never a
+/// routine's.
 #[derive(Clone, Debug, Default)]
 pub struct Routine {
     /// Its label, or else its address.
@@ -26,9 +27,10 @@ pub struct Routine {
     pub in_worst_work: u64,
 }
 
-/// The work from one wait for a frame to the next, interrupt handlers included. A wait is a call of `frame_wait`,
-/// or a HALT.
+/// The work from one wait for a frame to the next, interrupt handlers included. A wait is a call of
+/// `frame_wait`, or a HALT.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct FrameWork {
     /// How many such stretches ended.
     pub count: u64,
@@ -64,7 +66,10 @@ impl Profile {
 
     /// A line for each chain of calls, as `outer;inner cycles`: what flame graph tools read.
     pub fn folded(&self) -> String {
-        self.stacks.iter().map(|(chain, cycles)| format!("{chain} {cycles}\n")).collect()
+        self.stacks
+            .iter()
+            .map(|(chain, cycles)| format!("{chain} {cycles}\n"))
+            .collect()
     }
 }
 
@@ -78,27 +83,55 @@ pub fn thousands(number: u64) -> String {
 
 impl fmt::Display for Profile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let percent = |part: u64, whole: u64| format!("{:.1}%", 100.0 * part as f64 / whole.max(1) as f64);
+        let percent =
+            |part: u64, whole: u64| format!("{:.1}%", 100.0 * part as f64 / whole.max(1) as f64);
         let mut rows = vec![
-            ["routine", "calls", "own", "total", "contention", "of a frame", "worst call", "worst frame"]
-                .map(String::from),
-        ];
-        rows.extend(self.routines.iter().filter(|routine| routine.total > 0).map(|routine| {
-            let Routine { calls, own, total, contention, worst_call, worst_frame, .. } = *routine;
-            let [calls, own, sum, contention, worst_call, worst_frame] =
-                [calls, own, total, contention, worst_call, worst_frame].map(thousands);
             [
-                routine.name.clone(),
-                calls,
-                own,
-                sum,
-                contention,
-                percent(total, self.cycles),
-                worst_call,
-                worst_frame,
+                "routine",
+                "calls",
+                "own",
+                "total",
+                "contention",
+                "of a frame",
+                "worst call",
+                "worst frame",
             ]
-        }));
-        let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+            .map(String::from),
+        ];
+        rows.extend(
+            self.routines
+                .iter()
+                .filter(|routine| routine.total > 0)
+                .map(|routine| {
+                    let Routine {
+                        calls,
+                        own,
+                        total,
+                        contention,
+                        worst_call,
+                        worst_frame,
+                        ..
+                    } = *routine;
+                    let [calls, own, sum, contention, worst_call, worst_frame] =
+                        [calls, own, total, contention, worst_call, worst_frame].map(thousands);
+                    [
+                        routine.name.clone(),
+                        calls,
+                        own,
+                        sum,
+                        contention,
+                        percent(total, self.cycles),
+                        worst_call,
+                        worst_frame,
+                    ]
+                }),
+        );
+        let width = |column: usize| {
+            rows.iter()
+                .map(|row| row[column].chars().count())
+                .max()
+                .unwrap_or(0)
+        };
         let widths: [usize; 8] = std::array::from_fn(width);
         for row in &rows {
             write!(f, "{:<1$}", row[0], widths[0])?;
@@ -115,10 +148,19 @@ impl fmt::Display for Profile {
         )?;
         if let Some(work) = self.work.filter(|work| work.count > 0) {
             let share = |cycles| {
-                format!("{} ({} of a frame)", thousands(cycles), percent(cycles, self.frame_cycles.into()))
+                format!(
+                    "{} ({} of a frame)",
+                    thousands(cycles),
+                    percent(cycles, self.frame_cycles.into())
+                )
             };
-            let (mean, worst) = (share(work.total / work.count), share(work.worst));
-            write!(f, "\nwork between waits: mean {mean}, worst {worst} in frame {}", work.worst_at)?;
+            let mean = share(work.total / work.count);
+            let worst = share(work.worst);
+            write!(
+                f,
+                "\nwork between waits: mean {mean}, worst {worst} in frame {}",
+                work.worst_at
+            )?;
         }
         Ok(())
     }

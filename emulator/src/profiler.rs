@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::calls::Clock;
-use crate::memory::Location;
+use tapesmith_emulator_core::{CallObserver, Clock};
+use tapesmith_program::header::Wait;
+
+use crate::Location;
 use crate::names::Names;
 use crate::{FrameWork, Profile, Routine};
 
@@ -33,7 +35,7 @@ struct Totals {
     added: Option<usize>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Profiler {
     nodes: Vec<Node>,
     handlers: Vec<(Location, usize)>,
@@ -45,10 +47,6 @@ pub struct Profiler {
     start: u64,
     charged: Clock,
     frame: u64,
-    wait: Option<Location>,
-    /// The Spectrum's sprite list, each call of which starts a frame, and its loop that waits for the beam.
-    sweep: Option<Location>,
-    beam_wait: Option<Location>,
     /// Cycles in HALT or in the wait routine.
     idle: u64,
     /// The work done since the last wait began, once there has been one.
@@ -57,38 +55,49 @@ pub struct Profiler {
     /// The nodes that have worked since that wait, and what each did in the worst stretch of work.
     working: Vec<usize>,
     worst_work: Vec<(usize, u64)>,
-    names: Option<Names>,
+    names: Names,
 }
 
 impl Profiler {
     /// `root` names the code outside any call.
     pub fn new(clock: Clock, frame: u64, root: Location, names: &Names) -> Profiler {
-        let [sweep, beam_wait] = ["sprite_list_update", "sprite_list_update.wait"]
-            .map(|name| names.program.symbol(name).map(|symbol| names.locate(symbol)));
-        let (wait, names) = (names.wait, Some(names.clone()));
         let mut profiler = Profiler {
+            nodes: Vec::new(),
+            handlers: Vec::new(),
+            routines: Vec::new(),
+            numbers: HashMap::new(),
+            touched: Vec::new(),
+            current: 0,
             start: clock.now,
             charged: clock,
             frame,
-            wait,
-            sweep,
-            beam_wait,
-            names,
-            ..Profiler::default()
+            idle: 0,
+            since_wait: None,
+            work: FrameWork::default(),
+            working: Vec::new(),
+            worst_work: Vec::new(),
+            names: names.clone(),
         };
         profiler.add_node(root, None);
         profiler
     }
 
     fn add_node(&mut self, location: Location, parent: Option<usize>) -> usize {
-        let routine = *self.numbers.entry(location).or_insert_with(|| {
-            self.routines
-                .push(Totals { figures: Routine { location, ..Routine::default() }, ..Totals::default() });
-            self.routines.len() - 1
-        });
-        let waits = [self.wait, self.beam_wait].contains(&Some(location))
+        let routine = *self.numbers.entry(location).or_insert(self.routines.len());
+        if routine == self.routines.len() {
+            self.routines.push(Totals {
+                figures: Routine {
+                    location,
+                    ..Routine::default()
+                },
+                ..Totals::default()
+            });
+        }
+        let wait = self.names.wait_at(location);
+        let waits = matches!(wait, Some(Wait::Frame | Wait::Beam))
             || parent.is_some_and(|parent| self.nodes[parent].waits);
-        let sweeps = self.sweep == Some(location) || parent.is_some_and(|parent| self.nodes[parent].sweeps);
+        let sweeps =
+            wait == Some(Wait::Sweep) || parent.is_some_and(|parent| self.nodes[parent].sweeps);
         self.nodes.push(Node {
             routine,
             parent,
@@ -110,7 +119,8 @@ impl Profiler {
             self.touched.push(self.current);
         }
         node.own_this_frame += cycles;
-        self.routines[node.routine].figures.contention += clock.contention - self.charged.contention;
+        self.routines[node.routine].figures.contention +=
+            clock.contention - self.charged.contention;
         self.idle += halted + if node.waits { cycles } else { 0 };
         if let (Some(work), false) = (&mut self.since_wait, node.waits) {
             *work += cycles;
@@ -122,60 +132,16 @@ impl Profiler {
         self.charged = clock;
     }
 
-    /// Moves into a call that is already in progress, and gives its node.
-    pub fn resume(&mut self, clock: Clock, target: Location, interrupt: bool) -> usize {
-        self.charge(clock);
-        let parent = (!interrupt).then_some(self.current);
-        let known = parent.map_or(&self.handlers, |parent| &self.nodes[parent].children);
-        if let Some(&(_, node)) = known.iter().find(|&&(location, _)| location == target) {
-            self.current = node;
-        } else if self.nodes.len() < MAX_NODES {
-            // The inner parts of a bundled routine or of one in ROM count as that routine.
-            let caller = self.routines[self.nodes[self.current].routine].figures.location;
-            let is_inner =
-                |names: &Names| names.is_private(target) || names.is_rom(target) && names.is_rom(caller);
-            if interrupt || self.beam_wait == Some(target) || !self.names.as_ref().is_some_and(is_inner) {
-                self.current = self.add_node(target, parent);
-            }
-            let known = parent.map_or(&mut self.handlers, |parent| &mut self.nodes[parent].children);
-            known.push((target, self.current));
-        }
-        self.current
-    }
-
-    /// Moves into a new call, and gives its node.
-    #[inline(never)]
-    pub fn enter(&mut self, clock: Clock, target: Location, interrupt: bool) -> usize {
-        let (caller, node) = (self.current, self.resume(clock, target, interrupt));
-        self.routines[self.nodes[node].routine].figures.calls += u64::from(node != caller || interrupt);
-        if [self.wait, self.sweep].contains(&Some(target)) {
-            self.begin_wait();
-        }
-        node
-    }
-
-    /// Ends the call of `node`, which took `cycles`, and goes on in `outer`.
-    #[inline(never)]
-    pub fn leave(&mut self, clock: Clock, node: usize, cycles: u64, outer: usize) {
-        self.charge(clock);
-        let figures = &mut self.routines[self.nodes[node].routine].figures;
-        figures.worst_call = figures.worst_call.max(cycles);
-        self.current = outer;
-    }
-
-    pub fn halt(&mut self, clock: Clock) {
-        self.charge(clock);
-        if !self.nodes[self.current].waits && !self.nodes[self.current].sweeps {
-            self.begin_wait();
-        }
-    }
-
     fn note_worst_work(&mut self) -> Option<u64> {
         let cycles = self.since_wait?;
         if cycles > self.work.worst {
-            (self.work.worst, self.work.worst_at) = (cycles, self.frame);
-            self.worst_work =
-                self.working.iter().map(|&node| (node, self.nodes[node].own_since_wait)).collect();
+            self.work.worst = cycles;
+            self.work.worst_at = self.frame;
+            self.worst_work = self
+                .working
+                .iter()
+                .map(|&node| (node, self.nodes[node].own_since_wait))
+                .collect();
         }
         Some(cycles)
     }
@@ -191,7 +157,114 @@ impl Profiler {
         }
     }
 
-    pub fn end_frame(&mut self, clock: Clock) {
+    /// Goes on with the frame's work that `earlier` was measuring.
+    pub fn carry_work_from(&mut self, mut earlier: Profiler, clock: Clock) {
+        earlier.charge(clock);
+        self.since_wait = earlier.since_wait;
+    }
+
+    pub fn finish(mut self, clock: Clock, frame_cycles: u32, names: &Names) -> Profile {
+        self.charge(clock);
+        let waited = self.note_worst_work().is_some();
+        self.end_frame(clock);
+        let mut routines: Vec<Routine> = (self.routines.iter())
+            .map(|totals| Routine {
+                name: names.label(totals.figures.location),
+                ..totals.figures.clone()
+            })
+            .collect();
+        for &(location, node) in &self.handlers {
+            if names
+                .nearest_label(location)
+                .is_none_or(|(_, distance)| distance > 0)
+            {
+                routines[self.nodes[node].routine].name =
+                    format!("interrupt at {}", names.address(location));
+            }
+        }
+        let mut stacks: Vec<(String, u64)> = (0..self.nodes.len())
+            .filter(|&node| self.nodes[node].own > 0)
+            .map(|node| {
+                let chain = std::iter::successors(Some(node), |&node| self.nodes[node].parent);
+                let mut chain: Vec<_> = chain
+                    .map(|node| &routines[self.nodes[node].routine].name[..])
+                    .collect();
+                chain.reverse();
+                (chain.join(";"), self.nodes[node].own)
+            })
+            .collect();
+        stacks.sort();
+        for &(node, cycles) in &self.worst_work {
+            let chain = std::iter::successors(Some(node), |&node| self.nodes[node].parent);
+            let chain: BTreeSet<usize> = chain.map(|node| self.nodes[node].routine).collect();
+            for routine in chain {
+                routines[routine].in_worst_work += cycles;
+            }
+        }
+        routines.sort_by_key(|routine| std::cmp::Reverse((routine.total, routine.own)));
+        let work = waited.then_some(self.work);
+        Profile {
+            cycles: clock.now - self.start,
+            idle: self.idle,
+            frame_cycles,
+            routines,
+            work,
+            stacks,
+        }
+    }
+}
+
+impl CallObserver for Profiler {
+    fn resume(&mut self, clock: Clock, target: Location, interrupt: bool) -> usize {
+        self.charge(clock);
+        let parent = (!interrupt).then_some(self.current);
+        let known = parent.map_or(&self.handlers, |parent| &self.nodes[parent].children);
+        if let Some(&(_, node)) = known.iter().find(|&&(location, _)| location == target) {
+            self.current = node;
+        } else if self.nodes.len() < MAX_NODES {
+            // The inner parts of a bundled routine or of one in ROM count as that routine.
+            let caller = self.routines[self.nodes[self.current].routine]
+                .figures
+                .location;
+            let names = &self.names;
+            let is_inner = names.is_private(target) || names.is_rom(target) && names.is_rom(caller);
+            if interrupt || names.wait_at(target).is_some() || !is_inner {
+                self.current = self.add_node(target, parent);
+            }
+            let known = parent.map_or(&mut self.handlers, |parent| {
+                &mut self.nodes[parent].children
+            });
+            known.push((target, self.current));
+        }
+        self.current
+    }
+
+    fn enter(&mut self, clock: Clock, target: Location, interrupt: bool) -> usize {
+        let caller = self.current;
+        let node = self.resume(clock, target, interrupt);
+        self.routines[self.nodes[node].routine].figures.calls +=
+            u64::from(node != caller || interrupt);
+        if matches!(self.names.wait_at(target), Some(Wait::Frame | Wait::Sweep)) {
+            self.begin_wait();
+        }
+        node
+    }
+
+    fn leave(&mut self, clock: Clock, node: usize, cycles: u64, outer: usize) {
+        self.charge(clock);
+        let figures = &mut self.routines[self.nodes[node].routine].figures;
+        figures.worst_call = figures.worst_call.max(cycles);
+        self.current = outer;
+    }
+
+    fn halt(&mut self, clock: Clock) {
+        self.charge(clock);
+        if !self.nodes[self.current].waits && !self.nodes[self.current].sweeps {
+            self.begin_wait();
+        }
+    }
+
+    fn end_frame(&mut self, clock: Clock) {
         self.charge(clock);
         let mut ran = Vec::new();
         for index in std::mem::take(&mut self.touched) {
@@ -211,50 +284,21 @@ impl Profiler {
             }
         }
         for routine in ran {
-            let Totals { figures, this_frame, added, .. } = &mut self.routines[routine];
+            let Totals {
+                figures,
+                this_frame,
+                added,
+                ..
+            } = &mut self.routines[routine];
             figures.total += *this_frame;
             figures.worst_frame = figures.worst_frame.max(*this_frame);
-            (*this_frame, *added) = (0, None);
+            *this_frame = 0;
+            *added = None;
         }
         self.frame += 1;
     }
 
-    /// Goes on with the frame's work that `earlier` was measuring.
-    pub fn carry_work_from(&mut self, mut earlier: Profiler, clock: Clock) {
-        earlier.charge(clock);
-        self.since_wait = earlier.since_wait;
-    }
-
-    pub fn finish(mut self, clock: Clock, frame_cycles: u32, names: &Names) -> Profile {
-        self.charge(clock);
-        let waited = self.note_worst_work().is_some();
-        self.end_frame(clock);
-        let mut routines: Vec<Routine> = (self.routines.iter())
-            .map(|totals| Routine { name: names.label(totals.figures.location), ..totals.figures.clone() })
-            .collect();
-        for &(location, node) in &self.handlers {
-            if names.nearest_label(location).is_none_or(|(_, distance)| distance > 0) {
-                routines[self.nodes[node].routine].name = format!("interrupt at {}", names.address(location));
-            }
-        }
-        let mut stacks: Vec<(String, u64)> = (0..self.nodes.len())
-            .filter(|&node| self.nodes[node].own > 0)
-            .map(|node| {
-                let chain = std::iter::successors(Some(node), |&node| self.nodes[node].parent);
-                let mut chain: Vec<_> =
-                    chain.map(|node| &routines[self.nodes[node].routine].name[..]).collect();
-                chain.reverse();
-                (chain.join(";"), self.nodes[node].own)
-            })
-            .collect();
-        stacks.sort();
-        for &(node, cycles) in &self.worst_work {
-            let chain = std::iter::successors(Some(node), |&node| self.nodes[node].parent);
-            let chain: BTreeSet<usize> = chain.map(|node| self.nodes[node].routine).collect();
-            chain.into_iter().for_each(|routine| routines[routine].in_worst_work += cycles);
-        }
-        routines.sort_by_key(|routine| std::cmp::Reverse((routine.total, routine.own)));
-        let work = waited.then_some(self.work);
-        Profile { cycles: clock.now - self.start, idle: self.idle, frame_cycles, routines, work, stacks }
+    fn duplicate(&self) -> Box<dyn CallObserver> {
+        Box::new(self.clone())
     }
 }

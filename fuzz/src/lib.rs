@@ -33,16 +33,24 @@ macro_rules! target {
 pub fn choose(mut parsers: Vec<Parser>) -> Parser {
     let names: Vec<_> = parsers.iter().map(|parser| parser.name).collect();
     let wanted = env::var("PARSER").unwrap_or_default();
-    match names.iter().position(|&name| name == wanted || names.len() == 1) {
+    match names
+        .iter()
+        .position(|&name| name == wanted || names.len() == 1)
+    {
         Some(index) if cfg!(fuzzing) => parsers.swap_remove(index),
-        _ => panic!("run this with `cargo fuzz`, and with PARSER set to one of: {}", names.join(" ")),
+        _ => panic!(
+            "run this with `cargo fuzz`, and with PARSER set to one of: {}",
+            names.join(" ")
+        ),
     }
 }
 
 impl Parser {
     /// Writes the seeds, if its corpus is empty.
     pub fn sow(&self) {
-        let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus").join(self.name);
+        let corpus = Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("corpus")
+            .join(self.name);
         fs::create_dir_all(&corpus).unwrap();
         if fs::read_dir(&corpus).unwrap().next().is_none() {
             for (index, seed) in (self.seeds)().iter().enumerate() {
@@ -61,18 +69,24 @@ impl Parser {
 
 /// Renders warnings as the command would.
 pub fn show(warnings: &[Diagnostic]) {
-    warnings.iter().for_each(|warning| drop(Error::from(warning.clone()).to_string()));
+    for warning in warnings.iter() {
+        drop(Error::from(warning.clone()).to_string());
+    }
 }
 
 /// The path of a file that is held in memory.
 pub fn path(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("in-memory").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("in-memory")
+        .join(name)
 }
 
 /// Files in memory, by name.
 pub fn files(contents: &[(&str, &[u8])]) -> Files {
-    let files = Files::new();
-    contents.iter().for_each(|&(name, bytes)| drop(files.insert(path(name), bytes)));
+    let files = Files::in_memory();
+    for &(name, bytes) in contents {
+        files.insert(path(name), bytes);
+    }
     files
 }
 
@@ -80,12 +94,22 @@ pub fn files(contents: &[(&str, &[u8])]) -> Files {
 pub fn ours(folders: &[&str], endings: &[&str]) -> Vec<Vec<u8>> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let walk = |folder| {
-        let entries = walkdir::WalkDir::new(root.join(folder)).sort_by_file_name().into_iter();
-        entries.filter_entry(|entry| !["build", "target"].iter().any(|name| entry.file_name() == *name))
+        let entries = walkdir::WalkDir::new(root.join(folder))
+            .sort_by_file_name()
+            .into_iter();
+        entries.filter_entry(|entry| {
+            !["build", "target"]
+                .iter()
+                .any(|name| entry.file_name() == *name)
+        })
     };
     let entries = folders.iter().flat_map(walk).flatten();
     entries
-        .filter(|entry| endings.iter().any(|ending| entry.file_name().to_string_lossy().ends_with(ending)))
+        .filter(|entry| {
+            endings
+                .iter()
+                .any(|ending| entry.file_name().to_string_lossy().ends_with(ending))
+        })
         .map(|entry| fs::read(entry.path()).unwrap())
         .collect()
 }

@@ -1,7 +1,8 @@
 //! An assembled program: its bytes in banked memory, its symbols, and where each byte came from.
 //!
 //! ```
-//! use tapesmith_program::{Cpu, Program};
+//! use tapesmith_machine::Cpu;
+//! use tapesmith_program::Program;
 //!
 //! let program = Program::from_bytes(Cpu::Z80, 0x8000, vec![0xF3, 0x76])?;
 //! assert_eq!(program.start(), Some(0x8000));
@@ -11,13 +12,12 @@
 
 #[cfg(feature = "elf")]
 mod elf;
+pub mod header;
 mod hex;
 mod linked;
 mod program;
-mod target;
 
 #[cfg(feature = "elf")]
 pub use elf::{read_elf, write_elf};
 pub use hex::{read_hex, write_hex};
-pub use program::{Action, Line, Program, Reference, Region, RegionKind, Segment, SpriteRoutine, Symbol};
-pub use target::{Cpu, Target};
+pub use program::{Line, Pages, Program, Reference, Region, RegionKind, Segment, Symbol};

@@ -2,26 +2,38 @@
 
 use tapesmith_source::{Diagnostic, Result};
 
-use crate::{Cpu, Segment};
+use tapesmith_machine::{Bank, Cpu, Target, spectrum};
+
+use crate::Segment;
 
 impl Segment {
-    /// Bytes at a load address from a linker. $3C000 is $C000 in bank 3, as SDCC and z88dk number them.
+    /// Bytes at a load address from a linker. $3C000 is $C000 in bank 3, as SDCC and z88dk number
+    /// them.
     pub(crate) fn at_load_address(cpu: Cpu, address: u64, bytes: Vec<u8>) -> Result<Segment> {
-        match (cpu, address >> 16, address & 0xFFFF) {
-            (_, 0, _) => Segment::new(address, bytes),
-            (Cpu::Z80, bank @ 1..=7, low @ 0xC000..) => {
-                Ok(Segment { bank: Some(bank as u8), ..Segment::new(low, bytes)? })
-            }
-            _ => {
-                Err(Diagnostic::error(format!("the load address ${address:X} is outside the {cpu}'s memory"))
-                    .help("link it under $10000 or, for bank N of a 128K Spectrum, at $NC000-$NFFFF")
-                    .into())
-            }
+        if address <= 0xFFFF {
+            return Segment::new(address, bytes);
         }
+        let bank = address >> 16;
+        let low = (address & 0xFFFF) as u32;
+        let banks = Target::smallest(cpu, true).banks();
+        if banks.is_some_and(|banks| bank < banks.count.into() && banks.window.contains(&low)) {
+            return Ok(Segment {
+                bank: Some(bank as Bank),
+                ..Segment::new(low.into(), bytes)?
+            });
+        }
+        Err(Diagnostic::error(format!(
+            "the load address ${address:X} is outside the {cpu}'s memory"
+        ))
+        .help("link it under $10000 or, for bank N of a 128K Spectrum, at $NC000-$NFFFF")
+        .into())
     }
 
     pub(crate) fn load_address(&self) -> u32 {
-        let bank = self.bank.filter(|_| self.address >= 0xC000).unwrap_or(0);
+        let bank = self
+            .bank
+            .filter(|_| spectrum::BANKS.window.contains(&self.address.into()))
+            .unwrap_or(0);
         u32::from(bank) << 16 | u32::from(self.address)
     }
 }
@@ -33,7 +45,9 @@ pub(crate) fn join(mut segments: Vec<Segment>) -> Result<Vec<Segment>> {
     let mut joined: Vec<Segment> = Vec::new();
     for segment in segments {
         match joined.last_mut().filter(|last| last.bank == segment.bank) {
-            Some(last) if last.range().end == segment.range().start => last.bytes.extend(segment.bytes),
+            Some(last) if last.range().end == segment.range().start => {
+                last.bytes.extend(segment.bytes)
+            }
             Some(last) if last.range().end > segment.range().start => {
                 let message = format!(
                     "the bytes at ${:04X} and those from ${:04X} overlap",

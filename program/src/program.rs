@@ -4,10 +4,13 @@ use std::ops::Range;
 
 use tapesmith_source::{Diagnostic, Place, Result, parse_number};
 
-use crate::Cpu;
+use tapesmith_machine::{Address, Bank, Banks, Cpu, PAGE_SIZE, spectrum};
+
+use crate::header::Declared;
 
 /// What an assembler or the linker makes, and what tapes and the test bench are made from.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Program {
     /// What it runs on.
     pub cpu: Cpu,
@@ -24,8 +27,21 @@ pub struct Program {
     /// What each range of memory is for. An assembler lists only space that holds no bytes, as
     /// [`RegionKind::Variables`]; the linker lists everything.
     pub regions: Vec<Region>,
-    /// The bundled sprite routines that were linked in, so that a test bench can check calls to them.
-    pub sprite_routines: Vec<SpriteRoutine>,
+    /// The runtime's routines and variables that were linked in, with their headers.
+    pub declared: Vec<Declared>,
+    /// The pages that its banks count, if the source chose a device that has more than are in view.
+    pub pages: Option<Pages>,
+}
+
+/// The paged memory that a program was assembled for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pages {
+    /// The bytes of a page, and of each slot that the CPU sees one in.
+    pub size: u32,
+    /// How many pages there are.
+    pub count: Bank,
+    /// The page that each slot starts with.
+    pub slots: Vec<Bank>,
 }
 
 /// Bytes that load at one address. They end at or before $10000.
@@ -33,23 +49,26 @@ pub struct Program {
 pub struct Segment {
     /// Where the CPU sees the first.
     pub address: u16,
-    /// The 128K RAM bank that they lie in, if one was chosen.
-    pub bank: Option<u8>,
+    /// The bank, or page, that they lie in, if one was chosen.
+    pub bank: Option<Bank>,
     /// The contents.
     pub bytes: Vec<u8>,
 }
 
 /// A name and its value.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Symbol {
     /// In full, such as `module.label.local`.
     pub name: String,
     /// An address or a constant.
     pub value: i32,
     /// The bank of a label.
-    pub bank: Option<u8>,
+    pub bank: Option<Bank>,
     /// Whether it marks an address in the program, as against a constant.
     pub is_label: bool,
+    /// Whether it is one of the runtime's that programs cannot use.
+    pub is_private: bool,
     /// Where it is defined.
     pub place: Option<Place>,
 }
@@ -60,7 +79,7 @@ pub struct Line {
     /// Where they run.
     pub address: u16,
     /// Their bank, if one was chosen.
-    pub bank: Option<u8>,
+    pub bank: Option<Bank>,
     /// How many there are.
     pub size: u32,
     /// An instruction, as against data or space.
@@ -89,7 +108,7 @@ pub struct Region {
     /// Its first byte.
     pub address: u16,
     /// Its bank, if one was chosen.
-    pub bank: Option<u8>,
+    pub bank: Option<Bank>,
     /// Its length.
     pub size: u32,
     /// Its use.
@@ -98,6 +117,7 @@ pub struct Region {
 
 /// The use of a [`Region`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum RegionKind {
     /// The user's own bytes.
     Program,
@@ -107,52 +127,16 @@ pub enum RegionKind {
     Reserved,
     /// Routines and their private tables, placed by the build. Only they may write here.
     Runtime,
-    /// Sprite tables and data entries, placed by the build.
+    /// Tables that the build made from art.
     Data,
+    /// A file that the build placed as it is. It may hold code, such as a music player.
+    File,
     /// The runtime's space, which nothing loads, such as the background copy.
     Buffer,
     /// The stack as the loader leaves it.
     Stack,
     /// What the loader needs until the program starts.
     Loader,
-}
-
-/// One entry point of a sprite, such as `ball_draw_clipped`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SpriteRoutine {
-    /// Its symbol.
-    pub name: String,
-    /// The sprite's name.
-    pub sprite: String,
-    /// Where it starts.
-    pub address: u16,
-    /// Its bank, if one was chosen.
-    pub bank: Option<u8>,
-    /// What it does.
-    pub action: Action,
-    /// Whether it takes signed positions that may be off screen.
-    pub clipped: bool,
-    /// How many frames the sprite has.
-    pub frames: usize,
-    /// A frame's width in pixels.
-    pub width: usize,
-    /// A frame's height in pixels.
-    pub height: usize,
-    /// x is rounded down to a multiple of this.
-    pub step: u8,
-    /// Whether it is drawn on the Oric's split line, so that x is 6 or more and y is made odd.
-    pub split_line: bool,
-}
-
-/// What a [`SpriteRoutine`] does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Action {
-    /// Draws to the screen, in any mode.
-    Draw,
-    /// Puts the background back.
-    Erase,
-    /// Draws to the screen and the background.
-    Stamp,
 }
 
 impl Program {
@@ -166,21 +150,39 @@ impl Program {
             lines: Vec::new(),
             references: Vec::new(),
             regions: Vec::new(),
-            sprite_routines: Vec::new(),
+            declared: Vec::new(),
+            pages: None,
         }
     }
 
     /// A bare binary that loads at `origin`.
     pub fn from_bytes(cpu: Cpu, origin: u16, bytes: Vec<u8>) -> Result<Program> {
-        Ok(Program { segments: vec![Segment::new(origin.into(), bytes)?], ..Program::new(cpu) })
+        Ok(Program {
+            segments: vec![Segment::new(origin.into(), bytes)?],
+            ..Program::new(cpu)
+        })
     }
 
     /// Where it starts: at `entry`, else at the label `start`, else at its first byte.
     pub fn start(&self) -> Option<u16> {
-        let label = || self.symbol("start").filter(|start| start.is_label).map(|start| start.value as u16);
-        let first_byte =
-            || self.segments.iter().find(|segment| !segment.bytes.is_empty()).map(|segment| segment.address);
+        let label = || {
+            self.symbol("start")
+                .filter(|start| start.is_label)
+                .map(|start| start.value as u16)
+        };
+        let first_byte = || {
+            self.segments
+                .iter()
+                .find(|segment| !segment.bytes.is_empty())
+                .map(|segment| segment.address)
+        };
         self.entry.or_else(label).or_else(first_byte)
+    }
+
+    /// Whether any of it lies in a chosen bank.
+    pub fn has_banks(&self) -> bool {
+        self.segments.iter().any(|segment| segment.bank.is_some())
+            || self.lines.iter().any(|line| line.bank.is_some())
     }
 
     /// The symbol of this name.
@@ -190,13 +192,18 @@ impl Program {
 
     /// The address that a user means by an entry: a number, or a symbol.
     pub fn entry_at(&self, text: &str) -> Result<u16> {
-        let value = parse_number(text).or_else(|| self.symbol(text).map(|symbol| symbol.value.into()));
-        value.and_then(|value| value.try_into().ok()).ok_or_else(|| {
-            Diagnostic::error(format!("the entry `{text}` is neither an address nor a label of the program"))
+        let value =
+            parse_number(text).or_else(|| self.symbol(text).map(|symbol| symbol.value.into()));
+        value
+            .and_then(|value| value.try_into().ok())
+            .ok_or_else(|| {
+                Diagnostic::error(format!(
+                    "the entry `{text}` is neither an address nor a label of the program"
+                ))
                 .help("write an address as 32768, 0x8000 or '$8000'")
                 .suggest(text, self.symbols.iter().map(|symbol| symbol.name.as_str()))
                 .into()
-        })
+            })
     }
 }
 
@@ -205,7 +212,11 @@ impl Segment {
     pub fn new(address: u64, bytes: Vec<u8>) -> Result<Segment> {
         let end = address.saturating_add(bytes.len() as u64);
         match u16::try_from(address) {
-            Ok(address) if end <= 0x10000 => Ok(Segment { address, bank: None, bytes }),
+            Ok(address) if end <= 0x10000 => Ok(Segment {
+                address,
+                bank: None,
+                bytes,
+            }),
             _ => Err(Diagnostic::error(format!(
                 "{} bytes at ${address:04X} run {} bytes past the end of memory",
                 bytes.len(),
@@ -216,13 +227,131 @@ impl Segment {
         }
     }
 
+    /// Its first byte.
+    pub fn at(&self) -> Address {
+        Address {
+            bank: self.bank,
+            cpu: self.address,
+        }
+    }
+
     /// The addresses that it covers.
     pub fn range(&self) -> Range<u32> {
         self.address.into()..u32::from(self.address) + self.bytes.len() as u32
     }
 }
 
+impl Pages {
+    /// The 128K Spectrum's. Assemblers and debuggers have no page for its ROM, and show the last
+    /// bank there.
+    pub fn spectrum() -> Pages {
+        let Banks { count, slots, .. } = spectrum::BANKS;
+        Pages {
+            size: PAGE_SIZE,
+            count,
+            slots: slots.map(|bank| bank.unwrap_or(count - 1)).into(),
+        }
+    }
+
+    /// Four pages that are always in view.
+    pub fn flat() -> Pages {
+        Pages {
+            size: PAGE_SIZE,
+            count: 4,
+            slots: (0..4).collect(),
+        }
+    }
+
+    /// The page that holds `address`.
+    pub fn page_of(&self, address: Address) -> Bank {
+        address
+            .bank
+            .unwrap_or(self.slots[(u32::from(address.cpu) / self.size) as usize])
+    }
+}
+
+impl Symbol {
+    /// The same, defined at `place`.
+    pub fn written_at(self, place: Option<Place>) -> Symbol {
+        Symbol { place, ..self }
+    }
+
+    /// A label.
+    pub fn label(name: impl Into<String>, at: Address) -> Symbol {
+        Symbol {
+            bank: at.bank,
+            is_label: true,
+            ..Symbol::constant(name, at.cpu.into())
+        }
+    }
+
+    /// A constant.
+    pub fn constant(name: impl Into<String>, value: i32) -> Symbol {
+        Symbol {
+            name: name.into(),
+            value,
+            bank: None,
+            is_label: false,
+            is_private: false,
+            place: None,
+        }
+    }
+
+    /// Its value as an address.
+    pub fn at(&self) -> Address {
+        Address {
+            bank: self.bank,
+            cpu: self.value as u16,
+        }
+    }
+}
+
+impl Line {
+    /// Its first byte.
+    pub fn at(&self) -> Address {
+        Address {
+            bank: self.bank,
+            cpu: self.address,
+        }
+    }
+}
+
+impl RegionKind {
+    /// What a memory map calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            RegionKind::Program => "program",
+            RegionKind::Variables => "variables",
+            RegionKind::Reserved => "reserved",
+            RegionKind::Runtime => "runtime",
+            RegionKind::Data | RegionKind::File => "data",
+            RegionKind::Buffer => "buffer",
+            RegionKind::Stack => "stack",
+            RegionKind::Loader => "loader",
+        }
+    }
+}
+
 impl Region {
+    /// Some memory in no chosen bank.
+    pub fn new(name: &str, range: Range<u32>, kind: RegionKind) -> Region {
+        Region {
+            name: name.into(),
+            address: range.start as u16,
+            bank: None,
+            size: range.len() as u32,
+            kind,
+        }
+    }
+
+    /// Its first byte.
+    pub fn at(&self) -> Address {
+        Address {
+            bank: self.bank,
+            cpu: self.address,
+        }
+    }
+
     /// The addresses that it covers.
     pub fn range(&self) -> Range<u32> {
         self.address.into()..u32::from(self.address) + self.size

@@ -10,14 +10,15 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// Whether a [`Diagnostic`] stops the job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
-    /// It does.
+    /// The job fails.
     Error,
-    /// It does not.
+    /// The job goes on, and the user is told.
     Warning,
 }
 
 /// One message: what is wrong, where, and the way out.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Diagnostic {
     /// Error or warning.
     pub severity: Severity,
@@ -36,20 +37,22 @@ pub struct Diagnostic {
 impl Diagnostic {
     /// An error with no place yet.
     pub fn error(message: impl Into<String>) -> Diagnostic {
-        let (related, notes) = (Vec::new(), Vec::new());
         Diagnostic {
             severity: Severity::Error,
             message: message.into(),
             place: None,
-            related,
-            notes,
+            related: Vec::new(),
+            notes: Vec::new(),
             help: None,
         }
     }
 
     /// A warning with no place yet.
     pub fn warning(message: impl Into<String>) -> Diagnostic {
-        Diagnostic { severity: Severity::Warning, ..Diagnostic::error(message) }
+        Diagnostic {
+            severity: Severity::Warning,
+            ..Diagnostic::error(message)
+        }
     }
 
     /// Says where it is.
@@ -60,7 +63,8 @@ impl Diagnostic {
 
     /// Shows another place too.
     pub fn also(mut self, place: impl Into<Option<Place>>, label: impl Into<String>) -> Diagnostic {
-        self.related.extend(place.into().map(|place| (place, label.into())));
+        self.related
+            .extend(place.into().map(|place| (place, label.into())));
         self
     }
 
@@ -119,7 +123,11 @@ impl Error {
     /// Gives `place` to each diagnostic that has none.
     pub fn or_at(mut self, place: impl Into<Option<Place>>) -> Error {
         let place = place.into();
-        for diagnostic in self.diagnostics.iter_mut().filter(|diagnostic| diagnostic.place.is_none()) {
+        for diagnostic in self
+            .diagnostics
+            .iter_mut()
+            .filter(|diagnostic| diagnostic.place.is_none())
+        {
             diagnostic.place.clone_from(&place);
         }
         self
@@ -127,13 +135,20 @@ impl Error {
 
     /// Adds a file that explains the error.
     pub fn attach(mut self, name: impl Into<String>, bytes: Vec<u8>) -> Error {
-        self.attachments.push(Attachment { name: name.into(), bytes });
+        self.attachments.push(Attachment {
+            name: name.into(),
+            bytes,
+        });
         self
     }
 
     /// Every diagnostic, as a terminal shows them.
     pub fn render(&self, colour: bool) -> String {
-        self.diagnostics.iter().map(|diagnostic| diagnostic.render(colour)).collect::<Vec<_>>().join("\n\n")
+        self.diagnostics
+            .iter()
+            .map(|diagnostic| diagnostic.render(colour))
+            .collect::<Vec<_>>()
+            .join("\n\n")
     }
 }
 
@@ -145,7 +160,10 @@ impl From<Diagnostic> for Error {
 
 impl From<Vec<Diagnostic>> for Error {
     fn from(diagnostics: Vec<Diagnostic>) -> Error {
-        Error { diagnostics, attachments: Vec::new() }
+        Error {
+            diagnostics,
+            attachments: Vec::new(),
+        }
     }
 }
 
@@ -162,3 +180,41 @@ impl fmt::Debug for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// The errors of several jobs that do not depend on each other, so that one run can report them
+/// all.
+#[derive(Default)]
+pub struct Errors(Option<Error>);
+
+impl Errors {
+    /// Gives the value of `result`, or else keeps its error.
+    pub fn keep<T>(&mut self, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.add(error)).ok()
+    }
+
+    /// Keeps an error. One that was kept already, as happens for each picture of a folder, is
+    /// listed once.
+    pub fn add(&mut self, error: impl Into<Error>) {
+        let error = error.into();
+        let all = self.0.get_or_insert_with(|| Vec::new().into());
+        let range =
+            |diagnostic: &Diagnostic| diagnostic.place.as_ref().map(|place| place.range.clone());
+        for new in error.diagnostics {
+            if !all
+                .diagnostics
+                .iter()
+                .any(|old| old.message == new.message && range(old) == range(&new))
+            {
+                all.diagnostics.push(new);
+            }
+        }
+        all.attachments.extend(error.attachments);
+    }
+
+    /// Fails with all that was kept.
+    pub fn finish(self) -> Result<()> {
+        self.0
+            .filter(|error| !error.diagnostics.is_empty())
+            .map_or(Ok(()), Err)
+    }
+}

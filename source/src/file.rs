@@ -15,7 +15,11 @@ pub struct File {
 impl File {
     /// A file held in memory. `path` names it in messages.
     pub fn new(path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> Arc<File> {
-        Arc::new(File { path: path.into(), bytes: bytes.into(), line_starts: OnceLock::new() })
+        Arc::new(File {
+            path: path.into(),
+            bytes: bytes.into(),
+            line_starts: OnceLock::new(),
+        })
     }
 
     /// The path as it was given.
@@ -30,21 +34,26 @@ impl File {
 
     /// Where the text starts: 3 after a UTF-8 byte order mark, otherwise 0.
     pub fn text_start(&self) -> usize {
-        if self.bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 }
+        text_start(&self.bytes)
     }
 
     /// Refuses UTF-16, which Windows tools write and which would otherwise read as nonsense.
     pub fn check_is_text(&self) -> crate::Result<()> {
         if matches!(self.bytes[..], [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) {
             let message = format!("{} is saved as UTF-16", self.path.display());
-            return Err(crate::Diagnostic::error(message).help("save it as UTF-8").into());
+            return Err(crate::Diagnostic::error(message)
+                .help("save it as UTF-8")
+                .into());
         }
         Ok(())
     }
 
     /// The place of some of the bytes.
     pub fn place(self: &Arc<Self>, range: Range<usize>) -> Place {
-        Place { file: Arc::clone(self), range }
+        Place {
+            file: Arc::clone(self),
+            range,
+        }
     }
 
     /// The number, from 1, of the line that holds the byte at `offset`.
@@ -56,19 +65,44 @@ impl File {
     pub fn line_range(&self, offset: usize) -> Range<usize> {
         let start = self.line_starts()[self.line_number(offset) - 1].max(self.text_start());
         let rest = &self.bytes[start..];
-        start..start + rest.iter().position(|b| matches!(b, b'\n' | b'\r')).unwrap_or(rest.len())
+        start
+            ..start
+                + rest
+                    .iter()
+                    .position(|b| matches!(b, b'\n' | b'\r'))
+                    .unwrap_or(rest.len())
     }
 
     fn line_starts(&self) -> &[usize] {
         self.line_starts.get_or_init(|| {
-            let bytes = &self.bytes;
-            let ends_line =
-                |at: usize| bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
             std::iter::once(0)
-                .chain(memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| ends_line(at)).map(|at| at + 1))
+                .chain(later_line_starts(&self.bytes))
                 .collect()
         })
     }
+}
+
+fn text_start(bytes: &[u8]) -> usize {
+    if bytes.starts_with("\u{feff}".as_bytes()) {
+        3
+    } else {
+        0
+    }
+}
+
+/// The offset after each line ending, whether that is Unix's, Windows's or an old Mac's.
+fn later_line_starts(bytes: &[u8]) -> impl Iterator<Item = usize> {
+    let ends_line = |&at: &usize| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n');
+    memchr::memchr2_iter(b'\n', b'\r', bytes)
+        .filter(ends_line)
+        .map(|at| at + 1)
+}
+
+/// The range of each line of some text, with its ending but without a byte order mark.
+pub fn lines(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let mut start = text_start(bytes);
+    let ends = later_line_starts(bytes).chain([bytes.len()]);
+    ends.map(move |end| std::mem::replace(&mut start, end)..end)
 }
 
 impl fmt::Debug for File {

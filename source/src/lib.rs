@@ -1,12 +1,20 @@
-//! What every stage of Tapesmith needs from the outside world: input [`Files`], settings in a
-//! [`Table`], errors that point into them, and [`Outputs`] that are written whole or not at all.
+//! What every stage of Tapesmith needs from the outside world: input [`Files`], typed [`Settings`],
+//! errors that point into both, and [`Outputs`] that are written whole or not at all.
 //!
 //! ```
-//! use tapesmith_source::{File, Table};
+//! use tapesmith_source::{File, Settings, Table, settings};
 //!
+//! settings! {
+//!     /// Movement
+//!     pub struct Movement {
+//!         /// How many pixels each move takes.
+//!         step: u8 = 1,
+//!     }
+//! }
+//!
+//! assert_eq!(Movement::default().step, 1);
 //! let table = Table::parse(&File::new("tapesmith.toml", "stpe = 2\n"))?;
-//! assert_eq!(table.get::<u8>("step")?, None);
-//! let error = table.finish().unwrap_err().to_string();
+//! let error = Movement::read(&table, None).unwrap_err().to_string();
 //! assert!(error.contains("tapesmith.toml:1:1") && error.contains("did you mean `step`?"));
 //! # Ok::<(), tapesmith_source::Error>(())
 //! ```
@@ -17,15 +25,20 @@ mod files;
 mod outputs;
 mod parallel;
 mod render;
-mod setting;
-mod table;
+mod settings;
+mod storage;
 mod words;
 
-pub use diagnostic::{Attachment, Diagnostic, Error, Result, Severity};
-pub use file::{File, Place};
-pub use files::{Files, MAX_FILE_SIZE, locate};
+pub use diagnostic::{Attachment, Diagnostic, Error, Errors, Result, Severity};
+pub use file::{File, Place, lines};
+pub use files::{Files, path_under};
 pub use outputs::Outputs;
 pub use parallel::in_parallel;
-pub use setting::{Setting, Value};
-pub use table::Table;
-pub use words::{listed, nearest, parse_number};
+pub use settings::{
+    Choice, Field, Form, Key, Named, Origin, Reading, Schema, Setting, Settings, Table, Value,
+    Words,
+};
+pub use storage::{Disk, MAX_FILE_SIZE, Storage};
+#[doc(hidden)]
+pub use tapesmith_machine::Family;
+pub use words::{has_extension, listed, nearest, parse_number, parse_range};

@@ -32,11 +32,17 @@ impl Outputs {
 
     /// Adds one. Its folder is made if need be.
     pub fn add(&mut self, path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) -> &mut Outputs {
-        self.0.push(Output { path: path.into(), bytes: bytes.into(), inside: None, place: None });
+        self.0.push(Output {
+            path: path.into(),
+            bytes: bytes.into(),
+            inside: None,
+            place: None,
+        });
         self
     }
 
-    /// Adds one whose name came from an input, not from the user. No link may lead it out of `folder`.
+    /// Adds one whose name came from an input, not from the user. No link may lead it out of
+    /// `folder`.
     pub fn add_inside(
         &mut self,
         folder: &Path,
@@ -68,26 +74,41 @@ impl Outputs {
             staged.extend(stage(path, bytes).map_err(|error| unwritable(path, &error))?);
         }
         for (temporary, path) in staged {
-            temporary.persist(&path).map_err(|failure| unwritable(&path, &failure.error))?;
+            temporary
+                .persist(&path)
+                .map_err(|failure| unwritable(&path, &failure.error))?;
         }
         Ok(())
     }
 
     fn check(&self, files: &Files) -> Result<()> {
-        let inputs: BTreeSet<_> =
-            files.inputs().iter().filter_map(|input| input.canonicalize().ok()).collect();
+        let inputs: BTreeSet<_> = files
+            .inputs()
+            .iter()
+            .filter_map(|input| input.canonicalize().ok())
+            .collect();
         let mut seen = BTreeSet::new();
-        for Output { path, inside, place, .. } in &self.0 {
+        for Output {
+            path,
+            inside,
+            place,
+            ..
+        } in &self.0
+        {
             let real = real_path(path);
-            let is_outside = |folder: &PathBuf| !real.starts_with(real_path(&Path::new(".").join(folder)));
-            let fault = match () {
-                () if inside.as_ref().is_some_and(is_outside) => {
-                    "is a link that leads out of the output folder"
-                }
-                () if real.is_dir() => "is a folder",
-                () if inputs.contains(&real) => "is an input, and would be overwritten",
-                () if !seen.insert(real) => "would be written twice",
-                () => continue,
+            let is_outside =
+                |folder: &PathBuf| !real.starts_with(real_path(&Path::new(".").join(folder)));
+            let fault = if inside.as_ref().is_some_and(is_outside) {
+                "is a link that leads out of the output folder"
+            } else if real.is_dir() {
+                "is a folder"
+            } else if inputs.contains(&real) {
+                "is an input, and would be overwritten"
+            } else if seen.contains(&real) {
+                "would be written twice"
+            } else {
+                seen.insert(real);
+                continue;
             };
             let message = format!("{} {fault}", path.display());
             return Err(Diagnostic::error(message)
@@ -102,18 +123,19 @@ impl Outputs {
 /// Follows links, so that an output replaces the file that they lead to. What is not there yet is
 /// resolved as it will be once its folders are made.
 fn real_path(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| match (path.parent(), path.file_name()) {
-        (Some(folder), Some(name)) => {
-            let path = real_path(&Path::new(".").join(folder)).join(name);
-            path.canonicalize().unwrap_or(path)
-        }
-        (Some(folder), None) if path.ends_with("..") => {
-            let mut folder = real_path(folder);
-            folder.pop();
-            folder
-        }
-        _ => path.to_owned(),
-    })
+    path.canonicalize()
+        .unwrap_or_else(|_| match (path.parent(), path.file_name()) {
+            (Some(folder), Some(name)) => {
+                let path = real_path(&Path::new(".").join(folder)).join(name);
+                path.canonicalize().unwrap_or(path)
+            }
+            (Some(folder), None) if path.ends_with("..") => {
+                let mut folder = real_path(folder);
+                folder.pop();
+                folder
+            }
+            _ => path.to_owned(),
+        })
 }
 
 fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<(TempPath, PathBuf)>> {
@@ -121,7 +143,9 @@ fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<(TempPath, PathBuf)>> {
         // A device or a pipe, such as /dev/null, must not be replaced by a file.
         Ok(old) if !old.is_file() => return fs::write(path, bytes).map(|()| None),
         // Leaving the time of an unchanged file alone spares Cargo and make a rebuild.
-        Ok(old) if old.len() == bytes.len() as u64 && fs::read(path).is_ok_and(|old| old == bytes) => {
+        Ok(old)
+            if old.len() == bytes.len() as u64 && fs::read(path).is_ok_and(|old| old == bytes) =>
+        {
             return Ok(None);
         }
         _ => {}
@@ -130,8 +154,9 @@ fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<(TempPath, PathBuf)>> {
     let folder = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     // Made as any file is, since tempfile's own would be readable by its owner alone.
-    let mut file =
-        tempfile::Builder::new().prefix(".tapesmith").make_in(folder, |path| fs::File::create_new(path))?;
+    let mut file = tempfile::Builder::new()
+        .prefix(".tapesmith")
+        .make_in(folder, |path| fs::File::create_new(path))?;
     file.as_file_mut().write_all(bytes)?;
     Ok(Some((file.into_temp_path(), path)))
 }
@@ -146,7 +171,9 @@ impl Error {
         for attachment in std::mem::take(&mut self.attachments) {
             let path = folder.join(&attachment.name);
             match (
-                Outputs::new().add_inside(folder, &attachment.name, attachment.bytes).write(files),
+                Outputs::new()
+                    .add_inside(folder, &attachment.name, attachment.bytes)
+                    .write(files),
                 self.diagnostics.last_mut(),
             ) {
                 (Ok(()), Some(last)) => last.notes.push(format!("see {}", path.display())),

@@ -1,4 +1,5 @@
-//! Independent jobs on all cores. This is all that a build needs of rayon, which would add seconds to each build script.
+//! Independent jobs on all cores. This is all that a build needs of rayon, which would add seconds
+//! to each build script.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{panic, thread};
@@ -11,16 +12,25 @@ pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync)
     let next = AtomicUsize::new(0);
     let take_jobs = || {
         let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        indices.map_while(|index| Some((index, work(items.get(index)?)))).collect::<Vec<_>>()
+        indices
+            .map_while(|index| Some((index, work(items.get(index)?))))
+            .collect::<Vec<_>>()
     };
-    let threads = thread::available_parallelism().map_or(1, usize::from).min(items.len());
+    let threads = thread::available_parallelism()
+        .map_or(1, usize::from)
+        .min(items.len());
     let mut done = thread::scope(|scope| {
         // If the system refuses a thread, this one does its share.
-        let others: Vec<_> =
-            (1..threads).flat_map(|_| thread::Builder::new().spawn_scoped(scope, take_jobs)).collect();
+        let others: Vec<_> = (1..threads)
+            .flat_map(|_| thread::Builder::new().spawn_scoped(scope, take_jobs))
+            .collect();
         let mut done = take_jobs();
         for other in others {
-            done.extend(other.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
+            done.extend(
+                other
+                    .join()
+                    .unwrap_or_else(|cause| panic::resume_unwind(cause)),
+            );
         }
         done
     });

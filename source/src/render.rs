@@ -13,23 +13,47 @@ pub(crate) fn render(diagnostic: &Diagnostic, colour: bool) -> String {
         Severity::Warning => Level::WARNING,
     };
     let group = Group::with_title(level.primary_title(&diagnostic.message))
-        .elements(diagnostic.place.iter().map(|place| snippet(place, AnnotationKind::Primary, None)))
+        .elements(
+            diagnostic
+                .place
+                .iter()
+                .map(|place| snippet(place, AnnotationKind::Primary, None)),
+        )
         .elements(
             diagnostic
                 .related
                 .iter()
                 .map(|(place, label)| snippet(place, AnnotationKind::Context, Some(label))),
         )
-        .elements(diagnostic.notes.iter().map(|note| Level::NOTE.message(printable(note))))
+        .elements(
+            diagnostic
+                .notes
+                .iter()
+                .map(|note| Level::NOTE.message(printable(note))),
+        )
         .elements(invisible(diagnostic).map(|note| Level::NOTE.message(note)))
-        .elements(diagnostic.help.iter().map(|help| Level::HELP.message(printable(help))));
-    if colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+        .elements(
+            diagnostic
+                .help
+                .iter()
+                .map(|help| Level::HELP.message(printable(help))),
+        );
+    if colour {
+        Renderer::styled()
+    } else {
+        Renderer::plain()
+    }
+    .render(&[group])
 }
 
 /// Text that was pasted from a web page often holds a character that no editor shows.
 fn invisible(diagnostic: &Diagnostic) -> Option<String> {
-    let place = diagnostic.place.as_ref().filter(|_| diagnostic.severity == Severity::Error)?;
-    let line = str::from_utf8(&place.file.bytes()[place.file.line_range(place.range.start)]).ok()?;
+    let place = diagnostic
+        .place
+        .as_ref()
+        .filter(|_| diagnostic.severity == Severity::Error)?;
+    let line =
+        str::from_utf8(&place.file.bytes()[place.file.line_range(place.range.start)]).ok()?;
     let what = line.chars().find_map(|c| match c {
         '\u{a0}' | '\u{202f}' => Some("a no-break space"),
         '\u{200b}' | '\u{feff}' => Some("a zero-width space"),
@@ -54,7 +78,8 @@ fn snippet<'a>(
     let end = place.range.end.clamp(start, line.end.min(start + CONTEXT));
     let decode = |from: usize, to: usize| String::from_utf8_lossy(&bytes[from..to]);
     let before = decode(line.start.max(start.saturating_sub(CONTEXT)), start);
-    let (marked, after) = (decode(start, end), decode(end, line.end.min(end + CONTEXT)));
+    let marked = decode(start, end);
+    let after = decode(end, line.end.min(end + CONTEXT));
     let span = before.len()..before.len() + marked.len();
     Snippet::source(format!("{before}{marked}{after}"))
         .path(place.file.path().to_string_lossy())

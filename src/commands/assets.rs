@@ -24,8 +24,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let project = Project::open(&args.dir)?;
-    let assets =
-        project.assets().map_err(|error| error.save_attachments(&project.out_dir, &project.files))?;
+    let assets = project
+        .assets()
+        .map_err(|error| error.save_attachments(&project.out_dir, &project.files))?;
     ui::warn(&assets.warnings);
     assets.write()?;
     ui::say(assets.summary());

@@ -27,7 +27,9 @@ pub fn project(dir: &Path) -> Result<Build> {
 
 /// The same for a project that is open, whose `files` tell what was read even if this fails.
 pub fn opened(project: &Project) -> Result<Build> {
-    let build = project.build().map_err(|error| error.save_attachments(&project.out_dir, &project.files))?;
+    let build = project
+        .build()
+        .map_err(|error| error.save_attachments(&project.out_dir, &project.files))?;
     ui::warn(&build.warnings);
     build.write()?;
     Ok(build)

@@ -41,7 +41,8 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let files = Files::new();
     let file = files.read(&args.file)?;
-    let (input, name) = (file.bytes(), args.file.display());
+    let input = file.bytes();
+    let name = args.file.display();
     let (version, number, other, other_number) = match args.format {
         Format::Zx0v1 => (Version::V1, 1, Version::V2, 2),
         Format::Zx0v2 => (Version::V2, 2, Version::V1, 1),
@@ -59,7 +60,9 @@ pub fn run(args: Args) -> Result<()> {
     let unpacked = unpack(&packed, version).map_err(|why| {
         let error = Diagnostic::error(format!("{name} is not ZX0 version {number}: {why}"));
         match unpack(&packed, other) {
-            Ok(_) => error.help(format!("it is version {other_number}; add `--format zx0v{other_number}`")),
+            Ok(_) => error.help(format!(
+                "it is version {other_number}; add `--format zx0v{other_number}`"
+            )),
             Err(_) => error,
         }
     })?;

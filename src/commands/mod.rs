@@ -13,18 +13,18 @@ mod sprite;
 mod tape;
 mod test;
 
-use std::ffi::OsString;
-
-use clap::{Args, FromArgMatches};
 use tapesmith_source::Result;
 
+// Describing every command's flags takes longer than assembling a small file does.
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Start a project, with a sprite that moves and a test
     New(new::Args),
     /// Build a project into DIR/build: the tape, symbols, listing and memory map
     Build(build::Args),
-    /// Write the header, glue and addresses that a program in C or for another assembler compiles against
+    /// Write the header, glue and addresses that a program in C or for another assembler compiles
+    /// against
     Assets(assets::Args),
     /// Run a project or a tape without a window, for pictures, dumps and profiles
     Run(run::Args),
@@ -47,15 +47,6 @@ pub enum Command {
 }
 
 impl Command {
-    /// A well-formed `asm` command, parsed alone: describing all the others takes longer than
-    /// assembling a small file does.
-    pub fn asm_alone(arguments: &[OsString]) -> Option<Command> {
-        arguments.get(1).filter(|name| *name == "asm")?;
-        let parser = asm::Args::augment_args(clap::Command::new("asm"));
-        asm::Args::from_arg_matches_mut(&mut parser.try_get_matches_from(&arguments[1..]).ok()?)
-            .ok()
-            .map(Command::Asm)
-    }
     pub fn run(self) -> Result<()> {
         match self {
             Command::New(args) => new::run(args),

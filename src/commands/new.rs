@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use tapesmith_program::Target;
+use tapesmith_machine::{Family, Target};
 use tapesmith_source::{Diagnostic, Files, Outputs, Result};
 
 use crate::ui;
@@ -48,13 +48,14 @@ const TAKEN: [&str; 11] = [
 pub struct Args {
     /// The folder to make it in. No file that is there is overwritten
     dir: PathBuf,
-    /// The machine: zx48, zx128 or oric
-    #[arg(long)]
+    /// The machine
+    #[arg(long, value_parser = ui::target(), ignore_case = true)]
     target: Target,
     /// Make it a Cargo workspace too, with build.rs, an xtask and an emulator test
     #[arg(long)]
     cargo: bool,
-    /// Where Cargo gets Tapesmith: the path of a checkout, or a git URL [default: where this command was built]
+    /// Where Cargo gets Tapesmith: the path of a checkout, or a git URL [default: where this
+    /// command was built]
     #[arg(long, requires = "cargo", value_name = "PATH|URL")]
     from: Option<String>,
 }
@@ -66,13 +67,26 @@ pub fn run(args: Args) -> Result<()> {
         ("{crate}", name.replace('-', "_")),
         ("{target}", args.target.to_string()),
     ];
-    let mut templates = Vec::from(if args.target == Target::Oric { ORIC } else { SPECTRUM });
-    templates.push((".gitignore", if args.cargo { "/build\n/target\n" } else { "/build\n" }));
+    let mut templates = Vec::from(match args.target.family() {
+        Family::Spectrum => SPECTRUM,
+        Family::Oric => ORIC,
+    });
+    templates.push((
+        ".gitignore",
+        if args.cargo {
+            "/build\n/target\n"
+        } else {
+            "/build\n"
+        },
+    ));
     if args.cargo {
         templates.extend(CARGO);
         let origin = Origin::new(args.from)?;
-        let crates =
-            [("{tapesmith}", ""), ("{asset-compiler}", "asset-compiler"), ("{emulator}", "emulator")];
+        let crates = [
+            ("{tapesmith}", ""),
+            ("{asset-compiler}", "asset-compiler"),
+            ("{emulator}", "emulator"),
+        ];
         values.extend(crates.map(|(key, folder)| (key, origin.dependency(folder))));
     }
     let mut outputs = Outputs::new();
@@ -82,18 +96,28 @@ pub fn run(args: Args) -> Result<()> {
             // A fresh clone often has one of its own.
             Ok(_) if path.ends_with(".gitignore") => continue,
             Ok(_) => {
-                return Err(Diagnostic::error(format!("{} is already there", path.display()))
-                    .help("choose a new folder")
-                    .into());
+                return Err(
+                    Diagnostic::error(format!("{} is already there", path.display()))
+                        .help("choose a new folder")
+                        .into(),
+                );
             }
             Err(_) => outputs.add(
                 path,
-                values.iter().fold(template.to_owned(), |text, (key, value)| text.replace(key, value)),
+                values
+                    .iter()
+                    .fold(template.to_owned(), |text, (key, value)| {
+                        text.replace(key, value)
+                    }),
             ),
         };
     }
     outputs.write(&Files::new())?;
-    let command = if args.cargo { "cargo xtask" } else { "tapesmith" };
+    let command = if args.cargo {
+        "cargo xtask"
+    } else {
+        "tapesmith"
+    };
     ui::say(format!(
         "Made `{name}` for the {}. In {}, try:\n  {command} play\n  {command} test",
         args.target,
@@ -105,7 +129,11 @@ pub fn run(args: Args) -> Result<()> {
 /// The folder's name, made fit for a tape, a file and a Cargo package.
 fn project_name(dir: &Path) -> String {
     let dir = dir.canonicalize().unwrap_or_else(|_| dir.to_owned());
-    let name = dir.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let name = dir
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
     let words: Vec<_> = name
         .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
         .filter(|word| !word.is_empty())
@@ -113,7 +141,9 @@ fn project_name(dir: &Path) -> String {
     let name: String = words.join("-").chars().take(60).collect();
     match name.as_str() {
         "" => "game".into(),
-        name if TAKEN.contains(&name) || !name.starts_with(char::is_alphabetic) => format!("game-{name}"),
+        name if TAKEN.contains(&name) || !name.starts_with(char::is_alphabetic) => {
+            format!("game-{name}")
+        }
         _ => name,
     }
 }
@@ -129,7 +159,10 @@ impl Origin {
     fn new(from: Option<String>) -> Result<Origin> {
         let checkout = |path: &Path| {
             let is_checkout = path.join("asset-compiler/Cargo.toml").is_file();
-            std::path::absolute(path).ok().filter(|_| is_checkout).map(Origin::Checkout)
+            std::path::absolute(path)
+                .ok()
+                .filter(|_| is_checkout)
+                .map(Origin::Checkout)
         };
         match from {
             None => Ok(checkout(Path::new(env!("CARGO_MANIFEST_DIR"))).unwrap_or(Origin::Registry)),
@@ -145,7 +178,10 @@ impl Origin {
     fn dependency(&self, folder: &str) -> String {
         match self {
             Origin::Checkout(path) => {
-                format!("path = {}", toml_string(&path.join(folder).components().as_path().to_string_lossy()))
+                format!(
+                    "path = {}",
+                    toml_string(&path.join(folder).components().as_path().to_string_lossy())
+                )
             }
             Origin::Git(url) => format!("git = {}", toml_string(url)),
             Origin::Registry => format!("version = \"{}\"", env!("CARGO_PKG_VERSION")),
@@ -155,7 +191,11 @@ impl Origin {
 
 fn toml_string(text: &str) -> String {
     let escape = |c: char| {
-        if c.is_control() || "\"\\{".contains(c) { format!("\\u{:04X}", c as u32) } else { c.to_string() }
+        if c.is_control() || "\"\\{".contains(c) {
+            format!("\\u{:04X}", c as u32)
+        } else {
+            c.to_string()
+        }
     };
     format!("\"{}\"", text.chars().map(escape).collect::<String>())
 }

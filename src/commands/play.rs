@@ -61,8 +61,11 @@ struct Session {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let options =
-        WindowOptions { resize: true, scale_mode: ScaleMode::AspectRatioStretch, ..WindowOptions::default() };
+    let options = WindowOptions {
+        resize: true,
+        scale_mode: ScaleMode::AspectRatioStretch,
+        ..WindowOptions::default()
+    };
     let title = format!("Tapesmith: {}", args.path.display());
     let mut window = Window::new(&title, 960, 720, options).map_err(|error| {
         Diagnostic::error("there is no display to open a window on")
@@ -77,7 +80,8 @@ pub fn run(args: Args) -> Result<()> {
         return Err(error);
     }
     session.show(error);
-    let (mut paused, mut due) = (false, Instant::now());
+    let mut paused = false;
+    let mut due = Instant::now();
     while window.is_open() && !window.is_key_down(Key::F10) {
         let pressed = |key| window.is_key_pressed(key, KeyRepeat::No);
         if pressed(Key::F5) || session.watcher.saw_a_save() {
@@ -86,12 +90,17 @@ pub fn run(args: Args) -> Result<()> {
             session.show(error);
         }
         paused ^= pressed(Key::F6);
-        let frames = match () {
-            _ if paused => window.is_key_pressed(Key::F7, KeyRepeat::Yes).into(),
-            _ if window.is_key_down(Key::F8) => FAST_FORWARD,
-            _ => 1,
+        let frames = if paused {
+            window.is_key_pressed(Key::F7, KeyRepeat::Yes).into()
+        } else if window.is_key_down(Key::F8) {
+            FAST_FORWARD
+        } else {
+            1
         };
-        let lasted = (0..frames).map(|_| session.run_frame(&window)).last().flatten();
+        let mut lasted = None;
+        for _ in 0..frames {
+            lasted = session.run_frame(&window);
+        }
         session.draw(&mut window)?;
 
         // After a long build or a stall, go on from now instead of racing to catch up.
@@ -100,28 +109,42 @@ pub fn run(args: Args) -> Result<()> {
         std::thread::sleep(due.saturating_duration_since(now));
     }
     match (&args.record, &session.bench) {
-        (Some(path), Some(bench)) => {
-            Outputs::new().add(path, session.keys.to_text(bench.target())).write(&session.files)
-        }
+        (Some(path), Some(bench)) => Outputs::new()
+            .add(path, session.keys.to_text(bench.target()))
+            .write(&session.files),
         _ => Ok(()),
     }
 }
 
 impl Session {
     fn start(args: &Args) -> (Session, Option<Error>) {
-        let (files, started) = (Arc::new(Files::new()), std::time::SystemTime::now());
+        let files = Arc::new(Files::new());
+        let started = std::time::SystemTime::now();
         let (mut bench, error) = match super::run::load(&args.path, &args.machine.setup(), &files) {
             Ok(bench) => (Some(bench), None),
             Err(error) => (None, Some(error)),
         };
         if let Some(bench) = &mut bench {
-            ui::say(format!("playing {} on the {}", args.path.display(), bench.target()));
+            ui::say(format!(
+                "playing {} on the {}",
+                args.path.display(),
+                bench.target()
+            ));
             if args.no_checks {
                 bench.set_checks(false);
             }
         }
         let watcher = Watcher::new(files.inputs(), started);
-        (Session { files, watcher, bench, error: None, keys: KeyScript::default() }, error)
+        (
+            Session {
+                files,
+                watcher,
+                bench,
+                error: None,
+                keys: KeyScript::default(),
+            },
+            error,
+        )
     }
 
     fn show(&mut self, error: Option<Error>) {
@@ -134,7 +157,8 @@ impl Session {
     /// Runs a frame, and gives the time that the real machine would have taken.
     fn run_frame(&mut self, window: &Window) -> Option<Duration> {
         let bench = self.bench.as_mut().filter(|_| self.error.is_none())?;
-        let (keys, start) = (keyboard::read(window, bench.target()), bench.cycles());
+        let keys = keyboard::read(window, bench.target());
+        let start = bench.cycles();
         bench.set_keys(keys);
         self.keys.hold(keys, 1);
         let result = bench.run_frames(1);
@@ -144,17 +168,39 @@ impl Session {
     }
 
     fn draw(&self, window: &mut Window) -> Result<()> {
-        let screen = self.bench.as_ref().filter(|_| self.error.is_none()).map(|bench| {
-            let screen = bench.screen();
-            let colours: Vec<_> =
-                screen.palette.iter().map(|&[r, g, b]| u32::from_be_bytes([0, r, g, b])).collect();
-            let pixels = screen.pixels.iter().map(|&pixel| colours[usize::from(pixel)]).collect();
-            Picture { width: screen.width, height: screen.height, pixels }
-        });
-        let Some(Picture { width, height, pixels }) = screen.as_ref().or(self.error.as_ref()) else {
+        let screen = self
+            .bench
+            .as_ref()
+            .filter(|_| self.error.is_none())
+            .map(|bench| {
+                let screen = bench.screen();
+                let colours: Vec<_> = screen
+                    .palette
+                    .iter()
+                    .map(|&[r, g, b]| u32::from_be_bytes([0, r, g, b]))
+                    .collect();
+                let pixels = screen
+                    .pixels
+                    .iter()
+                    .map(|&pixel| colours[usize::from(pixel)])
+                    .collect();
+                Picture {
+                    width: screen.width,
+                    height: screen.height,
+                    pixels,
+                }
+            });
+        let Some(Picture {
+            width,
+            height,
+            pixels,
+        }) = screen.as_ref().or(self.error.as_ref())
+        else {
             return Ok(());
         };
         let drawn = window.update_with_buffer(pixels, *width, *height);
-        drawn.map_err(|error| Diagnostic::error(format!("cannot draw in the window: {error}")).into())
+        drawn.map_err(|error| {
+            Diagnostic::error(format!("cannot draw in the window: {error}")).into()
+        })
     }
 }

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use clap::builder::RangedU64ValueParser;
 use tapesmith_asset_compiler::Project;
 use tapesmith_emulator::{Animation, Bench, Machine, thousands};
-use tapesmith_program::Target;
-use tapesmith_source::{Diagnostic, Files, Outputs, Result};
+use tapesmith_machine::Target;
+use tapesmith_source::{Diagnostic, Files, Outputs, Result, has_extension};
 use tapesmith_tape::{Snapshot, Tape};
 
 use crate::testing::{KeyScript, MAX_FRAMES, MAX_GIF_FRAMES, Setup};
@@ -26,7 +26,8 @@ pub struct Args {
     /// A project's folder, a tape (.tap, .tzx, .wav) or a snapshot (.sna, .z80)
     #[arg(default_value = ".", value_name = "DIR|TAPE")]
     path: PathBuf,
-    /// How many frames to run, from the start of the machine code; with --until, how many to wait [default: 250, or as long as the keys last]
+    /// How many frames to run, from the start of the machine code; with --until, how many to wait
+    /// [default: 250, or as long as the keys last]
     #[arg(long, value_name = "N", value_parser = ui::number::<u64>)]
     frames: Option<u64>,
     /// Stop when this label or address is reached
@@ -42,7 +43,7 @@ pub struct Args {
     #[arg(long, value_name = "F.gif")]
     gif: Option<PathBuf>,
     /// Put only these frames in the GIF, counting from 0: "100-200,900-950"
-    #[arg(long, value_name = "RANGES", requires = "gif", value_delimiter = ',', value_parser = frame_range)]
+    #[arg(long, value_name = "RANGES", requires = "gif", value_delimiter = ',', value_parser = ui::range::<u64>)]
     gif_frames: Vec<RangeInclusive<u64>>,
     /// Take the GIF's picture every Nth frame, for a smaller file that plays at the same speed
     #[arg(long, value_name = "N", requires = "gif", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..=50))]
@@ -75,8 +76,8 @@ pub struct Args {
 /// The flags that `run`, `test` and `play` share.
 #[derive(clap::Args)]
 pub struct MachineArgs {
-    /// zx48, zx128 or oric; a Spectrum tape gets a zx48 unless told otherwise
-    #[arg(long, value_name = "T")]
+    /// The machine; a Spectrum tape gets a zx48 unless told otherwise
+    #[arg(long, value_name = "T", value_parser = ui::target(), ignore_case = true)]
     target: Option<Target>,
     /// A ROM image to use in place of the built-in one
     #[arg(long, value_name = "F")]
@@ -88,26 +89,36 @@ pub struct MachineArgs {
 
 impl MachineArgs {
     pub fn setup(&self) -> Setup {
-        Setup { target: self.target, rom: self.rom.clone(), pulses: self.pulses }
+        Setup {
+            target: self.target,
+            rom: self.rom.clone(),
+            pulses: self.pulses,
+        }
     }
 }
 
-/// Builds and loads a project, or loads a tape or a snapshot. `files` learns of every input, even on failure.
+/// Builds and loads a project, or loads a tape or a snapshot. `files` learns of every input, even
+/// on failure.
 pub fn load(path: &Path, setup: &Setup, files: &Arc<Files>) -> Result<Bench> {
-    let extension = path.extension().and_then(|extension| extension.to_str()).unwrap_or("");
+    let extension = path
+        .extension()
+        .and_then(|extension| extension.to_str())
+        .unwrap_or("");
     if path.is_dir() || extension.eq_ignore_ascii_case("toml") {
-        return setup.bench(&super::build::opened(&Project::open_with(path, files.clone())?)?, files);
+        return setup.bench(
+            &super::build::opened(&Project::open_with(path, files.clone())?)?,
+            files,
+        );
     }
     let file = files.read(path)?;
     if Snapshot::is_extension(extension) {
         let snapshot = Snapshot::read(&file)?;
-        let target =
-            setup.target.unwrap_or(if snapshot.paging.is_some() { Target::Zx128 } else { Target::Zx48 });
+        let target = setup.target.unwrap_or(snapshot.target());
         return Ok(Machine::from_snapshot(target, &setup.read_rom(files)?, &snapshot)?.into());
     }
     let tape = Tape::read(&file)?;
     let mut machine =
-        setup.machine(if matches!(tape, Tape::Oric(_)) { Target::Oric } else { Target::Zx48 }, files)?;
+        setup.machine(Target::smallest(tape.family().platform().cpu, false), files)?;
     machine.load_tape(&tape)?;
     Ok(machine.into())
 }
@@ -123,12 +134,15 @@ pub fn run(args: Args) -> Result<()> {
     if args.profile || args.folded.is_some() {
         bench.start_profile();
     }
-    args.show.iter().try_for_each(|name| bench.address(name).map(drop))?;
+    for name in &args.show {
+        bench.address(name)?;
+    }
     let animation = run_frames(&args, &mut bench)?;
 
-    let (mut outputs, profile) = (Outputs::new(), bench.profile());
+    let mut outputs = Outputs::new();
+    let profile = bench.profile();
     if let Some(path) = &args.screenshot {
-        outputs.add(path, bench.picture().enlarged(args.scale).to_png());
+        outputs.add(path, bench.picture().image().enlarged(args.scale).to_png());
     }
     if let Some(path) = &args.gif {
         outputs.add(path, animation.finish());
@@ -148,8 +162,11 @@ pub fn run(args: Args) -> Result<()> {
         bench.registers()
     ));
     for name in &args.show {
-        let (byte, word) = (bench.byte(name)?, bench.word(name)?);
-        ui::say(format!("{name}: byte {byte} (${byte:02X}), word {word} (${word:04X})"));
+        let byte = bench.byte(name)?;
+        let word = bench.word(name)?;
+        ui::say(format!(
+            "{name}: byte {byte} (${byte:02X}), word {word} (${word:04X})"
+        ));
     }
     if let Some(profile) = profile.filter(|_| args.profile) {
         ui::say(format!("\n{profile}"));
@@ -165,21 +182,32 @@ fn run_frames(args: &Args, bench: &mut Bench) -> Result<Animation> {
         keys.frames().max(DEFAULT_FRAMES)
     };
     let frames = args.frames.unwrap_or(usual);
-    let (limit, of) = if args.gif.is_some() { (MAX_GIF_FRAMES, "a GIF") } else { (MAX_FRAMES, "a run") };
+    let (limit, of) = if args.gif.is_some() {
+        (MAX_GIF_FRAMES, "a GIF")
+    } else {
+        (MAX_FRAMES, "a run")
+    };
     if frames > limit {
-        return Err(
-            Diagnostic::error(format!("{frames} frames is over the limit of {limit} for {of}")).into()
-        );
+        return Err(Diagnostic::error(format!(
+            "{frames} frames is over the limit of {limit} for {of}"
+        ))
+        .into());
     }
     let end = args.gif_frames.iter().map(|range| *range.end()).max();
     if let Some(end) = end.filter(|&end| end >= frames) {
-        let error =
-            Diagnostic::error(format!("--gif-frames goes up to {end}, and the run has {frames} frames"));
-        return Err(error.help("frames count from 0; give a larger --frames").into());
+        let error = Diagnostic::error(format!(
+            "--gif-frames goes up to {end}, and the run has {frames} frames"
+        ));
+        return Err(error
+            .help("frames count from 0; give a larger --frames")
+            .into());
     }
-    let is_filmed = |frame| end.is_none() || args.gif_frames.iter().any(|range| range.contains(&frame));
-    let (mut animation, mut reached) = (Animation::new(), false);
-    let (mut picture, mut filmed) = (bench.picture(), 0);
+    let is_filmed =
+        |frame| end.is_none() || args.gif_frames.iter().any(|range| range.contains(&frame));
+    let mut animation = Animation::new();
+    let mut reached = false;
+    let mut picture = bench.picture().image();
+    let mut filmed = 0;
     for frame in 0..frames.max(1) {
         bench.set_keys(keys.at(frame));
         match &args.until {
@@ -190,7 +218,7 @@ fn run_frames(args: &Args, bench: &mut Bench) -> Result<Animation> {
         // A run that stops early still gives a picture.
         if args.gif.is_some() && (is_filmed(frame) || reached) {
             if filmed % args.gif_every == 0 || reached {
-                picture = bench.picture().enlarged(args.scale);
+                picture = bench.picture().image().enlarged(args.scale);
             }
             animation.add(&picture);
             filmed += 1;
@@ -200,28 +228,20 @@ fn run_frames(args: &Args, bench: &mut Bench) -> Result<Animation> {
         }
     }
     match &args.until {
-        Some(label) if !reached => Err(bench.timed_out(&format!("`{label}` was not reached"), frames).into()),
+        Some(label) if !reached => Err(bench
+            .timed_out(&format!("`{label}` was not reached"), frames)
+            .into()),
         _ => Ok(animation),
-    }
-}
-
-fn frame_range(text: &str) -> std::result::Result<RangeInclusive<u64>, &'static str> {
-    let (first, last) = text.split_once('-').unwrap_or((text, text));
-    match (first.trim().parse(), last.trim().parse()) {
-        (Ok(first), Ok(last)) if first <= last => Ok(first..=last),
-        _ => Err("write the first and the last frame, as in 100-200"),
     }
 }
 
 fn check_extension(path: &Option<PathBuf>, flag: &str, wanted: &str) -> Result<()> {
     match path {
-        Some(path) if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted)) => {
-            Err(Diagnostic::error(format!(
-                "--{flag} writes a .{wanted} file, and {} is not one",
-                path.display()
-            ))
-            .into())
-        }
+        Some(path) if !has_extension(path, wanted) => Err(Diagnostic::error(format!(
+            "--{flag} writes a .{wanted} file, and {} is not one",
+            path.display()
+        ))
+        .into()),
         _ => Ok(()),
     }
 }

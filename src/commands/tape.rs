@@ -46,12 +46,22 @@ pub fn run(args: Args) -> Result<()> {
 
 /// In lower case; empty if there is none.
 fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+    path.extension()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_ascii_lowercase()
 }
 
 fn output_format(path: &Path) -> Result<String> {
-    Some(extension(path)).filter(|extension| !extension.is_empty()).ok_or_else(|| {
-        let error = Diagnostic::error(format!("{} has no extension to choose its format by", path.display()));
-        error.help("end it in .tap, .tzx, .wav, .sna or .z80").into()
-    })
+    Some(extension(path))
+        .filter(|extension| !extension.is_empty())
+        .ok_or_else(|| {
+            let error = Diagnostic::error(format!(
+                "{} has no extension to choose its format by",
+                path.display()
+            ));
+            error
+                .help("end it in .tap, .tzx, .wav, .sna or .z80")
+                .into()
+        })
 }

@@ -1,6 +1,5 @@
 //! `tapesmith test`.
 
-use std::io::{IsTerminal, stdout};
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -33,17 +32,27 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let (start, project) = (Instant::now(), Project::open(&args.dir)?);
-    let options = Options { setup: args.machine.setup(), update: args.update, gif: args.gif };
+    let start = Instant::now();
+    let project = Project::open(&args.dir)?;
+    let options = Options {
+        setup: args.machine.setup(),
+        update: args.update,
+        gif: args.gif,
+    };
     let suite = Suite::new(&project, &super::build::opened(&project)?, options)?;
     let only = args.only.as_deref().unwrap_or("");
-    let tests: Vec<_> =
-        suite.tests().iter().filter(|test| test.name.to_lowercase().contains(&only.to_lowercase())).collect();
+    let tests: Vec<_> = suite
+        .tests()
+        .iter()
+        .filter(|test| test.name.to_lowercase().contains(&only.to_lowercase()))
+        .collect();
     if tests.is_empty() && args.only.is_some() {
         let names = suite.tests().iter().map(|test| &test.name[..]);
-        return Err(Diagnostic::error(format!("no test has `{only}` in its name"))
-            .suggest(only, names)
-            .into());
+        return Err(
+            Diagnostic::error(format!("no test has `{only}` in its name"))
+                .suggest(only, names)
+                .into(),
+        );
     }
 
     let counted = |count: usize| format!("{count} test{}", if count == 1 { "" } else { "s" });
@@ -52,7 +61,11 @@ pub fn run(args: Args) -> Result<()> {
     let mut failures = Vec::new();
     for test in &tests {
         let outcome = suite.run(test);
-        let verdict = if outcome.result.is_ok() { "ok" } else { "FAILED" };
+        let verdict = if outcome.result.is_ok() {
+            "ok"
+        } else {
+            "FAILED"
+        };
         let remarks = if outcome.remarks.is_empty() {
             String::new()
         } else {
@@ -66,14 +79,19 @@ pub fn run(args: Args) -> Result<()> {
     }
     for (name, error) in &failures {
         ui::say(format!("\n---- {name} ----"));
-        ui::say(error.render(stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none()).trim_end());
+        ui::say_error(error);
     }
-    let (failed, filtered) = (failures.len(), suite.tests().len() - tests.len());
+    let failed = failures.len();
+    let filtered = suite.tests().len() - tests.len();
     ui::say(format!(
         "\ntest result: {}. {} passed; {failed} failed; {filtered} filtered out; finished in {:.2}s\n",
         if failed == 0 { "ok" } else { "FAILED" },
         tests.len() - failed,
         start.elapsed().as_secs_f64(),
     ));
-    if failed == 0 { Ok(()) } else { Err(Diagnostic::error(format!("{} failed", counted(failed))).into()) }
+    if failed == 0 {
+        Ok(())
+    } else {
+        Err(Diagnostic::error(format!("{} failed", counted(failed))).into())
+    }
 }

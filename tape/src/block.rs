@@ -62,7 +62,13 @@ impl Timing {
     /// What the ROM saves, for a block with this flag byte.
     pub fn rom(flag: u8) -> Timing {
         let pilot_count = if flag < 0x80 { 8063 } else { 3223 };
-        Timing { pilot: 2168, pilot_count, sync: [667, 735], zero: 855, one: 1710 }
+        Timing {
+            pilot: 2168,
+            pilot_count,
+            sync: [667, 735],
+            zero: 855,
+            one: 1710,
+        }
     }
 
     /// Bits a second, for as many zeros as ones.
@@ -81,7 +87,12 @@ impl Data {
     /// A block at the ROM's speed, from bytes that already have their flag and check byte.
     pub fn from_bytes(bytes: Vec<u8>) -> Data {
         let timing = Timing::rom(bytes.first().copied().unwrap_or(0xFF));
-        Data { bytes, timing, last_bits: 8, pause: 1000 }
+        Data {
+            bytes,
+            timing,
+            last_bits: 8,
+            pause: 1000,
+        }
     }
 
     /// The first byte: 0 for a header, usually $FF otherwise.
@@ -104,7 +115,8 @@ impl Data {
 
     /// Whether the pulses are near enough to the ROM's own for it to read them.
     pub fn is_rom_speed(&self) -> bool {
-        let (ours, rom) = (self.timing, Timing::rom(0));
+        let ours = self.timing;
+        let rom = Timing::rom(0);
         let near = |a: u16, b: u16| a.abs_diff(b) <= b / 8;
         near(ours.pilot, rom.pilot)
             && near(ours.zero, rom.zero)
@@ -115,10 +127,12 @@ impl Data {
 
     /// The header that this block holds, if it is one.
     pub fn header(&self) -> Option<Header> {
-        let (Some(0), Ok(bytes)) = (self.flag(), <&[u8; 17]>::try_from(self.payload())) else { return None };
+        let (Some(0), Ok(bytes)) = (self.flag(), <&[u8; 17]>::try_from(self.payload())) else {
+            return None;
+        };
         let word = |at: usize| u16::from_le_bytes([bytes[at], bytes[at + 1]]);
         Some(Header {
-            kind: *[Kind::Program, Kind::Numbers, Kind::Characters, Kind::Code].get(usize::from(bytes[0]))?,
+            kind: *FileKind::ALL.get(usize::from(bytes[0]))?,
             name: bytes[1..11].try_into().ok()?,
             length: word(11),
             start: word(13),
@@ -132,10 +146,19 @@ impl Data {
     }
 
     fn pulses(&self) -> impl Iterator<Item = u32> {
-        let Timing { pilot, pilot_count, sync, zero, one } = self.timing;
+        let Timing {
+            pilot,
+            pilot_count,
+            sync,
+            zero,
+            one,
+        } = self.timing;
         repeat_n(pilot, pilot_count.into())
             .chain(sync.into_iter().filter(|&pulse| pulse > 0))
-            .chain(self.bits().flat_map(move |bit| [if bit { one } else { zero }; 2]))
+            .chain(
+                self.bits()
+                    .flat_map(move |bit| [if bit { one } else { zero }; 2]),
+            )
             .map(u32::from)
             .chain(silence(self.pause))
     }
@@ -149,10 +172,13 @@ impl Block {
     /// A header and its data, as SAVE writes them. The header's lengths are filled in.
     pub fn file(mut header: Header, payload: &[u8]) -> [Block; 2] {
         header.length = payload.len() as u16;
-        if header.kind == Kind::Program {
+        if header.kind == FileKind::Program {
             header.program_length = header.program_length.min(header.length);
         }
-        [Block::Data(Data::new(0, &header.to_bytes())), Block::Data(Data::new(0xFF, payload))]
+        [
+            Block::Data(Data::new(0, &header.to_bytes())),
+            Block::Data(Data::new(0xFF, payload)),
+        ]
     }
 
     /// The bytes, if this block has any.
@@ -186,7 +212,7 @@ impl Block {
 
 /// What a [`Header`] announces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum FileKind {
     /// BASIC and its variables.
     Program,
     /// An array of numbers.
@@ -197,11 +223,21 @@ pub enum Kind {
     Code,
 }
 
+impl FileKind {
+    /// Each kind, by its number in a header.
+    pub const ALL: [FileKind; 4] = [
+        FileKind::Program,
+        FileKind::Numbers,
+        FileKind::Characters,
+        FileKind::Code,
+    ];
+}
+
 /// The 17 bytes that tell the ROM about the next block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Header {
     /// What follows.
-    pub kind: Kind,
+    pub kind: FileKind,
     /// Padded with spaces.
     pub name: [u8; 10],
     /// The size of the next block's payload.
@@ -218,15 +254,46 @@ impl Header {
         let mut padded = crate::tape_name(name, 10);
         padded.resize(10, b' ');
         let name = std::array::from_fn(|at| padded[at]);
-        Header { kind: Kind::Code, name, length: 0, start: address, program_length: 0x8000 }
+        Header {
+            kind: FileKind::Code,
+            name,
+            length: 0,
+            start: address,
+            program_length: 0x8000,
+        }
     }
 
     /// For BASIC without variables, which runs from `line` if there is one.
     pub fn program(name: &str, line: Option<u16>) -> Header {
-        Header { kind: Kind::Program, program_length: u16::MAX, ..Header::code(name, line.unwrap_or(0x8000)) }
+        Header {
+            kind: FileKind::Program,
+            program_length: u16::MAX,
+            ..Header::code(name, line.unwrap_or(0x8000))
+        }
     }
 
-    fn to_bytes(self) -> Vec<u8> {
+    /// The 128 bytes that stand before a file on a +3's disk. They hold no name.
+    pub fn to_plus3_bytes(self) -> Vec<u8> {
+        const SIZE: usize = 128;
+        let file_size = SIZE as u32 + u32::from(self.length);
+        let mut bytes = [
+            &b"PLUS3DOS\x1A\x01\x00"[..],
+            &file_size.to_le_bytes(),
+            &[self.kind as u8],
+        ]
+        .concat();
+        bytes.extend(
+            [self.length, self.start, self.program_length]
+                .map(u16::to_le_bytes)
+                .as_flattened(),
+        );
+        bytes.resize(SIZE - 1, 0);
+        bytes.push(bytes.iter().fold(0, |sum, &byte| sum.wrapping_add(byte)));
+        bytes
+    }
+
+    /// The 17 bytes of its block, between the flag and the check byte.
+    pub fn to_bytes(self) -> Vec<u8> {
         let words = [self.length, self.start, self.program_length].map(u16::to_le_bytes);
         [&[self.kind as u8], &self.name[..], words.as_flattened()].concat()
     }

@@ -26,9 +26,10 @@ mod tzx;
 #[cfg(feature = "wav")]
 mod wav;
 
-pub use block::{Block, Data, Header, Kind, Timing};
+pub use block::{Block, Data, FileKind, Header, Timing};
 pub use oric::OricFile;
 pub use snapshot::{Registers, Snapshot};
+use tapesmith_machine::Family;
 use tapesmith_source::{Diagnostic, Error, File, Result};
 
 /// The longest tape that is read or played: one side of a C120 cassette.
@@ -61,7 +62,7 @@ impl Tape {
             return Err("it is audio, which needs the Cargo feature `wav`".into());
             #[cfg(feature = "wav")]
             wav::read(bytes)?
-        } else if oric::is_oric(bytes) {
+        } else if OricFile::starts(bytes) {
             Tape::Oric(oric::read(bytes)?)
         } else {
             Tape::Spectrum(tap::read(bytes)?)
@@ -93,7 +94,8 @@ impl Tape {
     /// The bytes of a `.wav` file: 44,100 Hz, 8 bits, mono.
     #[cfg(feature = "wav")]
     pub fn to_wav(&self) -> Result<Vec<u8>> {
-        wav::write(self).map_err(|why| Diagnostic::error(format!("cannot write the audio: {why}")).into())
+        wav::write(self)
+            .map_err(|why| Diagnostic::error(format!("cannot write the audio: {why}")).into())
     }
 
     /// The bytes of a file with this extension, in any case: `tap`, `tzx` or `wav`.
@@ -105,33 +107,19 @@ impl Tape {
             "wav" => self.to_wav(),
             #[cfg(not(feature = "wav"))]
             "wav" => Err(Diagnostic::error("writing audio needs the Cargo feature `wav`").into()),
-            _ => Err(Diagnostic::error(format!("`.{extension}` is not a tape format"))
-                .help("name the output .tap, .tzx or .wav")
-                .into()),
+            _ => Err(
+                Diagnostic::error(format!("`.{extension}` is not a tape format"))
+                    .help("name the output .tap, .tzx or .wav")
+                    .into(),
+            ),
         }
     }
 
-    /// Where the program starts, if the tape has one of Tapesmith's loaders in machine code. A
-    /// Spectrum's gets there with the address in BC too.
-    pub fn entry(&self) -> Option<u16> {
+    /// The family of machines that it is for.
+    pub fn family(&self) -> Family {
         match self {
-            Tape::Spectrum(blocks) => {
-                let program = blocks.iter().filter_map(Block::data).nth(1)?.payload();
-                // REM, di, ld hl,n ... ld bc,entry, ei or di, jp entry
-                match *basic::lines(program).next()?.1 {
-                    [basic::token::REM, 0xF3, 0x21, .., 0x01, a, b, 0xFB | 0xF3, 0xC3, low, high] => {
-                        ([a, b] == [low, high]).then_some(u16::from_le_bytes([low, high]))
-                    }
-                    _ => None,
-                }
-            }
-            // sei, jmp n ... cli or sei, jmp entry; then files without names
-            Tape::Oric(files) => match (files.first()?.bytes.as_slice(), files.get(1)?.name.is_empty()) {
-                (&[0x78, 0x4C, .., 0x58 | 0x78, 0x4C, low, high], true) => {
-                    Some(u16::from_le_bytes([low, high]))
-                }
-                _ => None,
-            },
+            Tape::Spectrum(_) => Family::Spectrum,
+            Tape::Oric(_) => Family::Oric,
         }
     }
 
@@ -161,14 +149,30 @@ impl Tape {
 }
 
 fn unreadable(file: &File, what: &str, why: &str) -> Error {
-    Diagnostic::error(format!("cannot read {} as a {what}: {why}", file.path().display())).into()
+    Diagnostic::error(format!(
+        "cannot read {} as a {what}: {why}",
+        file.path().display()
+    ))
+    .into()
 }
 
 fn too_long() -> String {
-    format!("it plays for longer than the limit of {} minutes", MAX_SECONDS / 60)
+    format!(
+        "it plays for longer than the limit of {} minutes",
+        MAX_SECONDS / 60
+    )
 }
 
 /// A name as a tape header holds it: printable ASCII, at most `limit` bytes.
 fn tape_name(name: &str, limit: usize) -> Vec<u8> {
-    name.chars().take(limit).map(|c| if matches!(c, ' '..='~') { c as u8 } else { b'_' }).collect()
+    name.chars()
+        .take(limit)
+        .map(|c| {
+            if matches!(c, ' '..='~') {
+                c as u8
+            } else {
+                b'_'
+            }
+        })
+        .collect()
 }

@@ -51,12 +51,41 @@ impl OricFile {
         }
     }
 
+    /// Whether `bytes` start as an Oric tape does.
+    pub fn starts(bytes: &[u8]) -> bool {
+        after_sync(bytes).is_some()
+    }
+
+    /// The load address of the file that `bytes` start with, and all that follows its name. Its end
+    /// address is left unread, since converters of single files often write it wrongly.
+    pub fn to_the_end(bytes: &[u8]) -> Option<(u16, &[u8])> {
+        let (header, rest) = after_sync(bytes)?.split_first_chunk::<9>()?;
+        let data = rest.splitn(2, |&byte| byte == 0).nth(1).unwrap_or_default();
+        Some((load_address(header), data))
+    }
+
     /// What follows the sync bytes, up to the data: the start mark, the header and the name.
     pub fn header(&self) -> Vec<u8> {
-        let last = self.address.wrapping_add(self.bytes.len() as u16).wrapping_sub(1);
-        let flags = [START, self.spare[0], self.spare[1], self.kind, if self.autorun { 0xC7 } else { 0 }];
-        [&flags[..], &last.to_be_bytes(), &self.address.to_be_bytes(), &[self.spare[2]], &self.name, &[0]]
-            .concat()
+        let last = self
+            .address
+            .wrapping_add(self.bytes.len() as u16)
+            .wrapping_sub(1);
+        let flags = [
+            START,
+            self.spare[0],
+            self.spare[1],
+            self.kind,
+            if self.autorun { 0xC7 } else { 0 },
+        ];
+        [
+            &flags[..],
+            &last.to_be_bytes(),
+            &self.address.to_be_bytes(),
+            &[self.spare[2]],
+            &self.name,
+            &[0],
+        ]
+        .concat()
     }
 
     fn bits(&self) -> impl Iterator<Item = bool> {
@@ -85,7 +114,8 @@ fn wave(bit: bool) -> [u32; 2] {
 
 /// A start bit, the data from bit 0, odd parity, and four stop bits.
 fn frame(byte: u8) -> impl Iterator<Item = bool> {
-    let word = u16::from(byte) << 1 | u16::from(byte.count_ones().is_multiple_of(2)) << 9 | 0b1111 << 10;
+    let word =
+        u16::from(byte) << 1 | u16::from(byte.count_ones().is_multiple_of(2)) << 9 | 0b1111 << 10;
     (0..14).map(move |bit| word >> bit & 1 != 0)
 }
 
@@ -95,14 +125,18 @@ pub(crate) fn after_sync(bytes: &[u8]) -> Option<&[u8]> {
     bytes[count..].strip_prefix(&[START]).filter(|_| count >= 3)
 }
 
-pub(crate) fn is_oric(bytes: &[u8]) -> bool {
-    after_sync(bytes).is_some()
+fn load_address(header: &[u8; 9]) -> u16 {
+    u16::from_be_bytes([header[6], header[7]])
 }
 
 pub(crate) fn read(bytes: &[u8]) -> Parsed<Vec<OricFile>> {
-    let (mut rest, mut files) = (bytes, Vec::new());
+    let mut rest = bytes;
+    let mut files = Vec::new();
     // The ROM skips whatever lies between files, and many tapes have a stray byte there.
-    while let Some(at) = rest.windows(4).position(|mark| mark == [SYNC, SYNC, SYNC, START]) {
+    while let Some(at) = rest
+        .windows(4)
+        .position(|mark| mark == [SYNC, SYNC, SYNC, START])
+    {
         let number = files.len() + 1;
         if number > crate::MAX_SECONDS as usize {
             return Err(crate::too_long());
@@ -110,26 +144,44 @@ pub(crate) fn read(bytes: &[u8]) -> Parsed<Vec<OricFile>> {
         let cut = || format!("it is cut short in the header of file {number}");
         let (header, tail) = rest[at + 4..].split_first_chunk::<9>().ok_or_else(cut)?;
         let (name, tail) = tail.split_at(tail.iter().position(|&byte| byte == 0).ok_or_else(cut)?);
-        let (last, address) =
-            (u16::from_be_bytes([header[4], header[5]]), u16::from_be_bytes([header[6], header[7]]));
+        let last = u16::from_be_bytes([header[4], header[5]]);
+        let address = load_address(header);
         let Some(length) = last.checked_sub(address).map(|span| usize::from(span) + 1) else {
-            return Err(format!("file {number} ends at ${last:04X}, before its start at ${address:04X}"));
+            return Err(format!(
+                "file {number} ends at ${last:04X}, before its start at ${address:04X}"
+            ));
         };
         // Many tools wrote the address after the last byte, which leaves the last file one short.
-        let length = if length > 1 && tail.len() == length { length - 1 } else { length };
+        let length = if length > 1 && tail.len() == length {
+            length - 1
+        } else {
+            length
+        };
         let Some((data, tail)) = tail[1..].split_at_checked(length) else {
             return Err(format!(
                 "it is cut short: file {number} should have {length} bytes, and {} remain",
                 tail.len() - 1
             ));
         };
-        let (kind, autorun, spare) = (header[2], header[3] != 0, [header[0], header[1], header[8]]);
-        files.push(OricFile { name: name.to_vec(), kind, autorun, address, bytes: data.to_vec(), spare });
+        let kind = header[2];
+        let autorun = header[3] != 0;
+        let spare = [header[0], header[1], header[8]];
+        files.push(OricFile {
+            name: name.to_vec(),
+            kind,
+            autorun,
+            address,
+            bytes: data.to_vec(),
+            spare,
+        });
         rest = tail;
     }
     Ok(files)
 }
 
 pub(crate) fn write(files: &[OricFile]) -> Vec<u8> {
-    files.iter().flat_map(|file| [&[SYNC; 4][..], &file.header(), &file.bytes].concat()).collect()
+    files
+        .iter()
+        .flat_map(|file| [&[SYNC; 4][..], &file.header(), &file.bytes].concat())
+        .collect()
 }

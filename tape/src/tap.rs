@@ -4,13 +4,18 @@ use crate::{Block, Data, Parsed};
 use tapesmith_source::{Diagnostic, Result};
 
 pub(crate) fn read(bytes: &[u8]) -> Parsed<Vec<Block>> {
-    let (mut rest, mut blocks) = (bytes, Vec::new());
+    let mut rest = bytes;
+    let mut blocks = Vec::new();
     // Some tools pad the file with zeros.
     while rest.iter().any(|&byte| byte != 0) {
         let at = bytes.len() - rest.len();
         let length = usize::from(rest[0]) | usize::from(rest.get(1).copied().unwrap_or(0)) << 8;
         let Some(block) = rest.get(2..2 + length) else {
-            let hint = if blocks.is_empty() { "it is not a .tap, .tzx or .wav file, or is" } else { "it is" };
+            let hint = if blocks.is_empty() {
+                "it is not a .tap, .tzx or .wav file, or is"
+            } else {
+                "it is"
+            };
             return Err(format!(
                 "{hint} cut short: block {} at offset {at} should have {length} bytes, and {} remain",
                 blocks.len() + 1,
@@ -23,7 +28,11 @@ pub(crate) fn read(bytes: &[u8]) -> Parsed<Vec<Block>> {
         blocks.push(Block::Data(Data::from_bytes(block.to_vec())));
         rest = &rest[2 + length..];
     }
-    if blocks.is_empty() { Err("it holds no blocks".into()) } else { Ok(blocks) }
+    if blocks.is_empty() {
+        Err("it holds no blocks".into())
+    } else {
+        Ok(blocks)
+    }
 }
 
 pub(crate) fn write(blocks: &[Block]) -> Result<Vec<u8>> {
@@ -50,9 +59,10 @@ pub(crate) fn write(blocks: &[Block]) -> Result<Vec<u8>> {
         .into());
     }
     if out.is_empty() {
-        return Err(
-            Diagnostic::error("this tape holds no data for a .tap file, only pauses and notes").into()
-        );
+        return Err(Diagnostic::error(
+            "this tape holds no data for a .tap file, only pauses and notes",
+        )
+        .into());
     }
     Ok(out)
 }

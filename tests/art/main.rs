@@ -33,9 +33,17 @@ impl Folder {
     /// Runs a command whose words are parted by spaces.
     fn output(&self, command: &str) -> Output {
         let mut words = command.split_whitespace();
-        let program =
-            words.next().map(|name| if name == "tapesmith" { env!("CARGO_BIN_EXE_tapesmith") } else { name });
-        let output = Command::new(program.unwrap()).args(words).current_dir(self.0.path()).output();
+        let program = words.next().map(|name| {
+            if name == "tapesmith" {
+                env!("CARGO_BIN_EXE_tapesmith")
+            } else {
+                name
+            }
+        });
+        let output = Command::new(program.unwrap())
+            .args(words)
+            .current_dir(self.0.path())
+            .output();
         output.unwrap_or_else(|error| panic!("{command}: {error}"))
     }
 
@@ -63,11 +71,24 @@ impl Folder {
 #[test]
 fn one_run_writes_several_outputs() {
     let folder = Folder::new();
-    let said = folder.run("tapesmith sprite hero.sprite --format sdcc -o a.bin -o a.s -o a.PNG -o a.gif");
-    assert_eq!(String::from_utf8(said).unwrap().trim(), "hero: 2 frames of 12x4, real layout, 32 bytes");
-    assert_eq!(folder.read("a.bin")[..8], [0xC0, 0, 0xFF, 0, 0x80, 0x3F, 0x7F, 0]);
-    assert!(String::from_utf8(folder.read("a.s")).unwrap().contains("; .-######-...\n"));
-    assert!(folder.read("a.PNG").starts_with(b"\x89PNG") && folder.read("a.gif").starts_with(b"GIF89a"));
+    let said =
+        folder.run("tapesmith sprite hero.sprite --format sdcc -o a.bin -o a.s -o a.PNG -o a.gif");
+    assert_eq!(
+        String::from_utf8(said).unwrap().trim(),
+        "hero: 2 frames of 12x4, real layout, 32 bytes"
+    );
+    assert_eq!(
+        folder.read("a.bin")[..8],
+        [0xC0, 0, 0xFF, 0, 0x80, 0x3F, 0x7F, 0]
+    );
+    assert!(
+        String::from_utf8(folder.read("a.s"))
+            .unwrap()
+            .contains("; .-######-...\n")
+    );
+    assert!(
+        folder.read("a.PNG").starts_with(b"\x89PNG") && folder.read("a.gif").starts_with(b"GIF89a")
+    );
 }
 
 #[test]
@@ -92,6 +113,14 @@ fn a_size_in_the_name_is_suggested_and_left_out_of_the_labels() {
     let folder = Folder::new();
     folder.write("2-up_6x4.sprite", HERO);
     let output = folder.output("tapesmith sprite 2-up_6x4.sprite -o a.asm");
-    assert!(String::from_utf8(output.stderr).unwrap().contains("--size 6x4"));
-    assert!(String::from_utf8(folder.read("a.asm")).unwrap().contains("\nart_2_up_width equ 12\n"));
+    assert!(
+        String::from_utf8(output.stderr)
+            .unwrap()
+            .contains("--size 6x4")
+    );
+    assert!(
+        String::from_utf8(folder.read("a.asm"))
+            .unwrap()
+            .contains("\nart_2_up_width equ 12\n")
+    );
 }

@@ -26,10 +26,18 @@ fn files() {
     for (name, size, arguments, message) in [
         ("a", 256 << 20, "asm a", "limit of 256 MiB"),
         ("a", 4 << 20, "compress a -o b", "from 1 to 4194304"),
-        ("a.json", 16 << 20, "sprite a.json -o b.bin", "limit of 16 MiB"),
+        (
+            "a.json",
+            16 << 20,
+            "sprite a.json -o b.bin",
+            "limit of 16 MiB",
+        ),
         ("tapesmith.toml", 1 << 20, "build", "limit of 1 MiB"),
     ] {
-        std::fs::File::create(folder.path(name)).unwrap().set_len(size + 1).unwrap();
+        std::fs::File::create(folder.path(name))
+            .unwrap()
+            .set_len(size + 1)
+            .unwrap();
         refuses(&folder, arguments, message);
     }
 }
@@ -38,16 +46,35 @@ fn files() {
 fn manifests() {
     let long = "a".repeat(400_000);
     for (rest, message) in [
-        (numbered(4097, |n| format!("data.d{n}.source = 'a'\n")), "the limit is 4096"),
+        (
+            numbered(4097, |n| format!("data.d{n}.source = 'a'\n")),
+            "the limit is 4096",
+        ),
         (format!("x = {}", "[".repeat(100_000)), "recursion"),
-        (format!("[memory]\nreserve = [{}]", "'$F000-$F001',".repeat(257)), "the limit is 256"),
+        (
+            format!("[memory]\nreserve = [{}]", "'$F000-$F001',".repeat(257)),
+            "the limit is 256",
+        ),
         ("[data.d]\nsource = 'large'".into(), "65536"),
-        (format!("[sprites.s]\nsource = 'a'\nframes = '{}0'", "0,".repeat(256)), "the limit is 256"),
+        (
+            format!(
+                "[sprites.s]\nsource = 'a'\nframes = '{}0'",
+                "0,".repeat(256)
+            ),
+            "the limit is 256",
+        ),
         // Looking for the name that was meant must not compare these two.
-        (format!("uses = ['{long}b']\n[data.{long}]\nsource = 'a'"), "aab"),
+        (
+            format!("uses = ['{long}b']\n[data.{long}]\nsource = 'a'"),
+            "aab",
+        ),
     ] {
         let folder = Folder::project(Target::Zx48, " org $8000\n ret\n", &rest);
-        refuses(folder.write("a", "#.\n").write("large", [0; 65537]), "build", message);
+        refuses(
+            folder.write("a", "#.\n").write("large", [0; 65537]),
+            "build",
+            message,
+        );
     }
 }
 
@@ -60,19 +87,31 @@ fn a_sprite_that_could_never_fit_is_not_compiled() {
         (Target::Zx48, " org $8000\n call s_draw\n", ""),
         (Target::Oric, " *= $600\n jsr s_draw\n", "rows = 'all'"),
     ] {
-        let rest =
-            format!("[sprites.s]\nsource = 'a.png'\nsize = '120x64'\nstep = 1\nblitter = 'compiled'\n{keys}");
-        refuses(Folder::project(target, source, &rest).write("a.png", &sheet), "build", "would take over");
+        let rest = format!(
+            "[sprites.s]\nsource = 'a.png'\nsize = '120x64'\nstep = 1\nblitter = 'compiled'\n{keys}"
+        );
+        refuses(
+            Folder::project(target, source, &rest).write("a.png", &sheet),
+            "build",
+            "would take over",
+        );
     }
 }
 
 #[test]
 fn art() {
     let folder = Folder::new();
-    folder.write("a", "#.\n").write("a.json", "[".repeat(100_000)).write("many", "[]\n#\n".repeat(1000));
-    refuses(&folder, "sprite a.json -o b.bin", "depth limit");
+    folder
+        .write("a", "#.\n")
+        .write("a.json", "[".repeat(100_000))
+        .write("many", "[]\n#\n".repeat(1000));
+    refuses(&folder, "sprite a.json -o b.bin", "recursion limit");
     refuses(&folder, "sprite a --pad 60000 -o b.bin", "limit");
-    refuses(&folder, &format!("sprite many --frames {}0 -o b.bin", "0-999,".repeat(1000)), "limit");
+    refuses(
+        &folder,
+        &format!("sprite many --frames {}0 -o b.bin", "0-999,".repeat(1000)),
+        "limit",
+    );
     refuses(
         &folder,
         "sprite many --step 1 --blank-rows 255 --blank-columns 255 -o b.bin",
@@ -82,9 +121,19 @@ fn art() {
 
 #[test]
 fn runs() {
-    let folder = Folder::project(Target::Zx48, " org $8000\n jr $\n", "[[test]]\nframes = 1000001");
+    let folder = Folder::project(Target::Zx48, " org $8000\n jr $\n", "");
     refuses(&folder, "run --frames 1000001", "limit of 1000000");
     refuses(&folder, "run --frames 30001 --gif a.gif", "limit of 30000");
-    refuses(&folder, "test", "1000000");
-    assert_eq!(folder.under(&CAPS, "run --scale 9 --gif a.gif").status.code(), Some(2));
+    assert_eq!(
+        folder
+            .under(&CAPS, "run --scale 9 --gif a.gif")
+            .status
+            .code(),
+        Some(2)
+    );
+    folder.write(
+        "tapesmith.toml",
+        folder.text("tapesmith.toml") + "\n[[test]]\nframes = 1000001",
+    );
+    refuses(&folder, "test", "limit of 1000000");
 }

@@ -1,4 +1,5 @@
-//! What docs/limits.md promises: of files as people save them, of input past a limit, and of outputs.
+//! What docs/limits.md promises: of files as people save them, of input past a limit, and of
+//! outputs.
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -32,9 +33,20 @@ impl Folder {
         if !cfg!(target_os = "linux") {
             return self.tapesmith(arguments);
         }
-        let script: String = limits.iter().map(|limit| format!("ulimit {limit}; ")).collect();
+        let script: String = limits
+            .iter()
+            .map(|limit| format!("ulimit {limit}; "))
+            .collect();
         let mut shell = std::process::Command::new("sh");
-        shell.args(["-c", &(script + "exec \"$0\" \"$@\""), env!("CARGO_BIN_EXE_tapesmith")]);
-        shell.args(arguments.split(' ')).current_dir(self.path("")).output().unwrap()
+        shell.args([
+            "-c",
+            &(script + "exec \"$0\" \"$@\""),
+            env!("CARGO_BIN_EXE_tapesmith"),
+        ]);
+        shell
+            .args(arguments.split(' '))
+            .current_dir(self.path(""))
+            .output()
+            .unwrap()
     }
 }

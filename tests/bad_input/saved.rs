@@ -26,8 +26,18 @@ const INPUTS: [(&str, &str, &str, bool); 12] = [
     ("a.s", XA, "asm {}", true),
     ("a.sprite", SPRITE, "sprite {}", true),
     ("a.txt", "00 0f 00\n0f 0f 0f\n", "sprite {}", true),
-    ("a.bas", "10 data 0, 15, 0\n20 data 15, &hf, 15\n", "sprite {}", true),
-    ("a.zxp", "ZX-Paintbrush extended image\n\n*01*****\n1*******\n\n07\nc2\n", "sprite {}", true),
+    (
+        "a.bas",
+        "10 data 0, 15, 0\n20 data 15, &hf, 15\n",
+        "sprite {}",
+        true,
+    ),
+    (
+        "a.zxp",
+        "ZX-Paintbrush extended image\n\n*01*****\n1*******\n\n07\nc2\n",
+        "sprite {}",
+        true,
+    ),
     ("a.json", JSON, "sprite {}", false),
     (
         "a.bas",
@@ -35,25 +45,42 @@ const INPUTS: [(&str, &str, &str, bool); 12] = [
         "tape pack a.bin@32768 --target zx48 --loader {}",
         true,
     ),
-    ("a.hex", ":028000003e0a36\n:01800200c9b4\n:00000001ff\n", "tape pack {} --target zx48", true),
+    (
+        "a.hex",
+        ":028000003e0a36\n:01800200c9b4\n:00000001ff\n",
+        "tape pack {} --target zx48",
+        true,
+    ),
 ];
 
 /// The output, or the error.
 fn result(name: &str, bytes: &[u8], command: &str) -> Result<Vec<u8>, String> {
-    let (folder, path) = (Folder::new(), format!("{PLACE}/{name}"));
-    folder.write(&path, bytes).write("a.bin", [0xC9]).write(&format!("{PLACE}/dot.sprite"), SPRITE);
-    folder.write(&format!("{PLACE}/é é.asm"), " org $8010\n ret\n");
+    let folder = Folder::new();
+    let path = format!("{PLACE}/{name}");
     folder
-        .write(&format!("{PLACE}/dot.png"), Image::from_pixels(3, 2, [[255; 4], [0; 4]].repeat(3)).to_png());
+        .write(&path, bytes)
+        .write("a.bin", [0xC9])
+        .write(&format!("{PLACE}/dot.sprite"), SPRITE);
+    folder.write(&format!("{PLACE}/é é.asm"), " org $8010\n ret\n");
+    folder.write(
+        &format!("{PLACE}/dot.png"),
+        Image::from_pixels(3, 2, [[255; 4], [0; 4]].repeat(3)).to_png(),
+    );
     let mut run = Command::new(env!("CARGO_BIN_EXE_tapesmith"));
-    run.args(command.split(' ').map(|word| word.replace("{}", &path))).current_dir(folder.path(""));
+    run.args(command.split(' ').map(|word| word.replace("{}", &path)))
+        .current_dir(folder.path(""));
     let output = match command.split(' ').next() {
         Some("build") => format!("{PLACE}/build/out.tap"),
         Some("tape") => format!("{PLACE}/out.tap"),
         _ => format!("{PLACE}/out.bin"),
     };
-    let ran =
-        if command.starts_with("build") { &mut run } else { run.args(["-o", &output]) }.output().unwrap();
+    let ran = if command.starts_with("build") {
+        &mut run
+    } else {
+        run.args(["-o", &output])
+    }
+    .output()
+    .unwrap();
     if ran.status.success() {
         Ok(folder.read(&output))
     } else {
@@ -69,8 +96,16 @@ fn line_ends_marks_blanks_and_letter_case_change_nothing() {
         assert!(!clean.is_empty());
         let mut forms = vec![
             ("Windows", format!("\u{feff}{}", text.replace('\n', "\r\n"))),
-            ("tabs", text.replace(' ', "\t").replace("é\té", "é é").replace("h\textended\t", "h extended ")),
-            ("blanks at line ends", text.replace('\n', " \t\n").replace("\\ \t", "\\")),
+            (
+                "tabs",
+                text.replace(' ', "\t")
+                    .replace("é\té", "é é")
+                    .replace("h\textended\t", "h extended "),
+            ),
+            (
+                "blanks at line ends",
+                text.replace('\n', " \t\n").replace("\\ \t", "\\"),
+            ),
             ("blank lines around", format!("\n \n{text}\n\n")),
             ("no last line end", text.trim_end().into()),
         ];
@@ -91,24 +126,42 @@ fn line_ends_marks_blanks_and_letter_case_change_nothing() {
 #[test]
 fn utf_16_is_named() {
     for (name, text, command, _) in INPUTS {
-        let bytes: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-        assert_says(&result(name, &bytes, command).unwrap_err(), &[name, "UTF-16"]);
+        let bytes: Vec<u8> = format!("\u{feff}{text}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
+        assert_says(
+            &result(name, &bytes, command).unwrap_err(),
+            &[name, "UTF-16"],
+        );
     }
 }
 
 #[test]
 fn a_manifest_key_in_capitals_is_named() {
-    for (key, typed) in [("target", "Target"), ("[program]", "[PROGRAM]"), ("blitter", "Blitter")] {
-        let error =
-            result("tapesmith.toml", MANIFEST.replace(key, typed).as_bytes(), "build {}").unwrap_err();
-        assert_says(&error, &[&format!("did you mean `{}`", key.trim_matches(['[', ']']))]);
+    for (key, typed) in [
+        ("target", "Target"),
+        ("[program]", "[PROGRAM]"),
+        ("blitter", "Blitter"),
+    ] {
+        let error = result(
+            "tapesmith.toml",
+            MANIFEST.replace(key, typed).as_bytes(),
+            "build {}",
+        )
+        .unwrap_err();
+        assert_says(
+            &error,
+            &[&format!("did you mean `{}`", key.trim_matches(['[', ']']))],
+        );
     }
 }
 
 #[test]
 fn a_no_break_space_is_named() {
     for (name, text, command, _) in INPUTS {
-        // Before the last line, where it cannot be part of a comment. Some readers take it for a blank.
+        // Before the last line, where it cannot be part of a comment. Some readers take it for a
+        // blank.
         let (most, last) = text.trim_end().rsplit_once('\n').unwrap();
         match result(name, format!("{most}\n\u{a0}{last}\n").as_bytes(), command) {
             Ok(bytes) => assert_eq!(Ok(bytes), result(name, text.as_bytes(), command), "{name}"),

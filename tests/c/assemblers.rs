@@ -9,7 +9,11 @@ const WORDS: &str = "tapesmith_1,tapesmith_2,tapesmith_3,tapesmith_4";
 
 /// Has `commands` make `main.bin` of `source`, which draws the ball and then stays in a loop.
 fn draws(target: Target, source: &str, commands: &[&str]) {
-    let origin = if target == Target::Oric { 0x600 } else { 0x8000 };
+    let origin = if target == Target::Oric {
+        0x600
+    } else {
+        0x8000
+    };
     let folder = project(target, &format!("binary = 'main.bin'\norigin = {origin}"));
     folder.write("main.s", source).ok("assets");
     run(&folder, commands);
@@ -70,7 +74,10 @@ fn xa() {
 #[test]
 #[ignore = "needs cc65"]
 fn ca65() {
-    let commands = ["ca65 -o main.o main.s", "ld65 -C build/assets.cfg -o main.bin main.o"];
+    let commands = [
+        "ca65 -o main.o main.s",
+        "ld65 -C build/assets.cfg -o main.bin main.o",
+    ];
     let source = m6502(".include \"build/assets.inc\"", ".word") + ".segment \"ONCE\"\n";
     draws(Target::Oric, &source, &commands);
 }
@@ -97,11 +104,23 @@ fn tass() {
 fn any_c_or_rust_compiler_gets_the_numbers() {
     let folder = project(Target::Oric, "elf = 'main.elf'");
     folder.ok("assets");
-    folder.write("main.c", "#include \"build/assets.h\"\nint at = BALL_DRAW_ADDRESS + BALL_WIDTH;\n");
+    folder.write(
+        "main.c",
+        "#include \"build/assets.h\"\nint at = BALL_DRAW_ADDRESS + BALL_WIDTH;\n",
+    );
     let gcc = "gcc -std=c89 -pedantic -Wall -Wextra -O2 -c main.c";
-    run(&folder, &[gcc, "rustc --crate-type lib --emit metadata build/assets.rs"]);
+    run(
+        &folder,
+        &[
+            gcc,
+            "rustc --crate-type lib --emit metadata build/assets.rs",
+        ],
+    );
     assert!(
-        folder.read("main.o").windows(4).any(|bytes| bytes == [0xF7, 0x54, 0x9C, 0xED]),
+        folder
+            .read("main.o")
+            .windows(4)
+            .any(|bytes| bytes == [0xF7, 0x54, 0x9C, 0xED]),
         "the fingerprint stays"
     );
 }

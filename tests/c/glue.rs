@@ -12,8 +12,9 @@ const SDCC: [&str; 4] = [
     "sdcc -mz80 -Ibuild -c main.c",
     "sdcc -mz80 --no-std-crt0 --code-loc 0x8000 --data-loc 0 -o main.ihx crt0.rel assets.rel main.rel",
 ];
-const CC65: [&str; 1] =
-    ["cl65 -t none -Oi -I build -C build/assets.cfg -Ln main.lbl -o main.bin main.c build/assets.s"];
+const CC65: [&str; 1] = [
+    "cl65 -t none -Oi -I build -C build/assets.cfg -Ln main.lbl -o main.bin main.c build/assets.s",
+];
 
 /// A screen of plain pixels on either machine, with no two lines alike.
 const PICTURE: &str = "[data.picture]\nsource = 'picture.bin'\ncompress = true";
@@ -34,42 +35,77 @@ fn load(folder: &Folder) -> Bench {
 fn every_name(folder: &Folder) -> Vec<String> {
     folder.ok("assets");
     let header = folder.text("build/assets.h");
-    let names = header.split("[program]:").nth(1).unwrap().split("*/").next().unwrap();
+    let names = header
+        .split("[program]:")
+        .nth(1)
+        .unwrap()
+        .split("*/")
+        .next()
+        .unwrap();
     names.split_whitespace().map(str::to_owned).collect()
 }
 
 /// Compiles `body` with every routine linked in.
 fn compile(target: Target, tools: &[&str], body: &str) -> Folder {
-    let program =
-        if target == Target::Oric { "binary = 'main.bin'\norigin = 0x600" } else { "hex = 'main.ihx'" };
+    let program = if target == Target::Oric {
+        "binary = 'main.bin'\norigin = 0x600"
+    } else {
+        "hex = 'main.ihx'"
+    };
     let folder = project(target, &format!("{program}\nuses = []\n{PICTURE}"));
     let size = if target == Target::Oric { 8000 } else { 6144 };
-    folder.write("picture.bin", (0..size).map(|at: u32| 0x40 | (at / 32 % 61) as u8).collect::<Vec<_>>());
+    folder.write(
+        "picture.bin",
+        (0..size)
+            .map(|at: u32| 0x40 | (at / 32 % 61) as u8)
+            .collect::<Vec<_>>(),
+    );
     let uses = every_name(&folder);
-    folder.write("tapesmith.toml", manifest(target, &format!("{program}\nuses = {uses:?}\n{PICTURE}")));
-    folder.write("main.c", format!("#include \"assets.h\"\n{body}")).ok("assets");
+    folder.write(
+        "tapesmith.toml",
+        manifest(target, &format!("{program}\nuses = {uses:?}\n{PICTURE}")),
+    );
+    folder
+        .write("main.c", format!("#include \"assets.h\"\n{body}"))
+        .ok("assets");
     run(&folder, tools);
     folder
 }
 
-/// Runs the calls from C, by name and then as plain functions, and from assembly. The screens must agree after
-/// each, and the stack and the compiler's own pointer to it must be where they were.
+/// Runs the calls from C, by name and then as plain functions, and from assembly. The screens must
+/// agree after each, and the stack and the compiler's own pointer to it must be where they were.
 fn compare(target: Target, tools: &[&str], calls: &[Call]) {
-    let by_name: String = calls.iter().map(|(c, _)| format!("{c}; mark();\n")).collect();
-    let plain: String =
-        calls.iter().map(|(c, _)| format!("({}; mark();\n", c.replacen('(', ")(", 1))).collect();
+    let by_name: String = calls
+        .iter()
+        .map(|(c, _)| format!("{c}; mark();\n"))
+        .collect();
+    let plain: String = calls
+        .iter()
+        .map(|(c, _)| format!("({}; mark();\n", c.replacen('(', ")(", 1)))
+        .collect();
     let body = format!(
         "int marks; void mark(void) {{ ++marks; }}\nvoid main(void) {{\n{by_name}{plain}for (;;);\n}}\n"
     );
     let folder = compile(target, tools, &body);
     let mut in_c = load(&folder);
 
-    let (origin, jump, back) =
-        if target == Target::Oric { ("*= $600", "jsr", "rts") } else { ("org $8000", "call", "ret") };
-    let lines: String =
-        calls.iter().map(|(_, text)| format!(" {}\n {jump} mark\n", text.replace(" : ", "\n "))).collect();
-    folder.write("main.src", format!(" {origin}\n{lines}{lines}mark {back}\n"));
-    folder.write("tapesmith.toml", manifest(target, &format!("source = 'main.src'\n{PICTURE}")));
+    let (origin, jump, back) = if target == Target::Oric {
+        ("*= $600", "jsr", "rts")
+    } else {
+        ("org $8000", "call", "ret")
+    };
+    let lines: String = calls
+        .iter()
+        .map(|(_, text)| format!(" {}\n {jump} mark\n", text.replace(" : ", "\n ")))
+        .collect();
+    folder.write(
+        "main.src",
+        format!(" {origin}\n{lines}{lines}mark {back}\n"),
+    );
+    folder.write(
+        "tapesmith.toml",
+        manifest(target, &format!("source = 'main.src'\n{PICTURE}")),
+    );
     let mut in_assembly = load(&folder);
 
     let mut stacks = Vec::new();
@@ -79,7 +115,11 @@ fn compare(target: Target, tools: &[&str], calls: &[Call]) {
             game.run_until("mark").unwrap();
         }
         assert!(in_c.screen_bytes() == in_assembly.screen_bytes(), "{c}");
-        let frame = if target == Target::Oric { in_c.word("sp").unwrap() } else { in_c.get(Register::IX) };
+        let frame = if target == Target::Oric {
+            in_c.word("sp").unwrap()
+        } else {
+            in_c.get(Register::IX)
+        };
         stacks.push((in_c.get(Register::SP), frame));
     }
     assert!(stacks.iter().all(|stack| *stack == stacks[0]), "{stacks:?}");
@@ -89,7 +129,11 @@ fn compare(target: Target, tools: &[&str], calls: &[Call]) {
 #[ignore = "needs cc65"]
 fn cc65_calls_do_as_assembly_does() {
     let word = |name: &str, value: i32| {
-        format!("lda #{} : sta {name} : lda #{} : sta {name}+1", value & 255, value >> 8 & 255)
+        format!(
+            "lda #{} : sta {name} : lda #{} : sta {name}+1",
+            value & 255,
+            value >> 8 & 255
+        )
     };
     let corner = |x, y| format!("{} : {}", word("sprite_x", x), word("sprite_y", y));
     let place = |name: &str, frame: u8, x: u8, y: u8| {
@@ -100,21 +144,33 @@ fn cc65_calls_do_as_assembly_does() {
     };
     let clipped = |name: &str, frame: u8, x: i32, y: i32| {
         let name = format!("ball_{name}_clipped");
-        (format!("{name}({frame}, {x}, {y})"), format!("{} : lda #{frame} : jsr {name}", corner(x, y)))
+        (
+            format!("{name}({frame}, {x}, {y})"),
+            format!("{} : lda #{frame} : jsr {name}", corner(x, y)),
+        )
     };
     let area = |name: &str, x: i32, y: i32, width: u8, height: u8| {
         let name = format!("background_{name}_box");
         (
             format!("{name}({x}, {y}, {width}, {height})"),
-            format!("{} : ldx #{width} : ldy #{height} : jsr {name}", corner(x, y)),
+            format!(
+                "{} : ldx #{width} : ldy #{height} : jsr {name}",
+                corner(x, y)
+            ),
         )
     };
     let moved = |name: &str, x: u8, y: u8, old_x: i32, old_y: i32| {
         let name = format!("ball_{name}_moved");
-        let assembly = format!("{} : lda #1 : ldx #{x} : ldy #{y} : jsr {name}", corner(old_x, old_y));
+        let assembly = format!(
+            "{} : lda #1 : ldx #{x} : ldy #{y} : jsr {name}",
+            corner(old_x, old_y)
+        );
         (format!("{name}(1, {x}, {y}, {old_x}, {old_y})"), assembly)
     };
-    let unpack = format!("{} : lda #<picture : ldx #>picture : jsr unpack", word("unpack_to", 0xA000));
+    let unpack = format!(
+        "{} : lda #<picture : ldx #>picture : jsr unpack",
+        word("unpack_to", 0xA000)
+    );
     let calls = [
         call("hires_enter()", "jsr hires_enter"),
         call("unpack(picture, (void *)0xA000)", &unpack),
@@ -152,10 +208,16 @@ fn sdcc_calls_do_as_assembly_does_in_both_conventions() {
     };
     let clipped = |name: &str, frame: u8, x: i32, y: i32| {
         let name = format!("ball_{name}_clipped");
-        (format!("{name}({frame}, {x}, {y})"), format!("ld a,{frame} : ld hl,{x} : ld de,{y} : call {name}"))
+        (
+            format!("{name}({frame}, {x}, {y})"),
+            format!("ld a,{frame} : ld hl,{x} : ld de,{y} : call {name}"),
+        )
     };
     let calls = [
-        call("unpack(picture, (void *)0x4000)", "ld hl,picture : ld de,$4000 : call unpack"),
+        call(
+            "unpack(picture, (void *)0x4000)",
+            "ld hl,picture : ld de,$4000 : call unpack",
+        ),
         call("background_capture()", "call background_capture"),
         place("draw", 1, 203, 131),
         place("erase", 1, 203, 131),
@@ -175,8 +237,14 @@ fn sdcc_calls_do_as_assembly_does_in_both_conventions() {
             "ld de,3 : ld bc,150*256+200 : call background_restore_box",
         ),
         // The buffers lie in the screen, where they are compared.
-        call("ball_automask(1, (void *)0x4800)", "ld a,1 : ld de,$4800 : call ball_automask"),
-        call("ball_put((void *)0x4800, 77, 5)", "ld hl,$4800 : ld de,5*256+77 : call ball_put"),
+        call(
+            "ball_automask(1, (void *)0x4800)",
+            "ld a,1 : ld de,$4800 : call ball_automask",
+        ),
+        call(
+            "ball_put((void *)0x4800, 77, 5)",
+            "ld hl,$4800 : ld de,5*256+77 : call ball_put",
+        ),
         call(
             "automask_make(ball_ink, (void *)0x5000, 8, 3)",
             "ld hl,ball_ink : ld de,$5000 : ld bc,$0308 : call automask_make",
@@ -209,25 +277,32 @@ fn program(target: Target, tools: &[&str]) -> [u64; 3] {
     let mut game = load(&compile(target, tools, body));
     game.set_bytes("zero", &[0xAA; 300]).unwrap();
     game.press("joy_left+joy_fire").unwrap();
-    game.press(if target == Target::Oric { "up" } else { "q" }).unwrap();
+    game.press(if target == Target::Oric { "up" } else { "q" })
+        .unwrap();
     game.run_frames(4).unwrap();
     assert_eq!(game.bytes("zero", 300).unwrap(), [0; 300]);
-    assert_eq!([game.word("far_y"), game.word("keys"), game.word("stick")].map(Result::unwrap), [71, 8, 18]);
+    assert_eq!(
+        [game.word("far_y"), game.word("keys"), game.word("stick")].map(Result::unwrap),
+        [71, 8, 18]
+    );
 
     game.set_contention(false);
     game.set_interrupts(false);
     let nothing = game.call("nothing", &[]).unwrap();
-    let costs = [("named", "ball_draw"), ("plain", "ball_draw"), ("clipped", "ball_draw_clipped")].map(
-        |(caller, routine)| {
-            let whole = game.call(caller, &[]).unwrap();
-            let registers = match (target, caller) {
-                (Target::Oric, _) => [(Register::A, 1), (Register::X, 66), (Register::Y, 71)],
-                (_, "clipped") => [(Register::A, 1), (Register::HL, 66), (Register::DE, 71)],
-                _ => [(Register::A, 1), (Register::E, 66), (Register::D, 71)],
-            };
-            whole - nothing - game.call(routine, &registers).unwrap()
-        },
-    );
+    let costs = [
+        ("named", "ball_draw"),
+        ("plain", "ball_draw"),
+        ("clipped", "ball_draw_clipped"),
+    ]
+    .map(|(caller, routine)| {
+        let whole = game.call(caller, &[]).unwrap();
+        let registers = match (target, caller) {
+            (Target::Oric, _) => [(Register::A, 1), (Register::X, 66), (Register::Y, 71)],
+            (_, "clipped") => [(Register::A, 1), (Register::HL, 66), (Register::DE, 71)],
+            _ => [(Register::A, 1), (Register::E, 66), (Register::D, 71)],
+        };
+        whole - nothing - game.call(routine, &registers).unwrap()
+    });
     println!("{target}: by name, as a function and clipped, a call costs {costs:?}");
     costs
 }
@@ -235,13 +310,23 @@ fn program(target: Target, tools: &[&str]) -> [u64; 3] {
 #[test]
 #[ignore = "needs cc65"]
 fn cc65_programs_start_read_keys_and_call_cheaply() {
-    assert!(program(Target::Oric, &CC65).iter().zip([33, 140, 42]).all(|(&cost, most)| cost <= most));
+    assert!(
+        program(Target::Oric, &CC65)
+            .iter()
+            .zip([33, 140, 42])
+            .all(|(&cost, most)| cost <= most)
+    );
 }
 
 #[test]
 #[ignore = "needs sdcc"]
 fn sdcc_programs_start_read_keys_and_call_cheaply() {
-    assert!(program(Target::Zx48, &SDCC).iter().zip([93, 130, 120]).all(|(&cost, most)| cost <= most));
+    assert!(
+        program(Target::Zx48, &SDCC)
+            .iter()
+            .zip([93, 130, 120])
+            .all(|(&cost, most)| cost <= most)
+    );
 }
 
 /// A routine that the glue does not know would be declared as bytes, and this list would grow.
@@ -253,13 +338,18 @@ fn every_routine_has_a_prototype() {
         let folder = project(target, "hex = 'main.ihx'\nuses = []");
         let uses = every_name(&folder);
         folder
-            .write("tapesmith.toml", manifest(target, &format!("hex = 'main.ihx'\nuses = {uses:?}")))
+            .write(
+                "tapesmith.toml",
+                manifest(target, &format!("hex = 'main.ihx'\nuses = {uses:?}")),
+            )
             .ok("assets");
         let header = folder.text("build/assets.h");
-        let variables =
-            header.lines().filter(|line| line.starts_with("extern") && !line.contains("tapesmith"));
-        let names: Vec<_> =
-            variables.filter_map(|line| line.split(['[', ';']).next()?.rsplit([' ', '*']).next()).collect();
+        let variables = header
+            .lines()
+            .filter(|line| line.starts_with("extern") && !line.contains("tapesmith"));
+        let names: Vec<_> = variables
+            .filter_map(|line| line.split(['[', ';']).next()?.rsplit([' ', '*']).next())
+            .collect();
         assert_eq!(names.join(" "), expected);
     }
 }
@@ -283,12 +373,28 @@ fn sdcc_programs_take_interrupts_use_the_sprite_list_and_return_to_basic() {
     let basic = game.peek_word(game.get(Register::SP));
     game.press("q").unwrap();
     game.run_until("interrupts_start").unwrap();
-    assert_eq!(game.get(Register::IFF), 0, "the ROM's handler never runs under compiled code");
+    assert_eq!(
+        game.get(Register::IFF),
+        0,
+        "the ROM's handler never runs under compiled code"
+    );
     game.run_until("drawn").unwrap();
-    assert_eq!([game.peek(0x4202), game.peek(0x4502)], [0b1000_0001, 0b1111_0100]);
+    assert_eq!(
+        [game.peek(0x4202), game.peek(0x4502)],
+        [0b1000_0001, 0b1111_0100]
+    );
     assert_eq!(game.byte("key").unwrap().to_ascii_uppercase(), b'Q');
     assert!(game.byte("down").unwrap() != 0 && game.byte("up").unwrap() == 0);
     game.run_until(&basic.to_string()).unwrap();
-    let state = [Register::IY, Register::AltHL, Register::IM, Register::I, Register::IFF];
-    assert_eq!(state.map(|register| game.get(register)), [0x5C3A, 0x2758, 1, 0x3F, 1]);
+    let state = [
+        Register::IY,
+        Register::AltHL,
+        Register::IM,
+        Register::I,
+        Register::IFF,
+    ];
+    assert_eq!(
+        state.map(|register| game.get(register)),
+        [0x5C3A, 0x2758, 1, 0x3F, 1]
+    );
 }

@@ -1,4 +1,5 @@
-//! Programs that another compiler links: the first stage, its checks, and the glue in real compilers.
+//! Programs that another compiler links: the first stage, its checks, and the glue in real
+//! compilers.
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -14,12 +15,15 @@ use common::Folder;
 use tapesmith_asset_compiler::Target;
 
 /// Two frames, each unlike its mirror image and unlike itself upside down.
-const BALL: &str = "####....\n##.###..\n.######.\n...##..#\n\n#......#\n.#####..\n..##....\n####.#..\n";
+const BALL: &str =
+    "####....\n##.###..\n.######.\n...##..#\n\n#......#\n.#####..\n..##....\n####.#..\n";
 
 /// A project with the sprite `ball` and the linked program `main.bin` or `main.ihx`.
 fn project(target: Target, program: &str) -> Folder {
     let folder = Folder::new();
-    folder.write("ball.sprite", BALL).write("tapesmith.toml", manifest(target, program));
+    folder
+        .write("ball.sprite", BALL)
+        .write("tapesmith.toml", manifest(target, program));
     folder
 }
 
@@ -28,7 +32,7 @@ fn manifest(target: Target, program: &str) -> String {
     let (free, rows) = match target {
         Target::Oric => ("$3000-$97FF", "rows = 'double'"),
         Target::Zx48 => ("$A000-$FCFF", ""),
-        Target::Zx128 => ("$8C00-$BFFF", ""),
+        _ => ("$8C00-$BFFF", ""),
     };
     format!(
         "name = 'game'\ntarget = '{target}'\n[sprites.ball]\nsource = 'ball.sprite'\n{rows}\n\
@@ -40,10 +44,16 @@ fn manifest(target: Target, program: &str) -> String {
 fn run(folder: &Folder, commands: &[&str]) {
     for command in commands {
         let mut words = command.split(' ');
-        let output =
-            Command::new(words.next().unwrap()).args(words).current_dir(folder.path("")).output().unwrap();
+        let output = Command::new(words.next().unwrap())
+            .args(words)
+            .current_dir(folder.path(""))
+            .output()
+            .unwrap();
         let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-        assert!(output.status.success() && !text.to_lowercase().contains("warning"), "{command}:\n{text}");
+        assert!(
+            output.status.success() && !text.to_lowercase().contains("warning"),
+            "{command}:\n{text}"
+        );
     }
 }
 

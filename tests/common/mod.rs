@@ -16,8 +16,13 @@ impl Folder {
     /// A project called `game`. `rest` follows the `source` line of its `[program]` table.
     pub fn project(target: Target, source: &str, rest: &str) -> Folder {
         let folder = Folder::new();
-        let main = if target == Target::Oric { "main.s" } else { "main.asm" };
-        let manifest = format!("name = 'game'\ntarget = '{target}'\n[program]\nsource = '{main}'\n{rest}");
+        let main = if target == Target::Oric {
+            "main.s"
+        } else {
+            "main.asm"
+        };
+        let manifest =
+            format!("name = 'game'\ntarget = '{target}'\n[program]\nsource = '{main}'\n{rest}");
         folder.write(main, source).write("tapesmith.toml", manifest);
         folder
     }
@@ -47,20 +52,31 @@ impl Folder {
 
     /// The text of the error that a build must give.
     pub fn build_error(&self) -> String {
-        self.build().err().expect("the build should fail").to_string()
+        self.build()
+            .err()
+            .expect("the build should fail")
+            .to_string()
     }
 
     /// Runs the command here. Arguments are parted by spaces.
     pub fn tapesmith(&self, arguments: &str) -> Output {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tapesmith"));
-        command.args(arguments.split(' ')).current_dir(&self.0).output().unwrap()
+        command
+            .args(arguments.split(' '))
+            .current_dir(&self.0)
+            .output()
+            .unwrap()
     }
 
     /// What a command that must pass prints.
     pub fn ok(&self, arguments: &str) -> String {
         let output = self.tapesmith(arguments);
         let text = String::from_utf8_lossy(&output.stdout).into_owned();
-        assert!(output.status.success(), "{text}{}", String::from_utf8_lossy(&output.stderr));
+        assert!(
+            output.status.success(),
+            "{text}{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         text
     }
 

@@ -17,8 +17,17 @@ fn pages_under(folder: &Path, pages: &mut Vec<PathBuf>) {
 
 fn leads_somewhere(page: &Page, link: &str) -> bool {
     let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
-    let path = if file.is_empty() { page.path.clone() } else { page.path.with_file_name(file) };
-    path.exists() && (anchor.is_empty() || Page::read(path).anchors().iter().any(|known| known == anchor))
+    let path = if file.is_empty() {
+        page.path.clone()
+    } else {
+        page.path.with_file_name(file)
+    };
+    path.exists()
+        && (anchor.is_empty()
+            || Page::read(path)
+                .anchors()
+                .iter()
+                .any(|known| known == anchor))
 }
 
 #[test]
@@ -28,7 +37,10 @@ fn every_link_leads_somewhere() {
     pages_under(&root().join("examples"), &mut paths);
     let mut broken = Vec::new();
     for page in paths.iter().map(Page::read) {
-        let links = page.links().into_iter().filter(|link| !link.contains("://"));
+        let links = page
+            .links()
+            .into_iter()
+            .filter(|link| !link.contains("://"));
         let lost = links.filter(|link| !leads_somewhere(&page, link));
         broken.extend(lost.map(|link| format!("{}: {link}", page.path.display())));
     }
@@ -39,7 +51,11 @@ fn every_link_leads_somewhere() {
 fn a_broken_link_is_noticed() {
     let page = Page::read("docs/tutorial.md");
     assert!(page.links().contains(&"oric.md#the-split-line".into()));
-    for link in ["#1-start-a-project", "../examples", "projects.md#spritesname"] {
+    for link in [
+        "#1-start-a-project",
+        "../examples",
+        "projects.md#spritesname",
+    ] {
         assert!(leads_somewhere(&page, link), "{link}");
     }
     for link in ["#start", "../example", "projects.md#sprites"] {

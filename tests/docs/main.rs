@@ -1,5 +1,6 @@
 //! The manual, held to the product: its walk-throughs are followed, and its links lead somewhere.
 
+mod architecture;
 #[path = "../common/mod.rs"]
 mod common;
 mod links;

@@ -1,7 +1,8 @@
 //! Does what a page tells its reader to do.
 //!
-//! - In a `console` block, each line after `$ ` is run. It must print the lines under it, in their order;
-//!   `...` stands for any text. It must fail if one of them says `FAILED`, and otherwise succeed.
+//! - In a `console` block, each line after `$ ` is run. It must print the lines under it, in their
+//!   order; `...` stands for any text. It must fail if one of them says `FAILED`, and otherwise
+//!   succeed.
 //! - Any other block goes into the file that the last code span before it names. It is added if the
 //!   prose says "the end of", applied if it is a `diff`, and otherwise is the whole file.
 
@@ -19,7 +20,10 @@ pub struct Reader {
 impl Reader {
     pub fn new() -> Reader {
         let folder = Folder::new();
-        Reader { here: folder.path(""), folder }
+        Reader {
+            here: folder.path(""),
+            folder,
+        }
     }
 
     pub fn follow(&mut self, block: &Block) {
@@ -30,8 +34,14 @@ impl Reader {
             }
             return;
         }
-        let path = self.here.join(code_spans(&block.lead_in).last().expect("the prose should name a file"));
-        let old = std::fs::read_to_string(&path).unwrap_or_default().replace("\r\n", "\n");
+        let path = self.here.join(
+            code_spans(&block.lead_in)
+                .last()
+                .expect("the prose should name a file"),
+        );
+        let old = std::fs::read_to_string(&path)
+            .unwrap_or_default()
+            .replace("\r\n", "\n");
         let new = match block.language.as_str() {
             "diff" => patched(&old, &block.text),
             _ if block.lead_in.contains("the end of") => old + &block.text,
@@ -49,14 +59,25 @@ impl Reader {
             _ => panic!("cannot run `{line}`"),
         };
         let mut command = Command::new(env!("CARGO_BIN_EXE_tapesmith"));
-        let output = command.args(arguments).current_dir(&self.here).output().unwrap();
+        let output = command
+            .args(arguments)
+            .current_dir(&self.here)
+            .output()
+            .unwrap();
         let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-        assert_eq!(output.status.success(), !expected.contains("FAILED"), "$ {line}\n{printed}");
+        assert_eq!(
+            output.status.success(),
+            !expected.contains("FAILED"),
+            "$ {line}\n{printed}"
+        );
         assert!(!printed.contains("warning:"), "$ {line}\n{printed}");
         // Windows prints its own slashes.
         let mut lines = printed.lines().map(|line| line.replace('\\', "/"));
         for pattern in expected.lines() {
-            assert!(lines.any(|line| fits(&line, pattern)), "no {pattern:?} in:\n$ {line}\n{printed}");
+            assert!(
+                lines.any(|line| fits(&line, pattern)),
+                "no {pattern:?} in:\n$ {line}\n{printed}"
+            );
         }
     }
 }
@@ -65,20 +86,39 @@ impl Reader {
 fn words(line: &str) -> Vec<&str> {
     let parts = line.split('"').enumerate();
     parts
-        .flat_map(|(index, part)| if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() })
+        .flat_map(|(index, part)| {
+            if index % 2 == 1 {
+                vec![part]
+            } else {
+                part.split_whitespace().collect()
+            }
+        })
         .collect()
 }
 
 fn fits(line: &str, pattern: &str) -> bool {
-    let Some((start, pattern)) = pattern.split_once("...") else { return line == pattern };
-    let Some(rest) = line.strip_prefix(start) else { return false };
-    (0..=rest.len()).filter_map(|at| rest.get(at..)).any(|rest| fits(rest, pattern))
+    let Some((start, pattern)) = pattern.split_once("...") else {
+        return line == pattern;
+    };
+    let Some(rest) = line.strip_prefix(start) else {
+        return false;
+    };
+    (0..=rest.len())
+        .filter_map(|at| rest.get(at..))
+        .any(|rest| fits(rest, pattern))
 }
 
 fn patched(text: &str, diff: &str) -> String {
     let without = |mark: char| -> String {
-        diff.lines().filter(|line| !line.starts_with(mark)).flat_map(|line| [&line[1..], "\n"]).collect()
+        diff.lines()
+            .filter(|line| !line.starts_with(mark))
+            .flat_map(|line| [&line[1..], "\n"])
+            .collect()
     };
-    assert_eq!(text.matches(&without('+')).count(), 1, "this should fit in one place:\n{diff}\n{text}");
+    assert_eq!(
+        text.matches(&without('+')).count(),
+        1,
+        "this should fit in one place:\n{diff}\n{text}"
+    );
     text.replace(&without('+'), &without('-'))
 }

@@ -1,6 +1,6 @@
 //! Crash reports that need a whole build: placed memory and the bundled routines.
 
-use tapesmith_program::Target::{self, Oric, Zx48, Zx128};
+use tapesmith_machine::Target::{self, Oric, Zx48, Zx128};
 
 use crate::common::{Folder, assert_says};
 use crate::project;
@@ -12,21 +12,55 @@ fn running(target: Target, statements: &str, rest: &str) -> Folder {
     } else {
         ("org $8000\nstart: nop", " jr $")
     };
-    let folder = project(target, &format!(" {start}\n {}\n{end}\n", statements.replace(" / ", "\n ")), rest);
-    folder.write("level.bin", [1, 2, 3]).write("player.bin", [0x3C, 0xC9]);
+    let folder = project(
+        target,
+        &format!(" {start}\n {}\n{end}\n", statements.replace(" / ", "\n ")),
+        rest,
+    );
+    folder
+        .write("level.bin", [1, 2, 3])
+        .write("player.bin", [0x3C, 0xC9]);
     folder
 }
 
 #[test]
 fn sprite_routines_check_their_arguments() {
     for (target, statements, message) in [
-        (Zx48, "ld a,2 / ld de,0 / call block_draw", "frame 2, which must be from 0 to 1"),
-        (Zx48, "xor a / ld de,245 / call block_draw", "x 245, which must be from 0 to 244"),
-        (Zx128, "xor a / ld de,189*256 / jp block_draw", "y 189, which must be from 0 to 188"),
-        (Zx48, "xor a / ld de,$0102 / call block_erase", "frame 0 at x 2, y 1, which was not drawn"),
-        (Oric, "lda #0 : ldx #5 / ldy #1 / jsr block_draw", "x 5, which must be from 6 to 233"),
-        (Oric, "lda #0 : ldx #6 / ldy #196 / jsr block_draw", "y 196, which must be from 0 to 195"),
-        (Oric, "lda #0 : ldx #6 / ldy #9 / jsr block_erase", "was not drawn"),
+        (
+            Zx48,
+            "ld a,2 / ld de,0 / call block_draw",
+            "frame 2, which must be from 0 to 1",
+        ),
+        (
+            Zx48,
+            "xor a / ld de,245 / call block_draw",
+            "x 245, which must be from 0 to 244",
+        ),
+        (
+            Zx128,
+            "xor a / ld de,189*256 / jp block_draw",
+            "y 189, which must be from 0 to 188",
+        ),
+        (
+            Zx48,
+            "xor a / ld de,$0102 / call block_erase",
+            "frame 0 at x 2, y 1, which was not drawn",
+        ),
+        (
+            Oric,
+            "lda #0 : ldx #5 / ldy #1 / jsr block_draw",
+            "x 5, which must be from 6 to 233",
+        ),
+        (
+            Oric,
+            "lda #0 : ldx #6 / ldy #196 / jsr block_draw",
+            "y 196, which must be from 0 to 195",
+        ),
+        (
+            Oric,
+            "lda #0 : ldx #6 / ldy #9 / jsr block_erase",
+            "was not drawn",
+        ),
     ] {
         let folder = running(target, statements, "");
         assert_says(&folder.fails("run --frames 20"), &[message, "main.", ":5:"]);
@@ -48,28 +82,67 @@ fn calls_at_the_limits_pass() {
 fn placed_memory_is_guarded_unless_allowed() {
     let data = "[data.level]\nsource = 'level.bin'\n[data.player]\nsource = 'player.bin'\n";
     let write = "ld hl,level+1 / ld (hl),9";
-    assert_says(&running(Zx48, write, data).fails("run"), &["wrote to `level+1`", "main.asm:4", "allow"]);
-    assert_says(&running(Oric, "sta block_draw", "").fails("run"), &["wrote to `block_draw`", "main.s:3"]);
-    assert_says(&running(Zx48, "call block_data", "").fails("run"), &["ran into data at `block_data`"]);
+    assert_says(
+        &running(Zx48, write, data).fails("run"),
+        &["wrote to `level+1`", "main.asm:4", "allow"],
+    );
+    assert_says(
+        &running(Oric, "sta block_draw", "").fails("run"),
+        &["wrote to `block_draw`", "main.s:3"],
+    );
+    assert_says(
+        &running(Zx48, "call block_data", "").fails("run"),
+        &["ran into data at `block_data`"],
+    );
     running(Zx48, write, data).ok("run --no-checks");
     running(Zx48, write, &format!("{data}[emulator]\nallow = ['level']")).ok("run");
-    running(Zx48, write, &format!("{data}[emulator]\nignore = ['write']")).ok("run");
+    running(
+        Zx48,
+        write,
+        &format!("{data}[emulator]\nignore = ['write']"),
+    )
+    .ok("run");
     // Binary files may hold code.
-    running(Zx48, "call player / call included / jr $\nincluded: incbin \"player.bin\"", data).ok("run");
+    running(
+        Zx48,
+        "call player / call included / jr $\nincluded: incbin \"player.bin\"",
+        data,
+    )
+    .ok("run");
 }
 
 #[test]
 fn a_packed_tape_raises_no_alarm_and_starts_at_its_entry() {
-    for (target, statements) in
-        [(Zx48, "jr $ / ds 3000,7"), (Zx128, "jr $ / ds 3000,7"), (Oric, "jmp * / .dsb 3000,7")]
-    {
-        for tape in ["compress = true", if target == Oric { "" } else { "compress = true\nturbo = true" }] {
+    for (target, statements) in [
+        (Zx48, "jr $ / ds 3000,7"),
+        (Zx128, "jr $ / ds 3000,7"),
+        (Oric, "jmp * / .dsb 3000,7"),
+    ] {
+        for tape in [
+            "compress = true",
+            if target == Oric {
+                ""
+            } else {
+                "compress = true\nturbo = true"
+            },
+        ] {
             let folder = running(target, statements, &format!("[tape]\n{tape}"));
-            let entry = if target == Oric { "PC=$0600" } else { "PC=$8000" };
+            let entry = if target == Oric {
+                "PC=$0600"
+            } else {
+                "PC=$8000"
+            };
             assert_says(&folder.ok("run --frames 0"), &[entry]);
             folder.ok("run --frames 20 --pulses");
-            let tape = if tape.contains("turbo") { "game.tzx" } else { "game.tap" };
-            assert_says(&folder.ok(&format!("run build/{tape} --target {target} --frames 0")), &[entry]);
+            let tape = if tape.contains("turbo") {
+                "game.tzx"
+            } else {
+                "game.tap"
+            };
+            assert_says(
+                &folder.ok(&format!("run build/{tape} --target {target} --frames 0")),
+                &[entry],
+            );
         }
     }
 }
@@ -77,7 +150,9 @@ fn a_packed_tape_raises_no_alarm_and_starts_at_its_entry() {
 #[test]
 fn sprites_that_share_a_routine_are_erased_one_at_a_time() {
     let call = |name: &str| format!("lda #0 : ldx #60 : ldy #9 : jsr {name}");
-    let calls = ["block_draw", "twin_draw", "block_erase", "twin_erase"].map(call).join(" / ");
+    let calls = ["block_draw", "twin_draw", "block_erase", "twin_erase"]
+        .map(call)
+        .join(" / ");
     let twin = "[sprites.twin]\nsource = 'block.sprite'\nrows = 'merge'\n";
     running(Oric, &calls, twin).ok("run --frames 20");
     running(Oric, &format!("{calls} / {}", call("twin_erase")), twin).fails("run --frames 20");
@@ -96,16 +171,22 @@ fn an_oric_sprite_is_followed_as_it_moves() {
         )
     };
     let erased = |x: u8| {
-        format!("{} / {} / lda #99 : ldx #{x} : ldy #9 : jsr block_erase", moved(12, 12), moved(12, 18))
+        format!(
+            "{} / {} / lda #99 : ldx #{x} : ldy #9 : jsr block_erase",
+            moved(12, 12),
+            moved(12, 18)
+        )
     };
     running(Oric, &erased(18), "").ok("run --frames 20");
-    assert_says(&running(Oric, &erased(12), "").fails("run"), &["not drawn", "the one at x 18, y 9"]);
+    assert_says(
+        &running(Oric, &erased(12), "").fails("run"),
+        &["not drawn", "the one at x 18, y 9"],
+    );
     assert_says(&running(Oric, &moved(0, 12), "").fails("run"), &["old x 0"]);
 }
 
 #[test]
 fn drawing_a_buffer_takes_no_frame() {
-    let statements =
-        "ld a,99 / ld hl,block_data / ld de,$0808 / call block_put / ld a,1 / ld de,$0808 / call block_erase";
+    let statements = "ld a,99 / ld hl,block_data / ld de,$0808 / call block_put / ld a,1 / ld de,$0808 / call block_erase";
     running(Zx48, statements, "").ok("run --frames 5");
 }

@@ -8,7 +8,7 @@ mod play;
 mod run;
 
 use common::Folder;
-use tapesmith_program::Target;
+use tapesmith_machine::Target;
 
 /// A block that moves right while P is held, and a routine to call.
 const SPECTRUM_GAME: &str = "        org $8000
@@ -43,10 +43,17 @@ const BLOCK: &str = "[sprites.block]\nsource = 'block.sprite'\n";
 
 /// A project with the sprite `block`: two frames of 12x4.
 fn project(target: Target, source: &str, rest: &str) -> Folder {
-    let rows = if target == Target::Oric { "rows = 'pairs'\n" } else { "" };
+    let rows = if target == Target::Oric {
+        "rows = 'pairs'\n"
+    } else {
+        ""
+    };
     let folder = Folder::project(target, source, &format!("{BLOCK}{rows}{rest}"));
     let frame = "############\n".repeat(4);
-    folder.write("block.sprite", format!("{frame}\n{}", frame.replace("##", "#-")));
+    folder.write(
+        "block.sprite",
+        format!("{frame}\n{}", frame.replace("##", "#-")),
+    );
     folder
 }
 

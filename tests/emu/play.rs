@@ -10,7 +10,9 @@ use crate::game;
 
 fn play(folder: &Folder) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tapesmith"));
-    command.args(["play", "--record", "keys.txt"]).current_dir(folder.path(""));
+    command
+        .args(["play", "--record", "keys.txt"])
+        .current_dir(folder.path(""));
     command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     command
 }
@@ -19,7 +21,10 @@ fn play(folder: &Folder) -> Command {
 fn with_no_display_it_points_to_run() {
     let output = play(&game("")).output().unwrap();
     assert_eq!(output.status.code(), Some(1));
-    assert_says(&String::from_utf8_lossy(&output.stderr), &["no display", "tapesmith run"]);
+    assert_says(
+        &String::from_utf8_lossy(&output.stderr),
+        &["no display", "tapesmith run"],
+    );
 }
 
 /// A process that ends with the test.
@@ -38,23 +43,57 @@ fn a_key_moves_the_hero_and_a_save_rebuilds() {
     let folder = game("");
     let mut server = Command::new("Xvfb");
     server
-        .args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "960x720x24", "-fbdir"])
+        .args([
+            "-displayfd",
+            "1",
+            "-nolisten",
+            "tcp",
+            "-screen",
+            "0",
+            "960x720x24",
+            "-fbdir",
+        ])
         .arg(folder.path(""));
-    let mut server = Running(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
-    let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let mut server = Running(
+        server
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap(),
+    );
+    let number = BufReader::new(server.0.stdout.take().unwrap())
+        .lines()
+        .next()
+        .unwrap()
+        .unwrap();
     let display = format!(":{number}");
     let xdotool = |words: &[&str]| {
-        assert!(Command::new("xdotool").args(words).env("DISPLAY", &display).status().unwrap().success())
+        assert!(
+            Command::new("xdotool")
+                .args(words)
+                .env("DISPLAY", &display)
+                .status()
+                .unwrap()
+                .success()
+        )
     };
     let mut window = Running(
-        play(&folder).env("DISPLAY", &display).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap(),
+        play(&folder)
+            .env("DISPLAY", &display)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap(),
     );
 
-    // The red of each of the Spectrum's pixels on the sprite's top row. The server's file ends with its pixels.
+    // The red of each of the Spectrum's pixels on the sprite's top row. The server's file ends with
+    // its pixels.
     let row = || {
         let file = folder.read("Xvfb_screen0");
         let pixels = &file[file.len() - 960 * 720 * 4..];
-        (0..256).map(|x| pixels[4 * (960 * (3 * (24 + 80) + 1) + 3 * (32 + x) + 1) + 2]).collect::<Vec<u8>>()
+        (0..256)
+            .map(|x| pixels[4 * (960 * (3 * (24 + 80) + 1) + 3 * (32 + x) + 1) + 2])
+            .collect::<Vec<u8>>()
     };
     let wait_for = |what: &str, done: &mut dyn FnMut(&[u8]) -> bool| {
         let seen = (0..600).any(|_| {
@@ -63,9 +102,11 @@ fn a_key_moves_the_hero_and_a_save_rebuilds() {
         });
         assert!(seen, "never saw {what}");
     };
-    const PAPER: u8 = 0xCD;
+    const PAPER: u8 = 0xD7;
 
-    wait_for("the hero", &mut |row| row[9] == PAPER && row[10..22] == [0; 12] && row[22] == PAPER);
+    wait_for("the hero", &mut |row| {
+        row[9] == PAPER && row[10..22] == [0; 12] && row[22] == PAPER
+    });
     xdotool(&["mousemove", "480", "360", "keydown", "p"]);
     wait_for("the hero move", &mut |row| row[25] == 0);
     xdotool(&["keyup", "p"]);
@@ -73,7 +114,9 @@ fn a_key_moves_the_hero_and_a_save_rebuilds() {
     folder.write("block.sprite", "#?#\n");
     wait_for("the error", &mut |row| !row.contains(&PAPER));
     folder.write("block.sprite", "#-#\n");
-    wait_for("the new picture", &mut |row| row[10..14] == [0, PAPER, 0, PAPER]);
+    wait_for("the new picture", &mut |row| {
+        row[10..14] == [0, PAPER, 0, PAPER]
+    });
 
     xdotool(&["keydown", "p"]);
     wait_for("the hero move again", &mut |row| row[16] == 0);

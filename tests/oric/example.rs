@@ -9,14 +9,19 @@ fn the_wizard_follows_the_floor_and_passes_behind_a_column() {
     let build = Project::open(folder).unwrap().build().unwrap();
     let mut bench = Bench::load(Target::Oric, &build.tape, &build.program).unwrap();
     bench.press("right").unwrap();
-    let (floor, height) = (bench.bytes("temple_floor", 40).unwrap(), bench.value("wizard_height").unwrap());
-    let (mut levels, mut was_hidden) = (Vec::new(), false);
+    let floor = bench.bytes("temple_floor", 40).unwrap();
+    let height = bench.value("wizard_height").unwrap();
+    let mut levels = Vec::new();
+    let mut was_hidden = false;
     for _ in 0..80 {
         bench.run_until("rest").unwrap();
         bench.run_until("loop").unwrap();
         let [x, y] = ["trail_x", "trail_y"].map(|name| usize::from(bench.byte(name).unwrap()));
         let ground = usize::from(floor[x / 6 + 1]);
-        assert!((ground - 8..=ground).contains(&(y + height as usize - 1)), "at ({x}, {y})");
+        assert!(
+            (ground - 8..=ground).contains(&(y + height as usize - 1)),
+            "at ({x}, {y})"
+        );
         levels.push(y);
 
         // His robe is the only red on even lines. The columns are 18 wide, from x = 138 and 180.

@@ -32,23 +32,39 @@ fn hires_enter_keeps_a_loading_picture() {
     folder.write("title.hir", model::stripes(0x6A));
     let mut rig = Rig::new(&folder);
     rig.bench.run_frames(40).unwrap();
-    Picture(rig.bench.screen().bitmap().pixels).assert_is(&Picture::of(&model::stripes(0x6A)), "the title");
+    Picture(rig.bench.screen().bitmap().pixels)
+        .assert_is(&Picture::of(&model::stripes(0x6A)), "the title");
 }
 
 #[test]
 fn frame_wait_ticks_once_a_frame_whoever_has_the_interrupt() {
     let own_handler = "jsr hires_enter\nsei\nlda $fffe\nsta 0\nlda $ffff\nsta 1\nldy #1\n\
         lda #<tick\nsta (0),y\niny\nlda #>tick\nsta (0),y\ncli";
-    for setup in ["jsr hires_enter", "jsr hires_enter\nsei", "sei", "nop", own_handler] {
+    for setup in [
+        "jsr hires_enter",
+        "jsr hires_enter\nsei",
+        "sei",
+        "nop",
+        own_handler,
+    ] {
         let source = format!(
             "*= $0500\nstart\n{setup}\nstop jmp stop\ntick bit $0304\ninc ticks\nrti\nticks .byt 0\n.word frame_wait"
         );
         let mut rig = Rig::new(&Folder::project(Target::Oric, &source, ""));
         rig.run("frame_wait");
-        let (start, ticks) = (rig.bench.cycles(), rig.bench.byte("ticks").unwrap());
-        (0..20).for_each(|_| _ = rig.run("frame_wait"));
-        assert!((rig.bench.cycles() - start).abs_diff(20 * FRAME) < 300, "{setup}");
-        assert_eq!(rig.bench.byte("ticks").unwrap() - ticks, if setup == own_handler { 20 } else { 0 });
+        let start = rig.bench.cycles();
+        let ticks = rig.bench.byte("ticks").unwrap();
+        for _ in 0..20 {
+            _ = rig.run("frame_wait");
+        }
+        assert!(
+            (rig.bench.cycles() - start).abs_diff(20 * FRAME) < 300,
+            "{setup}"
+        );
+        assert_eq!(
+            rig.bench.byte("ticks").unwrap() - ticks,
+            if setup == own_handler { 20 } else { 0 }
+        );
     }
 }
 
@@ -62,7 +78,9 @@ fn frame_pace_keeps_a_steady_rate_and_does_not_catch_up() {
         rig.call("frame_pace", 2, 0, 0);
         (rig.bench.cycles() - start + FRAME / 2) / FRAME
     };
-    (0..2).for_each(|_| _ = frames_for(0, true));
+    for _ in 0..2 {
+        _ = frames_for(0, true);
+    }
     let frames = [100, 9000, 22000, 39000, 5 * FRAME, 100].map(|work| frames_for(work, true));
     assert_eq!(frames, [2, 2, 2, 2, 5, 2]);
     assert_eq!(frames_for(100, false), 2);
@@ -70,7 +88,11 @@ fn frame_pace_keeps_a_steady_rate_and_does_not_catch_up() {
 
 /// Holds `keys` and calls `routine`. Gives A, having checked Z against it.
 fn read(rig: &mut Rig, routine: &str, keys: &str) -> u16 {
-    rig.bench.set_keys(if keys.is_empty() { Keys::NONE } else { Keys::parse(Target::Oric, keys).unwrap() });
+    rig.bench.set_keys(if keys.is_empty() {
+        Keys::NONE
+    } else {
+        Keys::parse(Target::Oric, keys).unwrap()
+    });
     rig.run(routine);
     let a = rig.bench.get(Register::A);
     assert_eq!(rig.bench.get(Register::Zero), u16::from(a == 0));
@@ -87,7 +109,11 @@ fn keys_read_finds_each_key() {
         ("up", 8, [0, 0, 0, 0, 0x08, 0, 0, 0]),
         ("space", 16, [0, 0, 0, 0, 0x01, 0, 0, 0]),
         ("left+up+space+shift", 26, [0, 0, 0, 0, 0x39, 0, 0, 0]),
-        ("7+t+b+minus+funct+a+enter", 0, [1, 2, 4, 8, 0, 0x10, 0x20, 0x20]),
+        (
+            "7+t+b+minus+funct+a+enter",
+            0,
+            [1, 2, 4, 8, 0, 0x10, 0x20, 0x20],
+        ),
         ("escape+equals+3", 0, [0x80, 0x20, 0, 0, 0, 0, 0, 0x80]),
         ("", 0, [0; 8]),
     ];
@@ -100,11 +126,17 @@ fn keys_read_finds_each_key() {
 #[test]
 fn the_joystick_and_the_keyboard_share_their_port() {
     let mut rig = Rig::new(&project("keys_read, joystick_read", ""));
-    for (bit, way) in ["right", "left", "down", "up", "fire"].into_iter().enumerate() {
+    for (bit, way) in ["right", "left", "down", "up", "fire"]
+        .into_iter()
+        .enumerate()
+    {
         let keys = format!("joy_{way}+down");
         assert_eq!(read(&mut rig, "joystick_read", &keys), 1 << bit, "{way}");
         assert_eq!(read(&mut rig, "keys_read", &keys), 4);
     }
-    assert_eq!(read(&mut rig, "joystick_read", "joy_up+joy_left+joy_fire"), 26);
+    assert_eq!(
+        read(&mut rig, "joystick_read", "joy_up+joy_left+joy_fire"),
+        26
+    );
     assert_eq!(read(&mut rig, "joystick_read", "space"), 0);
 }

@@ -1,4 +1,5 @@
-//! The Oric's runtime, tried by loading tapes into the emulator and comparing the screen with a plain model.
+//! The Oric's runtime, tried by loading tapes into the emulator and comparing the screen with a
+//! plain model.
 
 #[path = "../common/mod.rs"]
 mod common;

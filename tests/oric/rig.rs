@@ -24,8 +24,13 @@ pub fn project(names: &str, manifest: &str) -> Folder {
 pub fn hero_project(frames: &[Frame], keys: &str, names: &str) -> Folder {
     let manifest = format!("[sprites.hero]\nsource = 'hero.sprite'\nmask = 'shape'\n{keys}\n");
     let folder = project(&format!("background_capture, {names}"), &manifest);
-    folder
-        .write("hero.sprite", frames.iter().map(|frame| format!("[]\n{}", frame.text())).collect::<String>());
+    folder.write(
+        "hero.sprite",
+        frames
+            .iter()
+            .map(|frame| format!("[]\n{}", frame.text()))
+            .collect::<String>(),
+    );
     folder
 }
 
@@ -67,8 +72,12 @@ impl Rig {
 
     /// Sets `sprite_x` and `sprite_y`.
     pub fn place(&mut self, x: i32, y: i32) {
-        self.bench.set_bytes("sprite_x", &(x as i16).to_le_bytes()).unwrap();
-        self.bench.set_bytes("sprite_y", &(y as i16).to_le_bytes()).unwrap();
+        self.bench
+            .set_bytes("sprite_x", &(x as i16).to_le_bytes())
+            .unwrap();
+        self.bench
+            .set_bytes("sprite_y", &(y as i16).to_le_bytes())
+            .unwrap();
     }
 
     pub fn bytes(&self) -> Vec<u8> {
@@ -82,7 +91,16 @@ impl Rig {
 
     /// The memory that drawing and erasing must leave alone.
     pub fn kept(&self) -> Vec<u8> {
-        let parts = [(0, 0xF3), (0x200, 0x100), (0x400, 0x108), (0x9800, 0x800), (0xBF40, 0xC0)];
-        parts.into_iter().flat_map(|(start, length)| self.bench.read(start, length)).collect()
+        let parts = [
+            (0, 0xF3),
+            (0x200, 0x100),
+            (0x400, 0x108),
+            (0x9800, 0x800),
+            (0xBF40, 0xC0),
+        ];
+        parts
+            .into_iter()
+            .flat_map(|(start, length)| self.bench.read(start, length))
+            .collect()
     }
 }

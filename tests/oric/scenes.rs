@@ -26,7 +26,11 @@ fn forest(x: usize, y: usize) -> u8 {
 
 /// A white column with a yellow pattern.
 fn column(x: usize, y: usize) -> Option<u8> {
-    ((60..78).contains(&x) && y > 100 && y % 2 == 1).then_some(if (67..70).contains(&x) { 3 } else { 7 })
+    ((60..78).contains(&x) && y > 100 && y % 2 == 1).then_some(if (67..70).contains(&x) {
+        3
+    } else {
+        7
+    })
 }
 
 /// Two sentinels in most columns, one in column 1 and none in column 0.
@@ -48,8 +52,12 @@ fn forest_project(paint: impl Fn(usize, usize) -> u8, keys: &str, names: &str) -
          [scenes.forest]\nsource = 'forest.png'\nsprite_lines = '{TOP}-199'\n{keys}"
     );
     let folder = project(names, &manifest);
-    folder.write("hero.sprite", Frame::typed(HERO).text()).write("forest.png", png(|x, y| Some(paint(x, y))));
-    folder.write("column.png", png(column)).write("limits.png", png(|x, y| is_marked(x, y).then_some(1)));
+    folder
+        .write("hero.sprite", Frame::typed(HERO).text())
+        .write("forest.png", png(|x, y| Some(paint(x, y))));
+    folder
+        .write("column.png", png(column))
+        .write("limits.png", png(|x, y| is_marked(x, y).then_some(1)));
     folder
 }
 
@@ -65,7 +73,12 @@ fn a_scene_shows_as_painted_and_its_blank_lines_are_not_stored() {
     let tape_bytes = |keys: &str| {
         let rig = shown(&forest_project(forest, keys, "forest_show, background"));
         rig.picture().assert_is(&picture(forest), keys);
-        rig.build.program.segments.iter().map(|segment| segment.bytes.len()).sum::<usize>()
+        rig.build
+            .program
+            .segments
+            .iter()
+            .map(|segment| segment.bytes.len())
+            .sum::<usize>()
     };
     let stored = 8000 - 40 * (200 - TOP) / 2;
     assert!((stored..stored + 400).contains(&tape_bytes("")));
@@ -76,9 +89,12 @@ fn a_scene_shows_as_painted_and_its_blank_lines_are_not_stored() {
 fn a_packed_scene_unpacks_in_place_wherever_its_blank_lines_are() {
     for (first, last) in [(0, 199), (0, 99), (51, 150), (198, 199)] {
         let mut screen = model::speckles(&mut Rng::with_seed(first as u64));
-        (first..=last).filter(|line| line % 2 == 0).for_each(|line| screen[40 * line..][..40].fill(BLANK));
-        let keys =
-            format!("[scenes.forest]\nsource = 'a.hir'\nsprite_lines = '{first}-{last}'\ncompress = true");
+        for line in (first..=last).filter(|line| line % 2 == 0) {
+            screen[40 * line..][..40].fill(BLANK);
+        }
+        let keys = format!(
+            "[scenes.forest]\nsource = 'a.hir'\nsprite_lines = '{first}-{last}'\ncompress = true"
+        );
         let folder = project("forest_show, background", &keys);
         folder.write("a.hir", &screen);
         assert!(shown(&folder).bytes() == screen, "{keys}");
@@ -88,8 +104,13 @@ fn a_packed_scene_unpacks_in_place_wherever_its_blank_lines_are() {
 #[test]
 fn graphics_on_an_even_sprite_line_are_refused_or_thinned() {
     let full = |x, y| forest(x, if y < TOP { y } else { y | 1 });
-    assert_says(&forest_project(full, "", NAMES).build_error(), &["(6, 60)", "odd"]);
-    shown(&forest_project(full, "thin = true", NAMES)).picture().assert_is(&picture(forest), "thinned");
+    assert_says(
+        &forest_project(full, "", NAMES).build_error(),
+        &["(6, 60)", "odd"],
+    );
+    shown(&forest_project(full, "thin = true", NAMES))
+        .picture()
+        .assert_is(&picture(forest), "thinned");
 }
 
 #[test]
@@ -113,13 +134,25 @@ fn foreground_shows_the_artists_colours_and_stands_in_front() {
 
 #[test]
 fn masked_pixels_are_black_because_paper_is_refused() {
-    let on_blue = |x, y| if y == 101 { if x > 12 && x % 2 == 0 { 3 } else { 4 } } else { forest(x, y) };
-    assert_says(&forest_project(on_blue, "", NAMES).build_error(), &["101", "paper"]);
+    let on_blue = |x, y| {
+        if y == 101 {
+            if x > 12 && x % 2 == 0 { 3 } else { 4 }
+        } else {
+            forest(x, y)
+        }
+    };
+    assert_says(
+        &forest_project(on_blue, "", NAMES).build_error(),
+        &["101", "paper"],
+    );
 
     let mut rig = shown(&forest_project(forest, "", NAMES));
     let scene = rig.bytes();
     rig.call("hero_draw", 0, 96, TOP as i32);
-    rig.picture().assert_is(&Frame::typed(HERO).split_over(&scene, 96, 61, Look::Whole), "below the sky");
+    rig.picture().assert_is(
+        &Frame::typed(HERO).split_over(&scene, 96, 61, Look::Whole),
+        "below the sky",
+    );
     assert!((96..114).all(|x| rig.picture().get(x, 61) == 0));
 }
 
@@ -131,32 +164,58 @@ fn limits(rig: &Rig, stem: &str) -> [Vec<u8>; 2] {
 fn sentinels_are_unseen_and_become_the_same_tables_at_build_time_and_run_time() {
     let nth = |nth: usize, none: u8| -> Vec<u8> {
         let line = |column: usize| (0..200).filter(|&y| is_marked(6 * column + 2, y)).nth(nth);
-        (0..40).map(|column| line(column).map_or(none, |y| y as u8)).collect()
+        (0..40)
+            .map(|column| line(column).map_or(none, |y| y as u8))
+            .collect()
     };
     let wanted = [nth(0, 0), nth(1, 200)];
     let built = shown(&forest_project(forest, "sentinels = 'limits.png'", NAMES));
     assert_eq!(limits(&built, "forest"), wanted);
-    built.picture().assert_is(&picture(forest), "with sentinels");
+    built
+        .picture()
+        .assert_is(&picture(forest), "with sentinels");
 
     let names = "forest_show, background, sentinels_scan";
-    let mut rig = shown(&forest_project(forest, "sentinels = 'limits.png'\nkeep_sentinels = true", names));
+    let mut rig = shown(&forest_project(
+        forest,
+        "sentinels = 'limits.png'\nkeep_sentinels = true",
+        names,
+    ));
     assert!(rig.bytes() != built.bytes());
     rig.run("sentinels_scan");
     assert_eq!(limits(&rig, "sentinels"), wanted);
-    assert!(rig.bytes() == built.bytes() && rig.bench.bytes("background", 8000).unwrap() == built.bytes());
+    assert!(
+        rig.bytes() == built.bytes()
+            && rig.bench.bytes("background", 8000).unwrap() == built.bytes()
+    );
 }
 
 #[test]
 fn the_scan_knows_all_four_sentinels_and_nothing_else() {
     let mut rig = Rig::new(&project("sentinels_scan", ""));
     let mut screen = vec![BLANK; 8000];
-    for (line, column, byte) in [(0, 0, 0x1C), (199, 0, 0x1D), (3, 39, 0x5C), (5, 39, 0x1E), (6, 39, 0x1F)] {
+    for (line, column, byte) in [
+        (0, 0, 0x1C),
+        (199, 0, 0x1D),
+        (3, 39, 0x5C),
+        (5, 39, 0x1E),
+        (6, 39, 0x1F),
+    ] {
         screen[40 * line + column] = byte;
     }
     screen[40 * 90 + 39] = 0x1E;
     rig.bench.write(SCREEN, &screen);
     rig.run("sentinels_scan");
     let [ceiling, floor] = limits(&rig, "sentinels");
-    assert_eq!([0, 1, 39].map(|column| (ceiling[column], floor[column])), [(0, 199), (0, 200), (5, 6)]);
-    assert_eq!(rig.bytes().into_iter().filter(|&byte| byte != BLANK).collect::<Vec<_>>(), [0x5C]);
+    assert_eq!(
+        [0, 1, 39].map(|column| (ceiling[column], floor[column])),
+        [(0, 199), (0, 200), (5, 6)]
+    );
+    assert_eq!(
+        rig.bytes()
+            .into_iter()
+            .filter(|&byte| byte != BLANK)
+            .collect::<Vec<_>>(),
+        [0x5C]
+    );
 }

@@ -3,20 +3,31 @@
 use fastrand::Rng;
 
 use crate::model::{self, Frame};
-use crate::rig::{Rig, hero_project};
+use crate::rig::Rig;
 
 /// An oval that touches all four edges, with a dark rim and three quarters of the rest in ink.
 fn oval(rng: &mut Rng, width: usize, height: usize, coloured: bool) -> Frame {
     let mut pixel = |x: usize, y: usize| {
         let is_within = |rim: usize| {
-            let from_middle =
-                |at: usize, size: usize| (2.0 * at as f32 + 1.0 - size as f32) / (size - rim) as f32;
+            let from_middle = |at: usize, size: usize| {
+                (2.0 * at as f32 + 1.0 - size as f32) / (size - rim) as f32
+            };
             from_middle(x, width).hypot(from_middle(y, height)) <= 1.0
         };
         let ink = if coloured { 1 + (y / 4 % 7) as u8 } else { 7 };
-        is_within(0).then(|| if is_within(2) && rng.f32() < 0.75 { ink } else { 0 })
+        is_within(0).then(|| {
+            if is_within(2) && rng.f32() < 0.75 {
+                ink
+            } else {
+                0
+            }
+        })
     };
-    Frame((0..height).map(|y| (0..width).map(|x| pixel(x, y)).collect()).collect())
+    Frame(
+        (0..height)
+            .map(|y| (0..width).map(|x| pixel(x, y)).collect())
+            .collect(),
+    )
 }
 
 #[test]
@@ -37,7 +48,9 @@ fn the_blitters_are_fast_and_the_build_knows_their_cycles() {
     ];
     for (width, height, rows, step, count, blitter, limits) in cases {
         let mut rng = Rng::with_seed(1);
-        let frames: Vec<_> = (0..count).map(|_| oval(&mut rng, width, height, rows != "all")).collect();
+        let frames: Vec<_> = (0..count)
+            .map(|_| oval(&mut rng, width, height, rows != "all"))
+            .collect();
         let keys = format!("rows = '{rows}'\nstep = {step}\nblitter = '{blitter}'");
         let mut rig = Rig::hero(&frames, &keys, "hero_draw, hero_erase");
         rig.bench.set_interrupts(false);
@@ -45,21 +58,34 @@ fn the_blitters_are_fast_and_the_build_knows_their_cycles() {
         let mut measured = [Vec::new(), Vec::new()];
         for round in 0..240 {
             let x = 6 * rng.i32(1..(240 - width as i32) / 6) + round % 6;
-            let (frame, y) = (round as usize / 6 % count, rng.i32(0..200 - height as i32));
+            let frame = round as usize / 6 % count;
+            let y = rng.i32(0..200 - height as i32);
             measured[0].push(rig.call("hero_draw", frame, x, y) as u32);
             measured[1].push(rig.call("hero_erase", frame, x, y) as u32);
         }
         let report = &rig.build.sprites[0];
-        let [draw, erase] = measured.each_ref().map(|all| (all.iter().sum::<u32>() + 120) / 240);
+        let [draw, erase] = measured
+            .each_ref()
+            .map(|all| (all.iter().sum::<u32>() + 120) / 240);
         let what = format!("| {width}x{height} | `{rows}` | {step} | `{blitter}` |");
         println!("{what} {draw} | {erase} | {} |", report.bytes);
-        assert!(draw <= limits.0 && erase <= limits.1, "{what} {draw} {erase}");
-        for (all, mean, cost) in
-            [(&measured[0], draw, report.cost.draw), (&measured[1], erase, report.cost.erase)]
-        {
+        assert!(
+            draw <= limits.0 && erase <= limits.1,
+            "{what} {draw} {erase}"
+        );
+        for (all, mean, cost) in [
+            (&measured[0], draw, report.cost.draw),
+            (&measured[1], erase, report.cost.erase),
+        ] {
             let most = *all.iter().max().unwrap();
-            assert!(cost.mean.abs_diff(mean) <= mean / 50 + 2, "{what} {cost:?} for a mean of {mean}");
-            assert!((most..most + most / 5).contains(&cost.worst), "{what} {cost:?} for at most {most}");
+            assert!(
+                cost.mean.abs_diff(mean) <= mean / 50 + 2,
+                "{what} {cost:?} for a mean of {mean}"
+            );
+            assert!(
+                (most..most + most / 5).contains(&cost.worst),
+                "{what} {cost:?} for at most {most}"
+            );
         }
     }
 }
@@ -68,7 +94,11 @@ fn the_blitters_are_fast_and_the_build_knows_their_cycles() {
 fn the_other_routines_keep_to_their_documented_cycles() {
     let names = "hero_draw_clipped, hero_erase_clipped, background_capture_box, background_restore_box, \
         keys_read, joystick_read, sentinels_scan";
-    let mut rig = Rig::hero(&[oval(&mut Rng::with_seed(1), 12, 24, true)], "rows = 'pairs'", names);
+    let mut rig = Rig::hero(
+        &[oval(&mut Rng::with_seed(1), 12, 24, true)],
+        "rows = 'pairs'",
+        names,
+    );
     rig.show(&model::stripes(0x55));
     let cases = [
         ("hero_draw_clipped", 120, 1240),
@@ -92,37 +122,22 @@ fn the_other_routines_keep_to_their_documented_cycles() {
 
 #[test]
 fn moving_keeps_to_its_documented_cycles() {
-    for (blitter, limits) in [("table", [2650, 3150, 3550]), ("compiled", [1400, 1900, 2270])] {
+    for (blitter, limits) in [
+        ("table", [2650, 3150, 3550]),
+        ("compiled", [1400, 1900, 2270]),
+    ] {
         let frames = [oval(&mut Rng::with_seed(1), 12, 24, true)];
-        let mut rig =
-            Rig::hero(&frames, &format!("rows = 'pairs'\nblitter = '{blitter}'"), "hero_draw_moved");
+        let mut rig = Rig::hero(
+            &frames,
+            &format!("rows = 'pairs'\nblitter = '{blitter}'"),
+            "hero_draw_moved",
+        );
         rig.show(&model::stripes(0x55));
         rig.place(120, 101);
         for ((x, y), limit) in [(120, 101), (126, 101), (126, 103)].into_iter().zip(limits) {
             let cycles = rig.call("hero_draw_moved", 0, x, y);
             println!("{blitter} hero_draw_moved from (120, 101) to ({x}, {y}): {cycles}");
             assert!(cycles <= limit, "{blitter} takes {cycles}");
-        }
-    }
-}
-
-#[test]
-fn each_bundled_routine_states_its_true_size() {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/asset-compiler/runtime/oric/routines");
-    let names = "hero_draw_clipped, hero_erase_clipped, hero_draw_moved, plain_draw_clipped, dark_show, \
-        background_capture_box, background_restore_box, sentinels_scan, keys_read, joystick_read, frame_pace";
-    let keys = "[sprites.plain]\nsource = 'hero.sprite'\nrows = 'all'\n[scenes.dark]\nsource = 'dark.hir'";
-    let project = hero_project(&[Frame::typed("-- ww")], keys, names);
-    project.write("dark.hir", [model::BLANK; 8000]).ok("build");
-    let built = project.text("build/game.runtime.s");
-    for file in std::fs::read_dir(folder).unwrap() {
-        for section in std::fs::read_to_string(file.unwrap().path()).unwrap().split("\n;;; ").skip(1) {
-            let name = section.lines().next().unwrap();
-            let stated = |line: &str| line.strip_prefix("; ")?.split_once(" bytes")?.0.parse::<u32>().ok();
-            match section.lines().find_map(stated) {
-                Some(size) => assert!(built.contains(&format!(" {name}: {size} bytes")), "{name}"),
-                None => assert!(!section.contains(".("), "{name} states no size"),
-            }
         }
     }
 }

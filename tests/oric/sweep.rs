@@ -24,31 +24,64 @@ impl Sweep {
         let (width, height) = frames[0].size();
         let is_large = blitter == "compiled" && width * height * frames.len() as i32 / step > 450;
         let looks = if is_large { &LOOKS[..1] } else { &LOOKS[..] };
-        let names = looks.iter().map(|(_, name)| format!("{name}, {name}_clipped, {name}_moved, "));
+        let names = looks
+            .iter()
+            .map(|(_, name)| format!("{name}, {name}_clipped, {name}_moved, "));
         let mut rig = Rig::hero(
             &frames,
             &keys,
             &(names.collect::<String>() + "hero_erase, hero_erase_clipped, sprite_x"),
         );
-        let screen = if split { model::scenery(&mut rng) } else { model::speckles(&mut rng) };
+        let screen = if split {
+            model::scenery(&mut rng)
+        } else {
+            model::speckles(&mut rng)
+        };
         rig.show(&screen);
         let title = format!("{:?} {blitter} {rows} step {step}", frames[0].size());
-        Sweep { rng, rig, frames, looks, step, split, screen, title }
+        Sweep {
+            rng,
+            rig,
+            frames,
+            looks,
+            step,
+            split,
+            screen,
+            title,
+        }
     }
 
     /// Draws, compares, erases and compares.
-    fn try_at(&mut self, frame: usize, x: i32, y: i32, (look, routine): (Look, &str), clipped: bool) {
+    fn try_at(
+        &mut self,
+        frame: usize,
+        x: i32,
+        y: i32,
+        (look, routine): (Look, &str),
+        clipped: bool,
+    ) {
         let suffix = if clipped { "_clipped" } else { "" };
-        let what = format!("{}: {routine}{suffix} of frame {frame} at ({x}, {y})", self.title);
-        let (left, kept) = (x - x.rem_euclid(self.step), self.rig.kept());
-        let over = if self.split { Frame::split_over } else { Frame::plain_over };
+        let what = format!(
+            "{}: {routine}{suffix} of frame {frame} at ({x}, {y})",
+            self.title
+        );
+        let left = x - x.rem_euclid(self.step);
+        let kept = self.rig.kept();
+        let over = if self.split {
+            Frame::split_over
+        } else {
+            Frame::plain_over
+        };
         let wanted: Picture = over(&self.frames[frame], &self.screen, left, y, look);
         self.rig.place(x, y);
         let (x, y) = if clipped { (0, 0) } else { (x, y) };
         self.rig.call(&format!("{routine}{suffix}"), frame, x, y);
         self.rig.picture().assert_is(&wanted, &what);
         self.rig.call(&format!("hero_erase{suffix}"), frame, x, y);
-        assert!(self.rig.bytes() == self.screen, "{what}: erasing left something");
+        assert!(
+            self.rig.bytes() == self.screen,
+            "{what}: erasing left something"
+        );
         assert!(self.rig.kept() == kept, "{what}: other memory changed");
     }
 
@@ -61,26 +94,41 @@ impl Sweep {
         rig.call("hero_draw", 0, from.0, from.1);
         rig.place(from.0, from.1);
         rig.call(&format!("{routine}_moved"), frame, to.0, to.1);
-        assert!(rig.bytes() == wanted, "{}: {routine}_moved from {from:?} to {to:?}", self.title);
+        assert!(
+            rig.bytes() == wanted,
+            "{}: {routine}_moved from {from:?} to {to:?}",
+            self.title
+        );
         rig.call("hero_erase", frame, to.0, to.1);
     }
 
     fn run(&mut self, rounds: usize) {
         let (width, height) = self.frames[0].size();
-        let (left, right) = (if self.split { 6 } else { 0 }, 240 - width);
-        let bottom = if self.split { (199 - height) | 1 } else { 200 - height };
+        let left = if self.split { 6 } else { 0 };
+        let right = 240 - width;
+        let bottom = if self.split {
+            (199 - height) | 1
+        } else {
+            200 - height
+        };
         for round in 0..rounds {
             let rng = &mut self.rng;
-            let (frame, look) = (rng.usize(..self.frames.len()), self.looks[round % 4 % self.looks.len()]);
-            let (x, y) = (rng.i32(left..=right), rng.i32(0..=bottom));
-            let (x, y) = (rng.choice([left, right, x, x]).unwrap(), rng.choice([0, bottom, y, y]).unwrap());
+            let frame = rng.usize(..self.frames.len());
+            let look = self.looks[round % 4 % self.looks.len()];
+            let x = rng.i32(left..=right);
+            let y = rng.i32(0..=bottom);
+            let x = rng.choice([left, right, x, x]).unwrap();
+            let y = rng.choice([0, bottom, y, y]).unwrap();
             let mut edge = |inside: i32, size: i32, end: i32| {
-                let (before, after) = (rng.i32(-size - 7..8), rng.i32(end - size - 2..end + 8));
+                let before = rng.i32(-size - 7..8);
+                let after = rng.i32(end - size - 2..end + 8);
                 rng.choice([inside, before, after]).unwrap()
             };
-            let (edge_x, edge_y) = (edge(x, width, 240), edge(y, height, 200));
+            let edge_x = edge(x, width, 240);
+            let edge_y = edge(y, height, 200);
             let reach = rng.choice([2, 8, 80]).unwrap();
-            let mut near = |at: i32, first: i32, last: i32| (at + rng.i32(-reach..=reach)).clamp(first, last);
+            let mut near =
+                |at: i32, first: i32, last: i32| (at + rng.i32(-reach..=reach)).clamp(first, last);
             let from = (near(x, left, right), near(y, 0, bottom));
             self.try_moving(frame, from, (x, y), look.1);
             self.try_at(frame, x, y, look, false);
@@ -108,11 +156,18 @@ const SIZES: [(usize, usize, i32, usize); 12] = [
 fn sweep(blitter: &str, split: bool) {
     let random_sizes = (0..4).map(|seed| {
         let mut rng = Rng::with_seed(seed);
-        (rng.usize(1..30), rng.usize(1..30), rng.choice([2, 3, 6]).unwrap(), 2)
+        (
+            rng.usize(1..30),
+            rng.usize(1..30),
+            rng.choice([2, 3, 6]).unwrap(),
+            2,
+        )
     });
     for (seed, (width, height, step, count)) in (1..).zip(SIZES.into_iter().chain(random_sizes)) {
         let mut rng = Rng::with_seed(seed);
-        let mut frames: Vec<_> = (0..count).map(|_| Frame::random(&mut rng, width, height, split)).collect();
+        let mut frames: Vec<_> = (0..count)
+            .map(|_| Frame::random(&mut rng, width, height, split))
+            .collect();
         // Whatever the seed gave, there is something to draw, in the last pixel.
         frames[0].0[height - 1][width - 1] = Some(0);
         frames[0].0[(height - 1) & !1][width - 1] = Some(0);
@@ -145,11 +200,15 @@ fn compiled_plain_sprites_match_the_model() {
 
 #[test]
 fn tables_of_more_than_256_rows_are_read_in_banks() {
-    for (width, height, step, count, split) in
-        [(64, 64, 1, 2, true), (8, 50, 2, 5, false), (234, 199, 6, 1, true)]
-    {
+    for (width, height, step, count, split) in [
+        (64, 64, 1, 2, true),
+        (8, 50, 2, 5, false),
+        (234, 199, 6, 1, true),
+    ] {
         let mut rng = Rng::with_seed(width as u64);
-        let frames = (0..count).map(|_| Frame::random(&mut rng, width, height, split)).collect();
+        let frames = (0..count)
+            .map(|_| Frame::random(&mut rng, width, height, split))
+            .collect();
         Sweep::new(rng, frames, "table", step, split).run(24);
     }
 }
@@ -158,7 +217,9 @@ fn tables_of_more_than_256_rows_are_read_in_banks() {
 fn every_one_of_256_frames_is_found() {
     for (blitter, step) in [("table", 2), ("compiled", 6)] {
         let mut rng = Rng::with_seed(256);
-        let frames = (0..256).map(|_| Frame::random(&mut rng, 3, 2, true)).collect();
+        let frames = (0..256)
+            .map(|_| Frame::random(&mut rng, 3, 2, true))
+            .collect();
         let mut sweep = Sweep::new(rng, frames, blitter, step, true);
         for frame in (0..256).step_by(3) {
             sweep.try_at(frame, 6 + frame as i32 % 200, 51, LOOKS[0], false);
@@ -171,7 +232,14 @@ fn every_one_of_256_frames_is_found() {
 #[test]
 fn a_wholly_clear_sprite_draws_nothing() {
     for blitter in BLITTERS {
-        Sweep::new(Rng::with_seed(0), vec![Frame::clear(9, 6)], blitter, 2, true).run(4);
+        Sweep::new(
+            Rng::with_seed(0),
+            vec![Frame::clear(9, 6)],
+            blitter,
+            2,
+            true,
+        )
+        .run(4);
     }
 }
 
@@ -179,9 +247,13 @@ fn a_wholly_clear_sprite_draws_nothing() {
 fn clipping_crosses_each_edge_a_pixel_at_a_time() {
     for split in [true, false] {
         let frame = if split {
-            Frame::typed("--------------- rr...........gg -.-.-.-.-.-.-.- ccccccccccccccc ....-----......")
+            Frame::typed(
+                "--------------- rr...........gg -.-.-.-.-.-.-.- ccccccccccccccc ....-----......",
+            )
         } else {
-            Frame::typed("w-w-w-w-w-w-w-w ww...........ww -.-.-.-.-.-.-.- wwwwwwwwwwwwwww ....-----......")
+            Frame::typed(
+                "w-w-w-w-w-w-w-w ww...........ww -.-.-.-.-.-.-.- wwwwwwwwwwwwwww ....-----......",
+            )
         };
         let mut sweep = Sweep::new(Rng::with_seed(3), vec![frame], "table", 1, split);
         let far = [-32768, -257, -256, -241, -240, 255, 256, 511, 32767];

@@ -20,10 +20,16 @@ fn compile(folder: &Folder, builder: Builder) -> Result<String, String> {
 #[test]
 fn the_module_compiles_without_std_and_holds_the_tables() {
     let folder = Folder::new();
-    folder.write("art/2 fast.sprite", "#.\n").write("art/type.sprite", sprite(8, 3));
-    folder.write("main.asm", " org $8000\nself: ld hl,type_data\n.x: ret\ndown equ -1\n");
-    let builder =
-        Builder::new(Target::Zx48).folder(folder.path("art"), &[]).assembly(folder.path("main.asm"));
+    folder
+        .write("art/2 fast.sprite", "#.\n")
+        .write("art/type.sprite", sprite(8, 3));
+    folder.write(
+        "main.asm",
+        " org $8000\nself: ld hl,type_data\n.x: ret\ndown equ -1\n",
+    );
+    let builder = Builder::new(Target::Zx48)
+        .folder(folder.path("art"), &[])
+        .assembly(folder.path("main.asm"));
     compile(&folder, builder).unwrap();
     folder.write(
         "lib.rs",
@@ -33,17 +39,32 @@ fn the_module_compiles_without_std_and_holds_the_tables() {
         const _: () = assert!(TAPE.len() > 48 && SEGMENTS[0].2[0] == 0x21);",
     );
     let mut rustc = Command::new("rustc");
-    let output =
-        rustc.args(["--edition=2024", "--crate-type=lib", "--emit=metadata", "-Dwarnings", "lib.rs"]);
+    let output = rustc.args([
+        "--edition=2024",
+        "--crate-type=lib",
+        "--emit=metadata",
+        "-Dwarnings",
+        "lib.rs",
+    ]);
     let output = output.current_dir(folder.path("")).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
 }
 
 #[test]
 fn names_that_collide_in_rust_are_an_error() {
     let folder = Folder::new();
-    folder.write("art/big-ship.sprite", "#.\n").write("art/Big ship.sprite", "#.\n");
-    let error = compile(&folder, Builder::new(Target::Zx48).folder(folder.path("art"), &[])).unwrap_err();
+    folder
+        .write("art/big-ship.sprite", "#.\n")
+        .write("art/Big ship.sprite", "#.\n");
+    let error = compile(
+        &folder,
+        Builder::new(Target::Zx48).folder(folder.path("art"), &[]),
+    )
+    .unwrap_err();
     assert_says(&error, &["big-ship.sprite", "Big ship.sprite", "BIG_SHIP_"]);
 }
 
@@ -55,7 +76,10 @@ fn a_misspelt_setting_is_an_error() {
         folder.write("a.sprite", "#.\n").path("a.sprite"),
         &[("maks", "none")],
     );
-    assert_says(&compile(&folder, builder).unwrap_err(), &["did you mean `mask`"]);
+    assert_says(
+        &compile(&folder, builder).unwrap_err(),
+        &["did you mean `mask`"],
+    );
 }
 
 #[test]
@@ -63,8 +87,14 @@ fn a_misspelt_setting_is_an_error() {
 fn cargo_runs_the_script_again_only_when_an_input_changes() {
     let folder = Folder::new();
     folder.ok("new . --target zx48 --cargo");
-    folder.write("tapesmith.toml", folder.text("tapesmith.toml") + "[sprites.more]\nsource = 'more'\n");
-    folder.write("src/main.asm", folder.text("src/main.asm") + " include \"a.asm\"\n");
+    folder.write(
+        "tapesmith.toml",
+        folder.text("tapesmith.toml") + "[sprites.more]\nsource = 'more'\n",
+    );
+    folder.write(
+        "src/main.asm",
+        folder.text("src/main.asm") + " include \"a.asm\"\n",
+    );
     folder
         .write("src/a.asm", " include \"b.asm\"\n")
         .write("src/b.asm", " nop\n")
@@ -76,8 +106,15 @@ fn cargo_runs_the_script_again_only_when_an_input_changes() {
     );
     let cargo = |arguments: &[&str]| {
         let mut command = Command::new(env!("CARGO"));
-        command.args(arguments).env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cargo"));
-        let output = command.env("CARGO_TERM_COLOR", "never").current_dir(folder.path("")).output().unwrap();
+        command.args(arguments).env(
+            "CARGO_TARGET_DIR",
+            Path::new(env!("CARGO_TARGET_TMPDIR")).join("cargo"),
+        );
+        let output = command
+            .env("CARGO_TERM_COLOR", "never")
+            .current_dir(folder.path(""))
+            .output()
+            .unwrap();
         (
             output.status.success(),
             String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned(),
@@ -86,15 +123,21 @@ fn cargo_runs_the_script_again_only_when_an_input_changes() {
     let script_ran = || {
         let (passed, log) = cargo(&["build", "--verbose"]);
         assert!(passed, "{log}");
-        log.lines().any(|line| line.contains("Running") && line.contains("build-script-build"))
+        log.lines()
+            .any(|line| line.contains("Running") && line.contains("build-script-build"))
     };
     assert!(script_ran());
     assert!(!script_ran());
     folder.write("notes.md", "not an input");
     assert!(!script_ran());
-    for input in
-        ["src/main.asm", "src/a.asm", "src/b.asm", "art/hero.sprite", "more/one.sprite", "tapesmith.toml"]
-    {
+    for input in [
+        "src/main.asm",
+        "src/a.asm",
+        "src/b.asm",
+        "art/hero.sprite",
+        "more/one.sprite",
+        "tapesmith.toml",
+    ] {
         folder.write(input, folder.read(input));
         assert!(script_ran(), "{input}");
     }
@@ -104,8 +147,19 @@ fn cargo_runs_the_script_again_only_when_an_input_changes() {
 
     let (_, tree) = cargo(&["tree", "--edges", "build,normal", "--prefix", "none"]);
     assert!(tree.contains("tapesmith-art"), "{tree}");
-    for heavy in ["clap", "cargo_metadata", "tapesmith-emulator", "goblin", "syn"] {
-        assert!(!tree.lines().any(|line| line.split(' ').next() == Some(heavy)), "{heavy}");
+    for heavy in [
+        "clap",
+        "cargo_metadata",
+        "tapesmith-emulator",
+        "goblin",
+        "syn",
+    ] {
+        assert!(
+            !tree
+                .lines()
+                .any(|line| line.split(' ').next() == Some(heavy)),
+            "{heavy}"
+        );
     }
 
     let (passed, log) = cargo(&["test"]);
@@ -114,5 +168,8 @@ fn cargo_runs_the_script_again_only_when_an_input_changes() {
     folder.write("src/b.asm", " nop\n call hero_drw\n");
     let (passed, log) = cargo(&["build"]);
     assert!(!passed && !log.contains("panicked"));
-    assert_says(&log, &["b.asm:2", "call hero_drw", "did you mean `hero_draw`"]);
+    assert_says(
+        &log,
+        &["b.asm:2", "call hero_drw", "did you mean `hero_draw`"],
+    );
 }

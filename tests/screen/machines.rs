@@ -16,21 +16,39 @@ fn load(folder: &Folder) -> Bench {
 #[test]
 fn a_picture_of_any_screen_is_shown_again() {
     for (target, source, address) in [
-        (Target::Zx48, " org $8000\nstart:\nready: jr ready\n dw title\n", 0x4000),
-        (Target::Oric, "*=$600\nstart jsr hires_enter\nready jmp ready\n .word title\n", 0xA000),
+        (
+            Target::Zx48,
+            " org $8000\nstart:\nready: jr ready\n dw title\n",
+            0x4000,
+        ),
+        (
+            Target::Oric,
+            "*=$600\nstart jsr hires_enter\nready jmp ready\n .word title\n",
+            0xA000,
+        ),
     ] {
         let folder = Folder::project(target, source, "[screens.title]\nsource = 'a.png'");
-        let (width, height) = if target == Target::Oric { (240, 200) } else { (256, 192) };
+        let (width, height) = if target == Target::Oric {
+            (240, 200)
+        } else {
+            (256, 192)
+        };
         let run = |picture: Vec<u8>, bytes: Option<Vec<u8>>| {
             let mut bench = load(folder.write("a.png", picture));
             bench.run_until("ready").unwrap();
             bench.run_frames(2).unwrap();
-            let bytes =
-                bytes.unwrap_or_else(|| bench.bytes("title", random_screen(target, 0).len()).unwrap());
+            let bytes = bytes.unwrap_or_else(|| {
+                bench
+                    .bytes("title", random_screen(target, 0).len())
+                    .unwrap()
+            });
             bench.write(address, &bytes);
             shown(&bench)
         };
-        let first = run(Image::new(width, height, oric_rgba(0)).to_png(), Some(random_screen(target, 2)));
+        let first = run(
+            Image::new(width, height, oric_rgba(0)).to_png(),
+            Some(random_screen(target, 2)),
+        );
         assert!(run(first.clone(), None) == first, "{target}");
     }
 }
@@ -71,5 +89,8 @@ ready:  jr ready
     bench.run_until("ready").unwrap();
     folder.write("shown.png", shown(&bench));
     folder.ok("screen shown.png --target zx48 --tiles --rect 0,0,24x8 --picture b.png");
-    assert_eq!(image(&folder.path("b.png")).pixels, image(&folder.path("a.png")).pixels);
+    assert_eq!(
+        image(&folder.path("b.png")).pixels,
+        image(&folder.path("a.png")).pixels
+    );
 }

@@ -7,22 +7,36 @@ use tapesmith_emulator::Register::*;
 use crate::model::{self, MODES, Picture, WHOLE};
 use crate::rig::{BLITTERS, Case, Place, Rig};
 
-const ROUTINES: [&str; 5] =
-    ["hero_draw", "hero_erase", "hero_draw_clipped", "hero_erase_clipped", "background_capture"];
+const ROUTINES: [&str; 5] = [
+    "hero_draw",
+    "hero_erase",
+    "hero_draw_clipped",
+    "hero_erase_clipped",
+    "background_capture",
+];
 
-/// Draws heaps of overlapping sprites, some of them clipped, and erases each heap in a random order.
+/// Draws heaps of overlapping sprites, some of them clipped, and erases each heap in a random
+/// order.
 fn play(rng: &mut Rng, case: &Case, rig: &mut Rig, screen_at: u16, scenery: &[u8], rounds: usize) {
     for round in 0..rounds {
         let call = |rig: &mut Rig, routine: &str, place| match round {
             0 => rig.place_interrupted(routine, place),
             _ => _ = rig.place(routine, place),
         };
-        let mut heap: Vec<(&str, Place)> = case.inside(rng).map(|place| ("", place)).into_iter().collect();
+        let mut heap: Vec<(&str, Place)> = case
+            .inside(rng)
+            .map(|place| ("", place))
+            .into_iter()
+            .collect();
         heap.push(("_clipped", case.anywhere(rng)));
         let (frame, x, y) = heap[0].1;
         heap.push((
             "_clipped",
-            (frame, (x + rng.i32(-9..9)) as i16 as i32, (y + rng.i32(-9..9)) as i16 as i32),
+            (
+                frame,
+                (x + rng.i32(-9..9)) as i16 as i32,
+                (y + rng.i32(-9..9)) as i16 as i32,
+            ),
         ));
         let mut screen = scenery.to_vec();
         for &(how, place) in &heap {
@@ -49,14 +63,23 @@ fn check(rng: &mut Rng, case: &Case, rounds: usize) {
 }
 
 fn random_window(rng: &mut Rng) -> model::Window {
-    let (left, top) = (rng.i32(0..12), rng.i32(0..90));
-    if rng.bool() { WHOLE } else { (8 * left..8 * rng.i32(left + 1..=32), top..rng.i32(top + 1..=192)) }
+    let left = rng.i32(0..12);
+    let top = rng.i32(0..90);
+    if rng.bool() {
+        WHOLE
+    } else {
+        (
+            8 * left..8 * rng.i32(left + 1..=32),
+            top..rng.i32(top + 1..=192),
+        )
+    }
 }
 
 /// The seed, which `TAPESMITH_SEED` changes.
 pub fn seeded(seed: u64) -> Rng {
     Rng::with_seed(
-        seed + 1000 * std::env::var("TAPESMITH_SEED").map_or(0, |text| text.parse::<u64>().unwrap()),
+        seed + 1000
+            * std::env::var("TAPESMITH_SEED").map_or(0, |text| text.parse::<u64>().unwrap()),
     )
 }
 
@@ -65,9 +88,19 @@ fn every_blitter_draws_clips_and_erases_every_size() {
     let rng = &mut seeded(1);
     for blitter in BLITTERS {
         let random = [(); 4].map(|()| (rng.usize(1..=40), rng.usize(1..=40)));
-        let largest = if blitter == "unrolled" { (64, 24) } else { (64, 64) };
-        for size in [(1, 1), (8, 8), (16, 16), (13, 27), largest].into_iter().chain(random) {
-            let case = Case { window: random_window(rng), ..Case::random(rng, blitter, size, 8000) };
+        let largest = if blitter == "unrolled" {
+            (64, 24)
+        } else {
+            (64, 64)
+        };
+        for size in [(1, 1), (8, 8), (16, 16), (13, 27), largest]
+            .into_iter()
+            .chain(random)
+        {
+            let case = Case {
+                window: random_window(rng),
+                ..Case::random(rng, blitter, size, 8000)
+            };
             check(rng, &case, 24);
         }
     }
@@ -87,18 +120,26 @@ fn a_frame_may_be_as_wide_or_as_tall_as_the_screen() {
 #[test]
 fn modes_colours_mirrors_walks_and_ways_of_erasing_combine() {
     let rng = &mut seeded(3);
-    let colours =
-        [("yellow", 0xF8, 6), ("Bright Red", 0xB8, 0x42), ("white on blue", 0, 0x0F), ("$C5", 0, 0xC5)];
+    let colours = [
+        ("yellow", 0xF8, 6),
+        ("Bright Red", 0xB8, 0x42),
+        ("white on blue", 0, 0x0F),
+        ("$C5", 0, 0xC5),
+    ];
     for index in 0..30 {
         let size = (rng.usize(1..=20), rng.usize(1..=20));
         let mut case = Case::random(rng, BLITTERS[index % 5], size, 3000);
-        (case.window, case.mirror, case.colour) =
-            (random_window(rng), rng.bool(), colours.get(rng.usize(..8)).copied());
+        case.window = random_window(rng);
+        case.mirror = rng.bool();
+        case.colour = colours.get(rng.usize(..8)).copied();
         if case.blitter != "automask" {
-            (case.mode, case.walk) = (MODES[index / 5], rng.u8(..3) == 0);
+            case.mode = MODES[index / 5];
+            case.walk = rng.u8(..3) == 0;
         }
         if case.walk {
-            case.frames = (0..8 / case.step).map(|_| Picture::random(rng, size.0, size.1, [0; 4])).collect();
+            case.frames = (0..8 / case.step)
+                .map(|_| Picture::random(rng, size.0, size.1, [0; 4]))
+                .collect();
         }
         match rng.u8(..4) {
             0 if case.step > 2 => case.keys = "erase = 'shape'".into(),
@@ -120,7 +161,9 @@ fn any_number_of_frames_is_found() {
         ("unrolled", 20, 4),
         ("shifting", 200, 1),
     ] {
-        let frames = (0..count).map(|_| Picture::from_fn(5, 2, |_, _| b".-#"[rng.usize(..3)])).collect();
+        let frames = (0..count)
+            .map(|_| Picture::from_fn(5, 2, |_, _| b".-#"[rng.usize(..3)]))
+            .collect();
         check(rng, &Case::new(blitter, frames, step), 40);
     }
 }
@@ -128,13 +171,24 @@ fn any_number_of_frames_is_found() {
 #[test]
 fn each_put_mode_is_offered_beside_the_sprites_own() {
     let rng = &mut seeded(5);
-    let names: Vec<_> =
-        MODES.iter().flat_map(|mode| ["", "_clipped"].map(|how| format!("hero_draw_{mode}{how}"))).collect();
+    let names: Vec<_> = MODES
+        .iter()
+        .flat_map(|mode| ["", "_clipped"].map(|how| format!("hero_draw_{mode}{how}")))
+        .collect();
     let uses: Vec<_> = names.iter().map(String::as_str).chain(ROUTINES).collect();
-    for (blitter, mode) in [("compiled", "masked"), ("table", "xor"), ("automask", "masked")] {
-        let frames =
-            vec![Picture::random(rng, 13, 11, [2; 4]), Picture::from_fn(13, 11, |x, y| b".#-"[x * y % 3])];
-        let case = Case { mode, ..Case::new(blitter, frames, 2) };
+    for (blitter, mode) in [
+        ("compiled", "masked"),
+        ("table", "xor"),
+        ("automask", "masked"),
+    ] {
+        let frames = vec![
+            Picture::random(rng, 13, 11, [2; 4]),
+            Picture::from_fn(13, 11, |x, y| b".#-"[x * y % 3]),
+        ];
+        let case = Case {
+            mode,
+            ..Case::new(blitter, frames, 2)
+        };
         let mut rig = case.load(&uses);
         let scenery = rig.scenery(rng);
         rig.call("background_capture", &[]);
@@ -158,7 +212,10 @@ fn a_stamp_becomes_part_of_the_background() {
     let rng = &mut seeded(6);
     for (index, blitter) in BLITTERS.into_iter().enumerate() {
         let colour = (index % 2 == 0).then_some(("dim green", 0xB8, 4));
-        let case = Case { colour, ..Case::random(rng, blitter, (19, 14), 5000) };
+        let case = Case {
+            colour,
+            ..Case::random(rng, blitter, (19, 14), 5000)
+        };
         let mut rig = case.load(&[&ROUTINES[..], &["hero_stamp"]].concat());
         let mut scenery = rig.scenery(rng);
         rig.call("background_capture", &[]);
@@ -168,7 +225,11 @@ fn a_stamp_becomes_part_of_the_background() {
             case.draw(&mut scenery, "masked", place);
         }
         let size = rig.bench.value("background_size").unwrap() as usize;
-        rig.expect(rig.bench.address("background").unwrap(), &scenery[..size], "stamps");
+        rig.expect(
+            rig.bench.address("background").unwrap(),
+            &scenery[..size],
+            "stamps",
+        );
         play(rng, &case, &mut rig, 0x4000, &scenery, 4);
     }
 }
@@ -177,9 +238,16 @@ fn a_stamp_becomes_part_of_the_background() {
 fn the_second_screen_is_drawn_on_and_shown() {
     let rng = &mut seeded(7);
     for (index, blitter) in BLITTERS.into_iter().chain(["table"]).enumerate() {
-        let mut case = Case { target: Target::Zx128, ..Case::random(rng, blitter, (12, 13), 3000) };
+        let mut case = Case {
+            target: Target::Zx128,
+            ..Case::random(rng, blitter, (12, 13), 3000)
+        };
         case.colour = (index % 2 == 1).then_some(("cyan", 0xF8, 5));
-        case.runtime = if index == 5 { "save_under = 3".into() } else { String::new() };
+        case.runtime = if index == 5 {
+            "save_under = 3".into()
+        } else {
+            String::new()
+        };
         let mut rig = case.load(&[&ROUTINES[..], &["screen_select", "screen_flip"]].concat());
         let scenery = rig.scenery(rng);
         rig.call("background_capture", &[]);
@@ -202,13 +270,17 @@ fn the_second_screen_is_drawn_on_and_shown() {
 fn a_sprite_that_finds_no_room_to_save_is_left_out() {
     let rng = &mut seeded(8);
     let block = Picture::from_fn(16, 16, |_, _| b'#');
-    let case = Case { runtime: "save_under = 2".into(), ..Case::new("compiled", vec![block], 1) };
+    let case = Case {
+        runtime: "save_under = 2".into(),
+        ..Case::new("compiled", vec![block], 1)
+    };
     let mut rig = case.load(&ROUTINES[..4]);
     assert!(rig.bench.address("background").is_err());
     let scenery = rig.scenery(rng);
     let mut screen = scenery.clone();
-    for (index, routine) in
-        ["hero_draw", "hero_draw", "hero_draw", "hero_draw_clipped"].into_iter().enumerate()
+    for (index, routine) in ["hero_draw", "hero_draw", "hero_draw", "hero_draw_clipped"]
+        .into_iter()
+        .enumerate()
     {
         let place = (0, if index == 3 { -3 } else { 5 + 8 * index as i32 }, 9);
         rig.place(routine, place);
@@ -217,7 +289,9 @@ fn a_sprite_that_finds_no_room_to_save_is_left_out() {
         }
     }
     rig.expect(0x4000, &screen, "too many");
-    (0..4).for_each(|_| _ = rig.place("hero_erase", (0, 0, 0)));
+    for _ in 0..4 {
+        _ = rig.place("hero_erase", (0, 0, 0));
+    }
     rig.expect(0x4000, &scenery, "erasing them all");
     rig.expect_rest_unchanged();
 }
@@ -225,7 +299,8 @@ fn a_sprite_that_finds_no_room_to_save_is_left_out() {
 #[test]
 fn a_full_row_gives_the_right_two_bytes_at_each_shift() {
     for blitter in &BLITTERS[..4] {
-        let mut rig = Case::new(blitter, vec![Picture::from_fn(8, 1, |_, _| b'#')], 1).load(&["hero_draw"]);
+        let mut rig =
+            Case::new(blitter, vec![Picture::from_fn(8, 1, |_, _| b'#')], 1).load(&["hero_draw"]);
         for x in 0..8 {
             rig.bench.write(0x4000, &[0; 3]);
             rig.place("hero_draw", (0, x, 0));

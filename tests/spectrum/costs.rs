@@ -13,7 +13,14 @@ pub fn creature(rng: &mut fastrand::Rng, size: usize) -> Picture {
     let is_body = |x: usize, y: usize| {
         (2 * x + 1).abs_diff(size).pow(2) + (2 * y + 1).abs_diff(size).pow(2) < (size - 2).pow(2)
     };
-    Picture::from_fn(size, size, |x, y| if is_body(x, y) && rng.u8(..4) > 0 { b'#' } else { b'.' }).outlined()
+    Picture::from_fn(size, size, |x, y| {
+        if is_body(x, y) && rng.u8(..4) > 0 {
+            b'#'
+        } else {
+            b'.'
+        }
+    })
+    .outlined()
 }
 
 #[test]
@@ -33,13 +40,18 @@ fn reported_cycles_are_the_emulators() {
             case = Case::new(blitter, vec![creature(rng, 16), creature(rng, 16)], 1);
         }
         case.colour = (index >= 16).then_some(("red", 0xF8, 2));
-        case.runtime = if [15, 18, 19].contains(&index) { "save_under = 1".into() } else { String::new() };
+        case.runtime = if [15, 18, 19].contains(&index) {
+            "save_under = 1".into()
+        } else {
+            String::new()
+        };
         let mut rig = case.load(&["hero_draw", "hero_erase"]);
         rig.bench.set_checks(false);
         let mut times = [Vec::new(), Vec::new()];
         for frame in 0..case.frames.len() {
-            for (x, y) in
-                (0..8).step_by(case.step).flat_map(|x| (0..=192 - size.1).map(move |y| (x, y as i32)))
+            for (x, y) in (0..8)
+                .step_by(case.step)
+                .flat_map(|x| (0..=192 - size.1).map(move |y| (x, y as i32)))
             {
                 times[0].push(rig.place("hero_draw", (frame, x, y)));
                 times[1].push(rig.place("hero_erase", (frame, x, y)));
@@ -47,13 +59,19 @@ fn reported_cycles_are_the_emulators() {
         }
         let measured = times.map(|times| {
             let count = times.len() as u64;
-            ((times.iter().sum::<u64>() + count / 2) / count, times.into_iter().max().unwrap())
+            (
+                (times.iter().sum::<u64>() + count / 2) / count,
+                times.into_iter().max().unwrap(),
+            )
         });
         let cost = rig.build.sprites[0].cost;
         let reported =
             [cost.draw, cost.erase].map(|timing| (u64::from(timing.mean), u64::from(timing.worst)));
         if reported != measured {
-            faults.push(format!("{}: reported {reported:?}, measured {measured:?}", rig.about));
+            faults.push(format!(
+                "{}: reported {reported:?}, measured {measured:?}",
+                rig.about
+            ));
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
@@ -63,11 +81,20 @@ fn reported_cycles_are_the_emulators() {
 fn clipping_costs_under_100_cycles_inside_the_window() {
     let rng = &mut seeded(21);
     for blitter in BLITTERS {
-        let case = Case { window: (16..240, 8..170), ..Case::new(blitter, vec![creature(rng, 16)], 4) };
-        let mut rig = case.load(&["hero_draw", "hero_erase", "hero_draw_clipped", "hero_erase_clipped"]);
+        let case = Case {
+            window: (16..240, 8..170),
+            ..Case::new(blitter, vec![creature(rng, 16)], 4)
+        };
+        let mut rig = case.load(&[
+            "hero_draw",
+            "hero_erase",
+            "hero_draw_clipped",
+            "hero_erase_clipped",
+        ]);
         for routine in ["hero_draw", "hero_erase"] {
             for place in [(0, 16, 8), (0, 227, 154), (0, 100, 63)] {
-                let more = rig.place(&format!("{routine}_clipped"), place) - rig.place(routine, place);
+                let more =
+                    rig.place(&format!("{routine}_clipped"), place) - rig.place(routine, place);
                 assert!(more <= 91, "{blitter}: {more} more at {place:?}");
             }
         }
@@ -83,7 +110,12 @@ fn identical_frames_share_code_and_a_walk_stores_each_frame_once() {
         let one = bytes(Case::new(blitter, frames[..1].to_vec(), 2));
         assert!(bytes(Case::new(blitter, frames.clone(), 2)) > 3 * one);
         assert!(bytes(Case::new(blitter, vec![frames[0].clone(); 4], 2)) < one + 80);
-        assert!(bytes(Case { walk: true, ..Case::new(blitter, frames.clone(), 2) }) < one + 120);
+        assert!(
+            bytes(Case {
+                walk: true,
+                ..Case::new(blitter, frames.clone(), 2)
+            }) < one + 120
+        );
     }
 }
 
@@ -104,31 +136,53 @@ handler: ret
     let mut manifest = String::new();
     for name in &names {
         source += &format!(" dw {name}_sprite\n");
-        manifest += &format!("[sprites.{name}]\nsource = '{name}.sprite'\nblitter = 'auto'\nstep = 2\n");
+        manifest +=
+            &format!("[sprites.{name}]\nsource = '{name}.sprite'\nblitter = 'auto'\nstep = 2\n");
     }
     source += " ds start+10240-$,1\n";
     let folder = Folder::project(Target::Zx48, &source, &manifest);
-    let art: Vec<Vec<_>> = names.iter().map(|_| (0..4).map(|_| creature(rng, 16)).collect()).collect();
+    let art: Vec<Vec<_>> = names
+        .iter()
+        .map(|_| (0..4).map(|_| creature(rng, 16)).collect())
+        .collect();
     for (name, frames) in names.iter().zip(&art) {
         folder.write(&format!("{name}.sprite"), model::text(frames));
     }
     let build = folder.build().unwrap();
     let blitters: Vec<_> = build.sprites.iter().map(|sprite| sprite.blitter).collect();
-    assert!(blitters.iter().filter(|&&blitter| blitter == "shifting").count() <= 2, "{blitters:?}");
+    assert!(
+        blitters
+            .iter()
+            .filter(|&&blitter| blitter.name() == "shifting")
+            .count()
+            <= 2,
+        "{blitters:?}"
+    );
 
     let mut bench = Bench::load(Target::Zx48, &build.tape, &build.program).unwrap();
     bench.run_until("ready").unwrap();
     let mut screen = bench.screen_bytes();
     for (index, name) in names.iter().enumerate() {
-        let ([low, high], x, y) = (
-            bench.address(&format!("{name}_sprite")).unwrap().to_le_bytes(),
-            22 * index as u8,
-            17 * index as u8,
-        );
+        let [low, high] = bench
+            .address(&format!("{name}_sprite"))
+            .unwrap()
+            .to_le_bytes();
+        let x = 22 * index as u8;
+        let y = 17 * index as u8;
         bench
-            .set_bytes(&format!("sprite_list+{}", 8 * index), &[low, high, y, 0, x, 0, index as u8 % 4])
+            .set_bytes(
+                &format!("sprite_list+{}", 8 * index),
+                &[low, high, y, 0, x, 0, index as u8 % 4],
+            )
             .unwrap();
-        model::draw(&mut screen, &art[index][index % 4], (x.into(), y.into()), &model::WHOLE, "masked", None);
+        model::draw(
+            &mut screen,
+            &art[index][index % 4],
+            (x.into(), y.into()),
+            &model::WHOLE,
+            "masked",
+            None,
+        );
     }
     bench.run_frames(3).unwrap();
     bench.run_until("ready").unwrap();

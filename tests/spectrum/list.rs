@@ -15,7 +15,7 @@ use crate::model::{self, Picture, WHOLE, Window};
 /// A kind of sprite, a frame, x and y.
 type Slot = Option<(usize, usize, i32, i32)>;
 
-struct Kind {
+struct Species {
     frames: Vec<Picture>,
     colour: Option<(u8, u8)>,
 }
@@ -23,7 +23,7 @@ struct Kind {
 /// Follows a running program, and checks each frame against the states that it gave to the list.
 struct Watcher {
     bench: Bench,
-    kinds: Vec<Kind>,
+    kinds: Vec<Species>,
     window: Window,
     scenery: Vec<u8>,
     /// The slots from back to front.
@@ -33,30 +33,54 @@ struct Watcher {
 }
 
 impl Watcher {
-    fn new(mut bench: Bench, kinds: Vec<Kind>, window: Window) -> Watcher {
+    fn new(mut bench: Bench, kinds: Vec<Species>, window: Window) -> Watcher {
         bench.run_until("frame").unwrap();
         let order = (0..bench.value("sprite_list_length").unwrap() as usize).collect();
-        Watcher { scenery: bench.screen_bytes(), bench, kinds, window, order, screens: VecDeque::new() }
+        Watcher {
+            scenery: bench.screen_bytes(),
+            bench,
+            kinds,
+            window,
+            order,
+            screens: VecDeque::new(),
+        }
     }
 
-    /// Runs for `frames`, asking `slots` for the state at each call of the list. Returns how many frames
-    /// showed none of those states whole, and how many showed the same as the frame before.
-    fn watch(&mut self, frames: usize, mut slots: impl FnMut(&mut Bench) -> Vec<Slot>) -> (usize, usize) {
-        let (mut torn, mut repeated) = (0, 0);
+    /// Runs for `frames`, asking `slots` for the state at each call of the list. Returns how many
+    /// frames showed none of those states whole, and how many showed the same as the frame before.
+    fn watch(
+        &mut self,
+        frames: usize,
+        mut slots: impl FnMut(&mut Bench) -> Vec<Slot>,
+    ) -> (usize, usize) {
+        let mut torn = 0;
+        let mut repeated = 0;
         for frame in 0..frames + 3 {
             while self.bench.run_frame_until("sprite_list_update").unwrap() {
-                let (slots, mut screen) = (slots(&mut self.bench), self.scenery.clone());
-                self.order.sort_by_key(|&slot| slots[slot].map_or(0, |(.., y)| y.clamp(0, 191)));
+                let slots = slots(&mut self.bench);
+                let mut screen = self.scenery.clone();
+                self.order
+                    .sort_by_key(|&slot| slots[slot].map_or(0, |(.., y)| y.clamp(0, 191)));
                 for (kind, frame, x, y) in self.order.iter().filter_map(|&slot| slots[slot]) {
-                    let Kind { frames, colour } = &self.kinds[kind];
-                    model::draw(&mut screen, &frames[frame], (x, y), &self.window, "masked", *colour);
+                    let Species { frames, colour } = &self.kinds[kind];
+                    model::draw(
+                        &mut screen,
+                        &frames[frame],
+                        (x, y),
+                        &self.window,
+                        "masked",
+                        *colour,
+                    );
                 }
                 self.screens.push_back(screen);
             }
             let shown = self.bench.screen().bitmap().pixels;
             // The next state is the likeliest, and an older one may look the same.
-            let is_shown =
-                |&index: &usize| self.screens.get(index).is_some_and(|screen| shows(screen, &shown));
+            let is_shown = |&index: &usize| {
+                self.screens
+                    .get(index)
+                    .is_some_and(|screen| shows(screen, &shown))
+            };
             match [1, 0, 2, 3, 4].into_iter().find(is_shown) {
                 _ if frame < 3 => {}
                 Some(0) => repeated += 1,
@@ -72,10 +96,21 @@ impl Watcher {
         self.watch(frames, |bench| {
             let slots = next();
             let bytes = |slot: &Slot| {
-                let Some((kind, frame, x, y)) = *slot else { return [0; 4] };
-                [bench.address(&format!("s{kind}_sprite")).unwrap(), y as u16, x as u16, frame as u16]
+                let Some((kind, frame, x, y)) = *slot else {
+                    return [0; 4];
+                };
+                [
+                    bench.address(&format!("s{kind}_sprite")).unwrap(),
+                    y as u16,
+                    x as u16,
+                    frame as u16,
+                ]
             };
-            let bytes: Vec<_> = slots.iter().flat_map(bytes).flat_map(u16::to_le_bytes).collect();
+            let bytes: Vec<_> = slots
+                .iter()
+                .flat_map(bytes)
+                .flat_map(u16::to_le_bytes)
+                .collect();
             bench.set_bytes("sprite_list", &bytes).unwrap();
             slots
         })
@@ -86,9 +121,12 @@ impl Watcher {
 fn shows(screen: &[u8], pixels: &[u8]) -> bool {
     let mut at = 0;
     while at < 6144 {
-        let (x, y) = (at % 32 * 8, at / 32);
-        let (byte, cell) = (screen[model::offset(x, y)], screen[6144 + y / 8 * 32 + x / 8]);
-        let (ink, paper) = (u64::from(cell & 7) * EACH_BYTE, u64::from(cell >> 3 & 7) * EACH_BYTE);
+        let x = at % 32 * 8;
+        let y = at / 32;
+        let byte = screen[model::offset(x, y)];
+        let cell = screen[6144 + y / 8 * 32 + x / 8];
+        let ink = u64::from(cell & 7) * EACH_BYTE;
+        let paper = u64::from(cell >> 3 & 7) * EACH_BYTE;
         let inked = (u64::from(byte).wrapping_mul(0x8040_2010_0804_0201) >> 7 & EACH_BYTE) * 255;
         if u64::from_le_bytes(pixels[8 * at..8 * at + 8].try_into().unwrap()) & (7 * EACH_BYTE)
             != ink & inked | paper & !inked
@@ -102,14 +140,15 @@ fn shows(screen: &[u8], pixels: &[u8]) -> bool {
 
 const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
 
-/// A program that only calls the list, after `logic` T-states of its own. `sprites` has each kind's keys.
+/// A program that only calls the list, after `logic` T-states of its own. `sprites` has each kind's
+/// keys.
 fn game(
     rng: &mut Rng,
     target: Target,
     start: &str,
     logic: usize,
     runtime: &str,
-    sprites: Vec<(&str, Kind)>,
+    sprites: Vec<(&str, Species)>,
     window: Window,
 ) -> Watcher {
     let source = format!(
@@ -117,10 +156,13 @@ fn game(
          .think: dec bc : ld a,b : or c : jr nz,.think\n call sprite_list_update\n jr frame\n",
         logic / 26 + 1
     );
-    let names: Vec<_> = (0..sprites.len()).map(|kind| format!("s{kind}_sprite")).collect();
+    let names: Vec<_> = (0..sprites.len())
+        .map(|kind| format!("s{kind}_sprite"))
+        .collect();
     let mut manifest = format!("uses = {names:?}\n[runtime]\n{runtime}\n");
     for (kind, (keys, _)) in sprites.iter().enumerate() {
-        manifest += &format!("[sprites.s{kind}]\nsource = 's{kind}.sprite'\nmask = 'shape'\n{keys}\n");
+        manifest +=
+            &format!("[sprites.s{kind}]\nsource = 's{kind}.sprite'\nmask = 'shape'\n{keys}\n");
     }
     let folder = Folder::project(target, &source, &manifest);
     for (index, (_, kind)) in sprites.iter().enumerate() {
@@ -129,13 +171,20 @@ fn game(
     let build = folder.build().unwrap();
     let mut bench = Bench::load(target, &build.tape, &build.program).unwrap();
     bench.write(0x4000, &[&model::noise(rng)[..6144], &[0x38; 768]].concat());
-    Watcher::new(bench, sprites.into_iter().map(|(_, kind)| kind).collect(), window)
+    Watcher::new(
+        bench,
+        sprites.into_iter().map(|(_, kind)| kind).collect(),
+        window,
+    )
 }
 
 const OWN_INTERRUPT: &str = "ld hl,0 : call interrupts_start";
 
-fn kind(rng: &mut Rng, size: usize) -> Kind {
-    Kind { frames: vec![creature(rng, size), creature(rng, size)], colour: None }
+fn kind(rng: &mut Rng, size: usize) -> Species {
+    Species {
+        frames: vec![creature(rng, size), creature(rng, size)],
+        colour: None,
+    }
 }
 
 #[test]
@@ -143,29 +192,63 @@ fn every_frame_of_swarm_shows_every_bee_whole() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/swarm");
     let build = Project::open(&folder).unwrap().build().unwrap();
     let art = std::fs::read_to_string(folder.join("art/bee.sprite")).unwrap();
-    let rows: Vec<_> = art.lines().filter(|line| line.starts_with(['.', '#'])).map(str::as_bytes).collect();
+    let rows: Vec<_> = art
+        .lines()
+        .filter(|line| line.starts_with(['.', '#']))
+        .map(str::as_bytes)
+        .collect();
     let pixel = |rows: &[&[u8]], x: usize, y: usize| {
-        *rows.get(y.wrapping_sub(1)).and_then(|row| row.get(x.wrapping_sub(1))).unwrap_or(&b'.')
+        *rows
+            .get(y.wrapping_sub(1))
+            .and_then(|row| row.get(x.wrapping_sub(1)))
+            .unwrap_or(&b'.')
     };
     // The outline goes round the paper too.
     let bee = |rows: &[&[u8]]| {
-        let shape =
-            Picture::from_fn(16, 16, |x, y| if pixel(rows, x, y) == b'.' { b'.' } else { b'#' }).outlined();
+        let shape = Picture::from_fn(16, 16, |x, y| {
+            if pixel(rows, x, y) == b'.' {
+                b'.'
+            } else {
+                b'#'
+            }
+        })
+        .outlined();
         Picture::from_fn(16, 16, |x, y| {
-            if pixel(rows, x, y) == b'#' { b'#' } else { b"-."[usize::from(shape.0[y][x] == b'.')] }
+            if pixel(rows, x, y) == b'#' {
+                b'#'
+            } else {
+                b"-."[usize::from(shape.0[y][x] == b'.')]
+            }
         })
     };
     let mut frames: Vec<_> = rows.chunks(14).map(bee).collect();
     frames.extend([frames[0].mirrored(), frames[1].mirrored()]);
 
     let bench = Bench::load(build.target, &build.tape, &build.program).unwrap();
-    let mut watcher = Watcher::new(bench, vec![Kind { frames, colour: None }], WHOLE);
+    let mut watcher = Watcher::new(
+        bench,
+        vec![Species {
+            frames,
+            colour: None,
+        }],
+        WHOLE,
+    );
     let count = watcher.order.len();
     assert!(count >= 20 && build.target == Target::Zx48);
     let bee = |slot: &[u8]| Some((0, slot[6].into(), slot[4].into(), slot[2].into()));
-    let faults = watcher
-        .watch(500, |bench| bench.bytes("sprite_list", 8 * count).unwrap().chunks(8).map(bee).collect());
-    assert_eq!(faults, (0, 0), "frames that were torn, and frames that were repeated");
+    let faults = watcher.watch(500, |bench| {
+        bench
+            .bytes("sprite_list", 8 * count)
+            .unwrap()
+            .chunks(8)
+            .map(bee)
+            .collect()
+    });
+    assert_eq!(
+        faults,
+        (0, 0),
+        "frames that were torn, and frames that were repeated"
+    );
 }
 
 /// All on one line, or all but a few that are far from it, as that line goes down the screen.
@@ -173,7 +256,15 @@ fn worst_placements(count: usize, runtime: &str) -> (usize, usize) {
     let rng = &mut seeded(40);
     let sprites = vec![("blitter = 'compiled'", kind(rng, 16))];
     let runtime = format!("list_length = {count}\n{runtime}");
-    let mut watcher = game(rng, Target::Zx48, OWN_INTERRUPT, 200 * count, &runtime, sprites, WHOLE);
+    let mut watcher = game(
+        rng,
+        Target::Zx48,
+        OWN_INTERRUPT,
+        200 * count,
+        &runtime,
+        sprites,
+        WHOLE,
+    );
     let mut faults = (0, 0);
     for apart in [0, 1, count / 2] {
         let mut time = 0;
@@ -182,7 +273,14 @@ fn worst_placements(count: usize, runtime: &str) -> (usize, usize) {
             let y = if apart == 1 { 176 - 2 * time } else { 2 * time }.clamp(0, 176);
             let far = if apart == 1 { 0 } else { 176 };
             (0..count as i32)
-                .map(|n| Some((0, 0, 11 * n + time % 8, if n < apart as i32 { far } else { y })))
+                .map(|n| {
+                    Some((
+                        0,
+                        0,
+                        11 * n + time % 8,
+                        if n < apart as i32 { far } else { y },
+                    ))
+                })
                 .collect()
         });
         faults = (faults.0 + torn, faults.1 + repeated);
@@ -193,7 +291,11 @@ fn worst_placements(count: usize, runtime: &str) -> (usize, usize) {
 #[test]
 fn the_documented_number_of_sprites_is_safe_in_the_worst_placements() {
     for (count, runtime) in [(15, "list_clips = false"), (14, ""), (4, "save_under = 4")] {
-        assert_eq!(worst_placements(count, runtime), (0, 0), "{count} with {runtime:?}");
+        assert_eq!(
+            worst_placements(count, runtime),
+            (0, 0),
+            "{count} with {runtime:?}"
+        );
     }
 }
 
@@ -201,14 +303,28 @@ fn the_documented_number_of_sprites_is_safe_in_the_worst_placements() {
 fn the_documented_number_of_sprites_is_safe_when_they_are_spread_out() {
     let rng = &mut seeded(43);
     for (count, runtime) in [(20, "list_clips = false"), (19, "")] {
-        let (sprites, runtime) =
-            (vec![("blitter = 'compiled'", kind(rng, 16))], format!("list_length = {count}\n{runtime}"));
-        let mut watcher = game(rng, Target::Zx48, OWN_INTERRUPT, 150 * count, &runtime, sprites, WHOLE);
+        let sprites = vec![("blitter = 'compiled'", kind(rng, 16))];
+        let runtime = format!("list_length = {count}\n{runtime}");
+        let mut watcher = game(
+            rng,
+            Target::Zx48,
+            OWN_INTERRUPT,
+            150 * count,
+            &runtime,
+            sprites,
+            WHOLE,
+        );
         let (mut time, bounce) = (0, |way: i32, room: i32| (way % (2 * room) - room).abs());
         let faults = watcher.play(150, || {
             time += 1;
-            let place =
-                |n| Some((0, 0, bounce(101 * n + time, 240), bounce(67 * n + time * (1 + n % 2), 176)));
+            let place = |n| {
+                Some((
+                    0,
+                    0,
+                    bounce(101 * n + time, 240),
+                    bounce(67 * n + time * (1 + n % 2), 176),
+                ))
+            };
             (0..count as i32).map(place).collect()
         });
         assert_eq!(faults, (0, 0), "{runtime}");
@@ -226,29 +342,50 @@ fn mixed_sprites_come_go_jump_and_cross_the_windows_edges() {
         (Target::Zx48, OWN_INTERRUPT, 500, "save_under = 3"),
     ];
     for (target, start, logic, saving) in setups {
-        let coloured = Kind { colour: Some((0xF8, 2)), ..kind(rng, 9) };
-        let sprites =
-            vec![("blitter = 'compiled'", kind(rng, 16)), ("", kind(rng, 14)), ("colour = 'red'", coloured)];
+        let coloured = Species {
+            colour: Some((0xF8, 2)),
+            ..kind(rng, 9)
+        };
+        let sprites = vec![
+            ("blitter = 'compiled'", kind(rng, 16)),
+            ("", kind(rng, 14)),
+            ("colour = 'red'", coloured),
+        ];
         let count = if saving.is_empty() { 4 } else { 2 };
         let runtime = format!(
             "list_length = {count}\nwindow = {{ x = 16, y = 10, width = 224, height = 171 }}\n{saving}"
         );
         let mut watcher = game(rng, target, start, logic, &runtime, sprites, window.clone());
-        let mut places: Vec<_> = (0..count).map(|_| (0, rng.i32(0..256), rng.i32(0..192))).collect();
+        let mut places: Vec<_> = (0..count)
+            .map(|_| (0, rng.i32(0..256), rng.i32(0..192)))
+            .collect();
         let (torn, _) = watcher.play(120, || {
             let crowd = places[0];
             for place in &mut places {
                 *place = match rng.u8(..24) {
                     0 => (rng.usize(..4), rng.i32(-30..280), rng.i32(-30..220)),
-                    1 | 2 => (rng.usize(..3), crowd.1 + rng.i32(-12..12), crowd.2 + rng.i32(-12..12)),
-                    _ => (place.0, place.1 + rng.i32(-3..=3), place.2 + rng.i32(-3..=3)),
+                    1 | 2 => (
+                        rng.usize(..3),
+                        crowd.1 + rng.i32(-12..12),
+                        crowd.2 + rng.i32(-12..12),
+                    ),
+                    _ => (
+                        place.0,
+                        place.1 + rng.i32(-3..=3),
+                        place.2 + rng.i32(-3..=3),
+                    ),
                 };
             }
             // Saving has only the border's time, which two sprites at the edges would overrun.
             if !saving.is_empty() {
-                places[1] = (places[1].0, places[1].1.clamp(16, 220), places[1].2.clamp(10, 160));
+                places[1] = (
+                    places[1].0,
+                    places[1].1.clamp(16, 220),
+                    places[1].2.clamp(10, 160),
+                );
             }
-            // Sprites on one line keep their order of the frame before, which an empty slot would upset.
+            // Sprites on one line keep their order of the frame before, which an empty slot would
+            // upset.
             for index in 1..count {
                 while places[..index]
                     .iter()
@@ -257,7 +394,10 @@ fn mixed_sprites_come_go_jump_and_cross_the_windows_edges() {
                     places[index].2 = rng.i32(10..160);
                 }
             }
-            places.iter().map(|&(kind, x, y)| (kind < 3).then_some((kind, (x & 1) as usize, x, y))).collect()
+            places
+                .iter()
+                .map(|&(kind, x, y)| (kind < 3).then_some((kind, (x & 1) as usize, x, y)))
+                .collect()
         });
         assert_eq!(torn, 0, "{target} {start} {logic} {saving}");
 
@@ -274,11 +414,21 @@ fn a_slower_pace_and_a_reset_keep_the_picture_whole() {
     let rng = &mut seeded(42);
     let sprites = vec![("", kind(rng, 16))];
     let start = "ld a,2 : ld (sprite_list_pace),a";
-    let mut watcher = game(rng, Target::Zx48, start, 55_000, "list_length = 8", sprites, WHOLE);
+    let mut watcher = game(
+        rng,
+        Target::Zx48,
+        start,
+        55_000,
+        "list_length = 8",
+        sprites,
+        WHOLE,
+    );
     let mut time = 0;
     let faults = watcher.play(100, || {
         time += 1;
-        (0..8).map(|n| Some((0, 0, 30 * n, (21 * n + 3 * time) % 176))).collect()
+        (0..8)
+            .map(|n| Some((0, 0, 30 * n, (21 * n + 3 * time) % 176)))
+            .collect()
     });
     assert!(faults.0 == 0 && (49..=51).contains(&faults.1), "{faults:?}");
 
@@ -293,16 +443,31 @@ fn a_slower_pace_and_a_reset_keep_the_picture_whole() {
 fn an_interrupt_just_before_the_wait_is_not_slept_through() {
     let rng = &mut seeded(44);
     let sprites = vec![("", kind(rng, 8))];
-    let mut bench = game(rng, Target::Zx48, OWN_INTERRUPT, 0, "list_length = 1", sprites, WHOLE).bench;
-    (0..3).for_each(|_| bench.run_until("sprite_list_update").unwrap());
-    let (entry, frame) = (bench.pc(), bench.address("frame").unwrap());
+    let mut bench = game(
+        rng,
+        Target::Zx48,
+        OWN_INTERRUPT,
+        0,
+        "list_length = 1",
+        sprites,
+        WHOLE,
+    )
+    .bench;
+    for _ in 0..3 {
+        bench.run_until("sprite_list_update").unwrap();
+    }
+    let entry = bench.pc();
+    let frame = bench.address("frame").unwrap();
     // Enters the call at each T-state in turn, up to the interrupt: `ld a,n` takes 7 and `nop` 4.
     bench.set_checks(false);
     for early in 20..400 {
-        let (mut machine, room) = (Machine::clone(&bench), 69_888 - early);
+        let mut machine = Machine::clone(&bench);
+        let room = 69_888 - early;
         machine.write(0xFD00, &[0x18, 0xFE]);
         machine.set(Register::PC, 0xFD00);
-        machine.run_cycles(room - 100 - machine.cycles_into_frame()).unwrap();
+        machine
+            .run_cycles(room - 100 - machine.cycles_into_frame())
+            .unwrap();
         while machine.cycles_into_frame() < room - 3 {
             let is_odd = !(room - machine.cycles_into_frame()).is_multiple_of(4);
             machine.write(0xFD00, if is_odd { &[0x3E, 0] } else { &[0, 0] });
@@ -312,6 +477,10 @@ fn an_interrupt_just_before_the_wait_is_not_slept_through() {
         let before = machine.frame();
         machine.set(Register::PC, entry);
         machine.run_until(frame).unwrap();
-        assert_eq!(machine.frame() - before, 1, "{early} T before the interrupt");
+        assert_eq!(
+            machine.frame() - before,
+            1,
+            "{early} T before the interrupt"
+        );
     }
 }

@@ -1,4 +1,5 @@
-//! The Spectrum runtime, run from tapes in the emulator and compared with a plain model of the screen.
+//! The Spectrum runtime, run from tapes in the emulator and compared with a plain model of the
+//! screen.
 
 mod blitters;
 #[path = "../common/mod.rs"]

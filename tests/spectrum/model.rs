@@ -11,16 +11,26 @@ pub const MODES: [&str; 6] = ["masked", "pset", "preset", "and", "or", "xor"];
 pub struct Picture(pub Vec<Vec<u8>>);
 
 impl Picture {
-    pub fn from_fn(width: usize, height: usize, mut pixel: impl FnMut(usize, usize) -> u8) -> Picture {
-        Picture((0..height).map(|y| (0..width).map(|x| pixel(x, y)).collect()).collect())
+    pub fn from_fn(
+        width: usize,
+        height: usize,
+        mut pixel: impl FnMut(usize, usize) -> u8,
+    ) -> Picture {
+        Picture(
+            (0..height)
+                .map(|y| (0..width).map(|x| pixel(x, y)).collect())
+                .collect(),
+        )
     }
 
     /// Noise, a blob, a solid block, a few specks or nothing, inside margins that are often blank.
     pub fn random(rng: &mut Rng, width: usize, height: usize, margins: [usize; 4]) -> Picture {
         let kind = rng.usize(..8);
         Picture::from_fn(width, height, |x, y| {
-            let is_inside =
-                x >= margins[0] && y >= margins[1] && x + margins[2] < width && y + margins[3] < height;
+            let is_inside = x >= margins[0]
+                && y >= margins[1]
+                && x + margins[2] < width
+                && y + margins[3] < height;
             let from_middle = (2 * x).abs_diff(width) * height + (2 * y).abs_diff(height) * width;
             let is_solid = match kind {
                 0 => false,
@@ -29,7 +39,11 @@ impl Picture {
                 3 | 4 => rng.bool(),
                 _ => from_middle < width * height * 5 / 4,
             };
-            if is_inside && is_solid { b"-##"[rng.usize(..3)] } else { b'.' }
+            if is_inside && is_solid {
+                b"-##"[rng.usize(..3)]
+            } else {
+                b'.'
+            }
         })
     }
 
@@ -48,30 +62,51 @@ impl Picture {
             (0..9).any(|n| self.is_ink((x + n % 3).wrapping_sub(1), (y + n / 3).wrapping_sub(1)))
         };
         Picture::from_fn(width, height, |x, y| {
-            if self.is_ink(x, y) { b'#' } else { b".-"[usize::from(is_near(x, y))] }
+            if self.is_ink(x, y) {
+                b'#'
+            } else {
+                b".-"[usize::from(is_near(x, y))]
+            }
         })
     }
 
     pub fn mirrored(&self) -> Picture {
-        Picture(self.0.iter().map(|row| row.iter().rev().copied().collect()).collect())
+        Picture(
+            self.0
+                .iter()
+                .map(|row| row.iter().rev().copied().collect())
+                .collect(),
+        )
     }
 
     /// A byte for each 8 pixels of each row, with a bit set for those that `is_set` accepts.
     pub fn bits(&self, is_set: fn(u8) -> bool) -> Vec<u8> {
         let byte = |pixels: &[u8]| {
-            (0..8).fold(0, |byte, x| byte << 1 | u8::from(is_set(*pixels.get(x).unwrap_or(&b'.'))))
+            (0..8).fold(0, |byte, x| {
+                byte << 1 | u8::from(is_set(*pixels.get(x).unwrap_or(&b'.')))
+            })
         };
-        self.0.iter().flat_map(|row| row.chunks(8).map(byte)).collect()
+        self.0
+            .iter()
+            .flat_map(|row| row.chunks(8).map(byte))
+            .collect()
     }
 
     pub fn real_table(&self) -> Vec<u8> {
-        let (mask, ink) = (self.bits(|pixel| pixel == b'.'), self.bits(|pixel| pixel == b'#'));
-        mask.into_iter().zip(ink).flat_map(<[u8; 2]>::from).collect()
+        let mask = self.bits(|pixel| pixel == b'.');
+        let ink = self.bits(|pixel| pixel == b'#');
+        mask.into_iter()
+            .zip(ink)
+            .flat_map(<[u8; 2]>::from)
+            .collect()
     }
 }
 
 pub fn text(frames: &[Picture]) -> Vec<u8> {
-    frames.iter().flat_map(|frame| [b"[]\n", &frame.0.join(&b'\n')[..], b"\n\n"].concat()).collect()
+    frames
+        .iter()
+        .flat_map(|frame| [b"[]\n", &frame.0.join(&b'\n')[..], b"\n\n"].concat())
+        .collect()
 }
 
 pub type Window = (Range<i32>, Range<i32>);
@@ -81,7 +116,8 @@ pub fn offset(x: usize, y: usize) -> usize {
     (y & 0xC0) << 5 | (y & 7) << 8 | (y & 0x38) << 2 | x >> 3
 }
 
-/// Draws on the 6,912 bytes of a screen. `colour` is the bits of each attribute to keep, and those to set.
+/// Draws on the 6,912 bytes of a screen. `colour` is the bits of each attribute to keep, and those
+/// to set.
 pub fn draw(
     screen: &mut [u8],
     picture: &Picture,
@@ -90,11 +126,17 @@ pub fn draw(
     mode: &str,
     colour: Option<(u8, u8)>,
 ) {
-    for (y, row) in (top..).zip(&picture.0).filter(|(y, _)| window.1.contains(y)) {
+    for (y, row) in (top..)
+        .zip(&picture.0)
+        .filter(|(y, _)| window.1.contains(y))
+    {
         for (x, &pixel) in (left..).zip(row).filter(|(x, _)| window.0.contains(x)) {
-            let (x, y) = (x as usize, y as usize);
-            let (byte, bit) = (&mut screen[offset(x, y)], 0x80 >> (x % 8));
-            let (old, ink) = (*byte & bit != 0, pixel == b'#');
+            let x = x as usize;
+            let y = y as usize;
+            let byte = &mut screen[offset(x, y)];
+            let bit = 0x80 >> (x % 8);
+            let old = *byte & bit != 0;
+            let ink = pixel == b'#';
             let new = match mode {
                 "masked" if pixel == b'.' => old,
                 "masked" | "pset" => ink,

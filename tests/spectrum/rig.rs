@@ -64,9 +64,25 @@ impl Case {
         if blitter == "automask" {
             frames = frames.iter().map(Picture::outlined).collect();
         }
-        let (mirror, walk, colour, window, target) = (false, false, None, WHOLE, Target::Zx48);
+        let mirror = false;
+        let walk = false;
+        let colour = None;
+        let window = WHOLE;
+        let target = Target::Zx48;
         let (keys, runtime) = Default::default();
-        Case { blitter, frames, step, mode: "masked", mirror, walk, colour, window, target, keys, runtime }
+        Case {
+            blitter,
+            frames,
+            step,
+            mode: "masked",
+            mirror,
+            walk,
+            colour,
+            window,
+            target,
+            keys,
+            runtime,
+        }
     }
 
     /// Random art, with as many frames and shifts as fit in about `room` bytes.
@@ -82,11 +98,24 @@ impl Case {
             "compiled" => 7 * bytes + 5 * height,
             _ => 2 * bytes,
         };
-        let step = [1, 1, 2, 4, 8][rng.usize(..5)].max((8 * each).div_ceil(room).next_power_of_two()).min(8);
+        let step = [1, 1, 2, 4, 8][rng.usize(..5)]
+            .max((8 * each).div_ceil(room).next_power_of_two())
+            .min(8);
         let count = (room * step / 8 / each).clamp(1, rng.usize(1..=4));
-        let margins = [width, height, width, height]
-            .map(|side| if rng.u8(..3) == 0 { rng.usize(..=side / 3) } else { 0 });
-        Case::new(blitter, (0..count).map(|_| Picture::random(rng, width, height, margins)).collect(), step)
+        let margins = [width, height, width, height].map(|side| {
+            if rng.u8(..3) == 0 {
+                rng.usize(..=side / 3)
+            } else {
+                0
+            }
+        });
+        Case::new(
+            blitter,
+            (0..count)
+                .map(|_| Picture::random(rng, width, height, margins))
+                .collect(),
+            step,
+        )
     }
 
     pub fn size(&self) -> (usize, usize) {
@@ -99,13 +128,33 @@ impl Case {
 
     /// Draws in the model what `hero_draw_clipped` should.
     pub fn draw(&self, screen: &mut [u8], mode: &str, (frame, x, y): Place) {
-        let (count, paces) = (self.frames.len(), 8 / self.step);
+        let count = self.frames.len();
+        let paces = 8 / self.step;
         let pace = x.rem_euclid(8) as usize / self.step;
-        let pace = if frame >= count { paces - 1 - pace } else { pace };
-        let picture = &self.frames[if self.walk { frame / paces * paces + pace } else { frame } % count];
-        let picture = if frame >= count { picture.mirrored() } else { picture.clone() };
+        let pace = if frame >= count {
+            paces - 1 - pace
+        } else {
+            pace
+        };
+        let picture = &self.frames[if self.walk {
+            frame / paces * paces + pace
+        } else {
+            frame
+        } % count];
+        let picture = if frame >= count {
+            picture.mirrored()
+        } else {
+            picture.clone()
+        };
         let colour = self.colour.map(|(_, keep, set)| (keep, set));
-        model::draw(screen, &picture, (x - x.rem_euclid(self.step as i32), y), &self.window, mode, colour);
+        model::draw(
+            screen,
+            &picture,
+            (x - x.rem_euclid(self.step as i32), y),
+            &self.window,
+            mode,
+            colour,
+        );
     }
 
     /// A place wholly in the window, often against an edge.
@@ -116,7 +165,8 @@ impl Case {
             (last >= range.start)
                 .then(|| [range.start, last, rng.i32(range.start..=last)][rng.usize(..5).min(2)])
         };
-        let (x, y) = (along(&self.window.0, width)?, along(&self.window.1, height)?);
+        let x = along(&self.window.0, width)?;
+        let y = along(&self.window.1, height)?;
         Some((rng.usize(..self.frame_count()), x, y))
     }
 
@@ -130,14 +180,30 @@ impl Case {
             6..10 => range.end - rng.i32(-1..=size + 1),
             _ => rng.i32(range.clone()),
         };
-        let (x, y) = (along(&self.window.0, width as i32), along(&self.window.1, height as i32));
+        let x = along(&self.window.0, width as i32);
+        let y = along(&self.window.1, height as i32);
         (rng.usize(..self.frame_count()), x, y)
     }
 
     pub fn folder(&self, uses: &[&str]) -> Folder {
-        let Case { blitter, step, mode, mirror, walk, window: (across, down), keys, runtime, .. } = self;
-        let colour = self.colour.map_or(String::new(), |(name, ..)| format!("colour = '{name}'"));
-        let (x, y, width, height) = (across.start, down.start, across.len(), down.len());
+        let Case {
+            blitter,
+            step,
+            mode,
+            mirror,
+            walk,
+            window: (across, down),
+            keys,
+            runtime,
+            ..
+        } = self;
+        let colour = self
+            .colour
+            .map_or(String::new(), |(name, ..)| format!("colour = '{name}'"));
+        let x = across.start;
+        let y = down.start;
+        let width = across.len();
+        let height = down.len();
         let manifest = format!(
             "uses = {uses:?}\n[sprites.hero]\nsource = 'hero.sprite'\nmask = 'shape'\nblitter = '{blitter}'\nstep = {step}\n\
              mode = '{mode}'\nmirror = {mirror}\nwalk = {walk}\n{colour}\n{keys}\n\
@@ -149,19 +215,38 @@ impl Case {
     }
 
     pub fn load(&self, uses: &[&str]) -> Rig {
-        let Case { blitter, step, mode, mirror, walk, colour, window, keys, runtime, .. } = self;
+        let Case {
+            blitter,
+            step,
+            mode,
+            mirror,
+            walk,
+            colour,
+            window,
+            keys,
+            runtime,
+            ..
+        } = self;
         let about = format!(
             "{blitter} {:?} x{} step {step} {mode} mirror {mirror} walk {walk} {colour:?} {window:?} {keys} {runtime}",
             self.size(),
             self.frames.len()
         );
-        let build = self.folder(uses).build().unwrap_or_else(|error| panic!("{about}: {error}"));
+        let build = self
+            .folder(uses)
+            .build()
+            .unwrap_or_else(|error| panic!("{about}: {error}"));
         let mut bench = Bench::load(self.target, &build.tape, &build.program).unwrap();
         bench.set_interrupts(false);
         bench.set_contention(false);
         bench.run_until("ready").unwrap();
         bench.step().unwrap();
-        Rig { before: bench.read(0, 0x10000), bench, build, about }
+        Rig {
+            before: bench.read(0, 0x10000),
+            bench,
+            build,
+            about,
+        }
     }
 }
 
@@ -199,9 +284,15 @@ impl Rig {
         let mut was_interrupted = false;
         let mut interrupt = |machine: &mut Machine| {
             if !HANDLER.contains(&machine.pc()) {
-                assert!((STACK - 34..=STACK).contains(&machine.get(SP)), "{routine} moved SP");
+                assert!(
+                    (STACK - 34..=STACK).contains(&machine.get(SP)),
+                    "{routine} moved SP"
+                );
                 was_interrupted = !was_interrupted;
-                assert!(!was_interrupted || machine.interrupt(), "{routine} disabled interrupts");
+                assert!(
+                    !was_interrupted || machine.interrupt(),
+                    "{routine} disabled interrupts"
+                );
             }
         };
         self.call_stepping(routine, &registers(routine, place), Some(&mut interrupt));
@@ -214,14 +305,19 @@ impl Rig {
         each: Option<&mut dyn FnMut(&mut Machine)>,
     ) -> u64 {
         let mut kept = [(IX, 0x1234), (IY, 0x5C3A), (AltHL, 0x2758), (I, 0x82)];
-        kept[0].1 = given.iter().find(|(register, _)| *register == IX).map_or(kept[0].1, |&(_, value)| value);
-        let (address, registers) = (self.bench.address(routine).unwrap(), [&kept, given].concat());
+        kept[0].1 = given
+            .iter()
+            .find(|(register, _)| *register == IX)
+            .map_or(kept[0].1, |&(_, value)| value);
+        let address = self.bench.address(routine).unwrap();
+        let registers = [&kept, given].concat();
         let machine: &mut Machine = &mut self.bench;
         let cycles = match each {
             Some(each) => machine.call_stepping(address, &registers, each),
             None => machine.call(address, &registers),
         };
-        let cycles = cycles.unwrap_or_else(|error| panic!("{}: {routine} {given:?}: {error}", self.about));
+        let cycles =
+            cycles.unwrap_or_else(|error| panic!("{}: {routine} {given:?}: {error}", self.about));
         assert_eq!(
             kept.map(|(register, _)| (register, self.bench.get(register))),
             kept,
@@ -253,7 +349,8 @@ impl Rig {
         }
     }
 
-    /// Checks that nothing has changed but the screen, the stack, and the runtime's own code and buffers.
+    /// Checks that nothing has changed but the screen, the stack, and the runtime's own code and
+    /// buffers.
     pub fn expect_rest_unchanged(&self) {
         let mut expected = self.before.clone();
         let own = self
@@ -262,8 +359,9 @@ impl Rig {
             .regions
             .iter()
             .filter(|region| matches!(region.kind, RegionKind::Runtime | RegionKind::Buffer));
-        for range in
-            own.map(|region| region.range()).chain([0x4000..0x5B00, u32::from(STACK) - 42..u32::from(STACK)])
+        for range in own
+            .map(|region| region.range())
+            .chain([0x4000..0x5B00, u32::from(STACK) - 42..u32::from(STACK)])
         {
             expected[range.start as usize..range.end as usize]
                 .copy_from_slice(&self.bench.read(range.start as u16, range.len()));

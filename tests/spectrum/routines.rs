@@ -25,24 +25,37 @@ fn size((width, height): (usize, usize)) -> u16 {
 fn automask_makes_the_outline_of_any_picture() {
     let rng = &mut seeded(30);
     let mut rig = plain().load(&["automask_make"]);
-    let fixed =
-        [(1, 1), (24, 1), (24, 2), (24, 3), (24, 24), (24, 85), (24, 86), (16, 16), (256, 4), (7, 192)];
-    for picture_size in
-        fixed.into_iter().chain([(); 60].map(|()| (rng.usize(1..=64), rng.usize(1..=40)))).collect::<Vec<_>>()
+    let fixed = [
+        (1, 1),
+        (24, 1),
+        (24, 2),
+        (24, 3),
+        (24, 24),
+        (24, 85),
+        (24, 86),
+        (16, 16),
+        (256, 4),
+        (7, 192),
+    ];
+    for picture_size in fixed
+        .into_iter()
+        .chain([(); 60].map(|()| (rng.usize(1..=64), rng.usize(1..=40))))
+        .collect::<Vec<_>>()
     {
         let rarity = rng.u8(2..30);
-        let picture =
-            Picture::from_fn(
-                picture_size.0,
-                picture_size.1,
-                |_, _| if rng.u8(..rarity) == 0 { b'#' } else { b'.' },
-            );
-        let (ink, buffer) = (picture.bits(|pixel| pixel == b'#'), SPARE + 0x800 + rng.u16(..256));
+        let picture = Picture::from_fn(picture_size.0, picture_size.1, |_, _| {
+            if rng.u8(..rarity) == 0 { b'#' } else { b'.' }
+        });
+        let ink = picture.bits(|pixel| pixel == b'#');
+        let buffer = SPARE + 0x800 + rng.u16(..256);
         let from = SPARE + rng.u16(..256);
         let mut memory = model::noise(rng);
         memory[usize::from(from - SPARE)..][..ink.len()].copy_from_slice(&ink);
         rig.bench.write(SPARE, &memory);
-        let cycles = rig.call("automask_make", &[(HL, from), (DE, buffer), (BC, size(picture_size))]);
+        let cycles = rig.call(
+            "automask_make",
+            &[(HL, from), (DE, buffer), (BC, size(picture_size))],
+        );
         memory[usize::from(buffer - SPARE)..][..2 * ink.len()]
             .copy_from_slice(&picture.outlined().real_table());
         rig.expect(SPARE, &memory, picture_size);
@@ -58,23 +71,41 @@ fn the_three_automasks_give_one_screen() {
         let frames = (0..2)
             .map(|_| Picture::from_fn(width, height, |_, _| b".....#"[rng.usize(..6)]))
             .collect::<Vec<_>>();
-        let (while_drawing, when_building) =
-            (Case::new("automask", frames.clone(), 8), Case::new("shifting", frames, 8));
+        let while_drawing = Case::new("automask", frames.clone(), 8);
+        let when_building = Case::new("shifting", frames, 8);
         let folder = when_building.folder(&["hero_draw"]);
-        folder.write("tapesmith.toml", folder.text("tapesmith.toml").replace("'shape'", "'outline'"));
+        folder.write(
+            "tapesmith.toml",
+            folder
+                .text("tapesmith.toml")
+                .replace("'shape'", "'outline'"),
+        );
         let build = folder.build().unwrap();
         let mut built = Bench::load(build.target, &build.tape, &build.program).unwrap();
         let mut rig = while_drawing.load(&["hero_draw", "hero_automask", "hero_put", "real_draw"]);
 
         let scenery = rig.scenery(rng);
-        let (frame, x, y) = (1, 8 * rng.u16(..28), rng.u16(..160));
+        let frame = 1;
+        let x = 8 * rng.u16(..28);
+        let y = rng.u16(..160);
         built.write(0x4000, &scenery);
-        built.call("hero_draw", &[(A, frame), (D, y), (E, x)]).unwrap();
+        built
+            .call("hero_draw", &[(A, frame), (D, y), (E, x)])
+            .unwrap();
         let buffer = SPARE + 201;
         rig.call("hero_automask", &[(A, frame), (DE, buffer)]);
         for routine in ["hero_draw", "hero_put", "real_draw"] {
             rig.bench.write(0x4000, &scenery);
-            rig.call(routine, &[(A, frame), (D, y), (E, x), (HL, buffer), (BC, size(picture_size))]);
+            rig.call(
+                routine,
+                &[
+                    (A, frame),
+                    (D, y),
+                    (E, x),
+                    (HL, buffer),
+                    (BC, size(picture_size)),
+                ],
+            );
             rig.expect(0x4000, &built.screen_bytes(), routine);
         }
     }
@@ -85,13 +116,26 @@ fn any_real_table_is_drawn_from_anywhere() {
     let rng = &mut seeded(32);
     let case = Case::new("table", vec![creature(rng, 20)], 1);
     let mut rig = case.load(&["real_draw_clipped", "hero_put", "hero_data"]);
-    rig.expect(rig.bench.address("hero_data").unwrap(), &case.frames[0].real_table(), "loading");
+    rig.expect(
+        rig.bench.address("hero_data").unwrap(),
+        &case.frames[0].real_table(),
+        "loading",
+    );
     let mut screen = rig.scenery(rng);
     for _ in 0..100 {
-        let (picture, table) = (Picture::random(rng, 20, 20, [0; 4]), SPARE + rng.u16(..256));
+        let picture = Picture::random(rng, 20, 20, [0; 4]);
+        let table = SPARE + rng.u16(..256);
         rig.bench.write(table, &picture.real_table());
         let (_, x, y) = case.anywhere(rng);
-        rig.call("real_draw_clipped", &[(IX, table), (DE, y as u16), (HL, x as u16), (BC, size((20, 20)))]);
+        rig.call(
+            "real_draw_clipped",
+            &[
+                (IX, table),
+                (DE, y as u16),
+                (HL, x as u16),
+                (BC, size((20, 20))),
+            ],
+        );
         model::draw(&mut screen, &picture, (x, y), &WHOLE, "masked", None);
         let (_, x, y) = case.inside(rng).unwrap();
         rig.call("hero_put", &[(HL, table), (D, y as u16), (E, x as u16)]);
@@ -104,15 +148,18 @@ fn any_real_table_is_drawn_from_anywhere() {
 fn boxes_go_between_the_screen_and_the_background() {
     let rng = &mut seeded(33);
     for has_attributes in [false, true] {
-        let case = Case { runtime: format!("attributes = {has_attributes}"), ..plain() };
+        let case = Case {
+            runtime: format!("attributes = {has_attributes}"),
+            ..plain()
+        };
         let mut rig = case.load(&[
             "background_capture",
             "background_restore",
             "background_capture_box",
             "background_restore_box",
         ]);
-        let (at, length) =
-            (rig.bench.address("background").unwrap(), if has_attributes { 6912 } else { 6144 });
+        let at = rig.bench.address("background").unwrap();
+        let length = if has_attributes { 6912 } else { 6144 };
         let mut background = rig.scenery(rng);
         rig.call("background_capture", &[]);
         for round in 0..40 {
@@ -120,22 +167,31 @@ fn boxes_go_between_the_screen_and_the_background() {
             let [x, y, width, height] = match round {
                 0 | 1 => [0, 0, 256, 192],
                 2 | 3 => [9, 9, 9, 0],
-                _ => [rng.usize(..256), rng.usize(..200), rng.usize(1..90), rng.usize(1..90)],
+                _ => [
+                    rng.usize(..256),
+                    rng.usize(..200),
+                    rng.usize(1..90),
+                    rng.usize(1..90),
+                ],
             };
             let (routine, from, to) = match round % 2 {
                 0 => ("background_capture_box", &screen, &mut background),
                 _ => ("background_restore_box", &background, &mut screen),
             };
-            for (x, y) in
-                (x..(x + width).min(256)).flat_map(|x| (y..(y + height).min(192)).map(move |y| (x, y)))
+            for (x, y) in (x..(x + width).min(256))
+                .flat_map(|x| (y..(y + height).min(192)).map(move |y| (x, y)))
             {
-                for at in
-                    [model::offset(x, y), 6144 + y / 8 * 32 + x / 8].into_iter().filter(|&at| at < length)
+                for at in [model::offset(x, y), 6144 + y / 8 * 32 + x / 8]
+                    .into_iter()
+                    .filter(|&at| at < length)
                 {
                     to[at] = from[at];
                 }
             }
-            rig.call(routine, &[(D, y as u16), (E, x as u16), (BC, size((width, height)))]);
+            rig.call(
+                routine,
+                &[(D, y as u16), (E, x as u16), (BC, size((width, height)))],
+            );
             rig.expect(0x4000, &screen, (routine, x, y, width, height));
             rig.expect(at, &background[..length], (routine, x, y, width, height));
         }
@@ -147,15 +203,31 @@ fn boxes_go_between_the_screen_and_the_background() {
 
 #[test]
 fn keys_and_the_joystick_give_directions() {
-    let case = Case { runtime: "keys = { up = 'w', down = 5, fire = 'Enter' }".into(), ..plain() };
-    let mut rig = case.load(&["keys_read", "keys_test", "keys_pressed", "keys_map", "joystick_read"]);
+    let case = Case {
+        runtime: "keys = { up = 'w', down = 5, fire = 'Enter' }".into(),
+        ..plain()
+    };
+    let mut rig = case.load(&[
+        "keys_read",
+        "keys_test",
+        "keys_pressed",
+        "keys_map",
+        "joystick_read",
+    ]);
     let mut read = |keys: &str, routine: &str| {
         rig.bench.press(keys).unwrap();
         rig.call(routine, &[]);
         rig.bench.release(keys).unwrap();
         rig.bench.get(A)
     };
-    for (keys, bits) in [("p", 1), ("o", 2), ("5", 4), ("w", 8), ("enter+o", 18), ("q+space", 0)] {
+    for (keys, bits) in [
+        ("p", 1),
+        ("o", 2),
+        ("5", 4),
+        ("w", 8),
+        ("enter+o", 18),
+        ("q+space", 0),
+    ] {
         assert_eq!(read(keys, "keys_read"), bits, "{keys}");
     }
     for (keys, bits) in [("joy_right", 1), ("joy_up+joy_fire", 24), ("p", 0)] {
@@ -177,7 +249,11 @@ fn keys_and_the_joystick_give_directions() {
             rig.call("keys_test", &[(A, short.into())]);
             assert_eq!(rig.bench.get(A) != 0, is_down, "{name}");
             rig.call("keys_pressed", &[]);
-            assert_eq!(rig.bench.get(A), if is_down { short.into() } else { 0 }, "{name}");
+            assert_eq!(
+                rig.bench.get(A),
+                if is_down { short.into() } else { 0 },
+                "{name}"
+            );
         }
         let code = rig.bench.get(C) as u8;
         rig.bench.set_bytes("keys_map", &[code]).unwrap();
@@ -217,11 +293,16 @@ count:  db 0
         bench.run_until("ready").unwrap();
         assert_eq!(bench.byte("count").unwrap(), 1);
         let registers = [AF, BC, DE, HL, IX, IY, AltAF, AltBC, AltDE, AltHL];
-        registers.into_iter().for_each(|register| bench.set(register, 0x1234));
+        for register in registers {
+            bench.set(register, 0x1234);
+        }
         bench.run_frames(10).unwrap();
         bench.run_cycles(2000).unwrap();
         assert_eq!(
-            (bench.byte("count").unwrap(), registers.map(|register| bench.get(register))),
+            (
+                bench.byte("count").unwrap(),
+                registers.map(|register| bench.get(register))
+            ),
             (11, [0x1234; 10])
         );
     }
@@ -230,12 +311,16 @@ count:  db 0
 #[test]
 fn frame_pace_keeps_a_steady_rate_whatever_the_work() {
     let source = " org $8000\nstart: ld a,3\n call frame_pace\npaced: jr start\n";
-    let build = Folder::project(Target::Zx48, source, "uses = ['frame_wait']").build().unwrap();
+    let build = Folder::project(Target::Zx48, source, "uses = ['frame_wait']")
+        .build()
+        .unwrap();
     let mut bench = Bench::load(build.target, &build.tape, &build.program).unwrap();
     bench.run_until("paced").unwrap();
     for (work, frames) in [(0, 3), (1, 3), (2, 3), (5, 5), (200, 200), (0, 3)] {
         let before = bench.frame();
-        (0..work).for_each(|_| _ = bench.call("frame_wait", &[]).unwrap());
+        for _ in 0..work {
+            _ = bench.call("frame_wait", &[]).unwrap();
+        }
         bench.run_until("paced").unwrap();
         assert_eq!(bench.frame() - before, frames);
     }

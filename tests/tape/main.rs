@@ -1,4 +1,5 @@
-//! Tapes from end to end: packed by the command, loaded from their pulses, and compared with memory.
+//! Tapes from end to end: packed by the command, loaded from their pulses, and compared with
+//! memory.
 
 mod cases;
 mod commands;

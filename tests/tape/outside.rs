@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use tapesmith_program::Target;
+use tapesmith_machine::Target;
 
 use crate::cases::{Case, Packed, SPECTRUM, stretched};
 use crate::common::Folder;
 
-/// Plays `tape` from its pulses. A turbo tape is played with contention, which its timing must allow for.
+/// Plays `tape` from its pulses. A turbo tape is played with contention, which its timing must
+/// allow for.
 fn load(packed: &Packed, name: &str, tape: &str, target: Target, is_turbo: bool) {
     let machine = if target == Target::Zx128 { 128 } else { 48 };
     let words = format!(
@@ -24,7 +25,7 @@ fn check(packed: &Packed, name: &str, file: &str) {
     let snapshot = packed.folder.snapshot(file);
     assert_eq!(snapshot.registers.pc, packed.entry, "{name}");
     packed.check(name, Some(snapshot.registers.sp), |bank, address| {
-        snapshot.ram[snapshot.offset(address, Some(bank)).unwrap()]
+        snapshot.ram[snapshot.offset(address, Some(bank.into())).unwrap()]
     });
 }
 
@@ -32,22 +33,44 @@ fn load_each(cases: impl Iterator<Item = &'static Case>) {
     for case in cases {
         let packed = case.pack("-o game.tzx");
         let listed = packed.folder.run("tzxlist", "game.tzx");
-        assert!(listed.status.success() && listed.stderr.is_empty(), "{}: {listed:?}", case.name);
-        assert!(!String::from_utf8_lossy(&listed.stdout).contains("FAIL"), "{}: {listed:?}", case.name);
-        load(&packed, case.name, "game.tzx", case.target, case.flags.contains("--turbo"));
+        assert!(
+            listed.status.success() && listed.stderr.is_empty(),
+            "{}: {listed:?}",
+            case.name
+        );
+        assert!(
+            !String::from_utf8_lossy(&listed.stdout).contains("FAIL"),
+            "{}: {listed:?}",
+            case.name
+        );
+        load(
+            &packed,
+            case.name,
+            "game.tzx",
+            case.target,
+            case.flags.contains("--turbo"),
+        );
     }
 }
 
 #[test]
 #[ignore = "needs SkoolKit and tzxlist"]
 fn every_tape_at_the_roms_speed_loads_in_skoolkit() {
-    load_each(SPECTRUM.iter().filter(|case| !case.flags.contains("--turbo")));
+    load_each(
+        SPECTRUM
+            .iter()
+            .filter(|case| !case.flags.contains("--turbo")),
+    );
 }
 
 #[test]
 #[ignore = "needs SkoolKit and tzxlist"]
 fn every_turbo_tape_loads_in_skoolkit() {
-    load_each(SPECTRUM.iter().filter(|case| case.flags.contains("--turbo")));
+    load_each(
+        SPECTRUM
+            .iter()
+            .filter(|case| case.flags.contains("--turbo")),
+    );
 }
 
 #[test]
@@ -65,15 +88,21 @@ fn skoolkit_reads_our_snapshots() {
         let packed = Case::named(name).pack("-o game.sna -o game.z80");
         for file in ["game.sna", "game.z80"] {
             // Runs the entry's jump to itself, and saves the machine again.
-            assert!(packed.folder.run("trace.py", &format!("-n -m 1 {file} again.z80")).status.success());
+            assert!(
+                packed
+                    .folder
+                    .run("trace.py", &format!("-n -m 1 {file} again.z80"))
+                    .status
+                    .success()
+            );
             check(&packed, file, "again.z80");
         }
     }
 }
 
 #[test]
-#[ignore = "needs SkoolKit and the shared folder"]
-fn a_screen_and_16k_of_code_load_in_51_seconds_on_a_fast_or_slow_player() {
+#[ignore = "needs SkoolKit and the reference material"]
+fn reference_a_screen_and_16k_of_code_load_in_51_seconds_on_a_fast_or_slow_player() {
     let shared = PathBuf::from(std::env::var_os("TAPESMITH_SHARED").unwrap());
     let picture = std::fs::read(shared.join("data/art/genesis_loading.scr")).unwrap();
     let folder = Folder::new();
@@ -84,7 +113,12 @@ fn a_screen_and_16k_of_code_load_in_51_seconds_on_a_fast_or_slow_player() {
     );
     folder.ok("asm rom.asm -o rom.bin");
     folder.ok("tape pack rom.bin@0x6000 --target zx48 -o rom.z80");
-    assert!(folder.run("trace.py", "-n -S 24587 rom.z80 copied.z80").status.success());
+    assert!(
+        folder
+            .run("trace.py", "-n -S 24587 rom.z80 copied.z80")
+            .status
+            .success()
+    );
     folder.ok("tape extract copied.z80 -o .");
     let code = folder.read("ram-4000.bin")[0x4000..0x8000].to_vec();
     assert_eq!(code[..2], [0xF3, 0xAF]);
@@ -95,9 +129,21 @@ fn a_screen_and_16k_of_code_load_in_51_seconds_on_a_fast_or_slow_player() {
     );
     let tape = folder.tape("game.tzx");
     assert!(tape.seconds() <= 51.0, "{} seconds", tape.seconds());
-    let packed = Packed { folder, entry: 32768, memory: vec![(0, 0x4000, picture), (0, 32768, code)] };
+    let packed = Packed {
+        folder,
+        entry: 32768,
+        memory: vec![(0, 0x4000, picture), (0, 32768, code)],
+    };
     for percent in [97, 100, 103] {
-        packed.folder.write("played.tzx", stretched(&tape, percent).to_tzx().unwrap());
-        load(&packed, &format!("{percent}%"), "played.tzx", Target::Zx48, true);
+        packed
+            .folder
+            .write("played.tzx", stretched(&tape, percent).to_tzx().unwrap());
+        load(
+            &packed,
+            &format!("{percent}%"),
+            "played.tzx",
+            Target::Zx48,
+            true,
+        );
     }
 }

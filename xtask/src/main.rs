@@ -1,6 +1,8 @@
-//! `cargo xtask`: `build`, `run`, `test` and `play` for the examples, and `ci`, `package` and `bench`.
+//! `cargo xtask`: `build`, `run`, `test` and `play` for the examples, and `ci`, `docs`, `package`
+//! and `bench`.
 
 mod bench;
+mod docs;
 mod package;
 
 use std::error::Error;
@@ -11,11 +13,14 @@ type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> ExitCode {
     let result = match std::env::args().nth(1).as_deref() {
-        Some("ci") => run(Command::new("bash").args([".ci/run", "--no-install"]).current_dir(root())),
+        Some("ci") => run(Command::new("bash")
+            .args([".ci/run", "--no-install"])
+            .current_dir(root())),
         Some("bench") => bench::main(&std::env::args().skip(2).collect::<Vec<_>>()),
+        Some("docs") => docs::write(),
         Some("package") => package::check(),
         None | Some("-h" | "--help") => {
-            println!("This repository also has `cargo xtask ci`, `package` and `bench`.\n");
+            println!("This repository also has `cargo xtask ci`, `docs`, `package` and `bench`.\n");
             return tapesmith::xtask();
         }
         _ => return tapesmith::xtask(),
@@ -27,7 +32,9 @@ fn main() -> ExitCode {
 }
 
 fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the xtask is inside the repository")
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .parent()
+        .expect("the xtask is inside the repository")
 }
 
 /// Runs a command that must pass.

@@ -12,9 +12,19 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub fn check() -> Result {
     let scratch = tempfile::tempdir()?;
     let scratch = scratch.path();
-    // A new folder each time: Cargo keeps what it unpacked from a folder, and would verify against old crates.
-    let package = ["package", "--workspace", "--exclude", "tapesmith-xtask", "--target-dir"];
-    run(Command::new("cargo").args(package).arg(scratch.join("target")).current_dir(root()))?;
+    // A new folder each time: Cargo keeps what it unpacked from a folder, and would verify against
+    // old crates.
+    let package = [
+        "package",
+        "--workspace",
+        "--exclude",
+        "tapesmith-xtask",
+        "--target-dir",
+    ];
+    run(Command::new("cargo")
+        .args(package)
+        .arg(scratch.join("target"))
+        .current_dir(root()))?;
 
     // The crates are in no registry yet, so each package stands in for its own.
     let mut patches = String::from("[patch.crates-io]\n");
@@ -22,12 +32,27 @@ pub fn check() -> Result {
         let path = entry?.path();
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
         if let Some(name) = file_name.strip_suffix(&format!("-{VERSION}.crate")) {
-            run(Command::new("tar").arg("-xzf").arg(&path).current_dir(scratch))?;
-            patches += &format!("{name}.path = {:?}\n", scratch.join(format!("{name}-{VERSION}")));
+            run(Command::new("tar")
+                .arg("-xzf")
+                .arg(&path)
+                .current_dir(scratch))?;
+            patches += &format!(
+                "{name}.path = {:?}\n",
+                scratch.join(format!("{name}-{VERSION}"))
+            );
         }
     }
     fs::write(scratch.join("patches.toml"), patches)?;
-    install(scratch, "packages", &["--path", &format!("tapesmith-{VERSION}"), "--config", "patches.toml"])?;
+    install(
+        scratch,
+        "packages",
+        &[
+            "--path",
+            &format!("tapesmith-{VERSION}"),
+            "--config",
+            "patches.toml",
+        ],
+    )?;
 
     let url = format!("file://{}", root().display());
     let command = install(scratch, "git", &["--git", &url, "--locked", "tapesmith"])?;
@@ -44,8 +69,11 @@ pub fn check() -> Result {
 
 /// Installs the command into `scratch/name`, and makes, builds and runs a project for each machine.
 fn install(scratch: &Path, name: &str, from: &[&str]) -> Result<std::path::PathBuf> {
-    run(cargo(scratch).args(["install", "--debug", "--root", name]).args(from))?;
-    let (folder, command) = (scratch.join(name), scratch.join(name).join("bin/tapesmith"));
+    run(cargo(scratch)
+        .args(["install", "--debug", "--root", name])
+        .args(from))?;
+    let folder = scratch.join(name);
+    let command = scratch.join(name).join("bin/tapesmith");
     for target in ["zx48", "oric"] {
         for words in [
             &["new", target, "--target", target][..],
@@ -60,6 +88,8 @@ fn install(scratch: &Path, name: &str, from: &[&str]) -> Result<std::path::PathB
 
 fn cargo(folder: &Path) -> Command {
     let mut command = Command::new("cargo");
-    command.current_dir(folder).env("CARGO_TARGET_DIR", root().join("target/installs"));
+    command
+        .current_dir(folder)
+        .env("CARGO_TARGET_DIR", root().join("target/installs"));
     command
 }

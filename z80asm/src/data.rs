@@ -15,12 +15,14 @@ pub(crate) fn values(
 ) -> Step<Vec<Value>> {
     let mut values = Vec::new();
     loop {
-        let (mut text, is_apostrophe) = (Vec::new(), cursor.peek() == b'\'');
+        let mut text = Vec::new();
+        let is_apostrophe = cursor.peek() == b'\'';
         match asm.item(cursor, &mut text)? {
             Item::Value(value) => values.push(asm.binary(Binary::Add, value, offset)),
             Item::Text => {
                 for (index, &byte) in text.iter().enumerate() {
-                    let is_marked = mark && index + 1 == text.len() && !(is_apostrophe && index == 0);
+                    let is_marked =
+                        mark && index + 1 == text.len() && !(is_apostrophe && index == 0);
                     let value = asm.binary(Binary::And, offset.plus(byte.into()), 0xFF.into());
                     values.push(asm.binary(Binary::Or, value, (i32::from(is_marked) << 7).into()));
                 }
@@ -40,38 +42,60 @@ pub(crate) fn text(asm: &mut Assembler, directive: Directive, cursor: &mut Curso
     } else {
         0.into()
     };
-    let mut values = values(asm, cursor, offset, matches!(directive, Marked | OffsetMarked))?;
+    let mut values = values(
+        asm,
+        cursor,
+        offset,
+        matches!(directive, Marked | OffsetMarked),
+    )?;
     match directive {
         Zeroed | OffsetZeroed => values.push(0.into()),
         Counted => values.insert(0, (values.len() as i32).into()),
         _ => {}
     }
-    values.into_iter().for_each(|value| asm.emit(&BYTE, value));
+    for value in values {
+        asm.emit(&BYTE, value);
+    }
     Ok(())
 }
 
 /// `ds count[, bytes]`: the last of the bytes fills what is left.
 pub(crate) fn space(asm: &mut Assembler, cursor: &mut Cursor, dialect: Dialect) -> Step {
     let count = asm.number(cursor)?;
-    let values = if cursor.eat(b',') { values(asm, cursor, 0.into(), false)? } else { Vec::new() };
+    let values = if cursor.eat(b',') {
+        values(asm, cursor, 0.into(), false)?
+    } else {
+        Vec::new()
+    };
     let Ok(count) = usize::try_from(count) else {
         let message = format!("the size is {count}, and cannot be below zero");
         if dialect != Dialect::Sjasmplus {
             return Err(asm.error(message));
         }
-        asm.report(Diagnostic::warning(message).note("the address goes back, and no byte is emitted"));
+        asm.report(
+            Diagnostic::warning(message).note("the address goes back, and no byte is emitted"),
+        );
         return asm.set_address(asm.address().wrapping_add(count) & 0xFFFF, false);
     };
     if values.len() > count.max(1) {
-        asm.report(asm.trap(format!("{} bytes are given for a block of {count}", values.len())));
+        asm.report(asm.trap(format!(
+            "{} bytes are given for a block of {count}",
+            values.len()
+        )));
     }
     let given = values.len().min(count);
-    values[..given].iter().for_each(|&value| asm.emit(&BYTE, value));
+    for &value in &values[..given] {
+        asm.emit(&BYTE, value);
+    }
     asm.emit_fill(count - given, values.last().copied().unwrap_or_default())
 }
 
 pub(crate) fn align(asm: &mut Assembler, cursor: &mut Cursor) -> Step {
-    let step = if cursor.is_done() { 4 } else { asm.number(cursor)? };
+    let step = if cursor.is_done() {
+        4
+    } else {
+        asm.number(cursor)?
+    };
     let count = asm.distance_to_multiple(asm.address(), step)?;
     if !cursor.eat(b',') {
         return asm.pad(count);
@@ -83,15 +107,24 @@ pub(crate) fn align(asm: &mut Assembler, cursor: &mut Cursor) -> Step {
 /// `dg ..##..##`: a bit for each character.
 pub(crate) fn graphics(asm: &mut Assembler, cursor: &mut Cursor) -> Step {
     let text = cursor.take_rest();
-    let quoted = [b"\"", b"'"].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote));
-    let pixels: Vec<_> = quoted.unwrap_or(text).iter().filter(|&&byte| byte > b' ').collect();
+    let quoted = [b"\"", b"'"]
+        .into_iter()
+        .find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote));
+    let pixels: Vec<_> = quoted
+        .unwrap_or(text)
+        .iter()
+        .filter(|&&byte| byte > b' ')
+        .collect();
     if pixels.is_empty() || pixels.len() % 8 != 0 {
-        return Err(asm.error(format!("there are {} pixels here, and each byte takes 8", pixels.len())));
+        return Err(asm.error(format!(
+            "there are {} pixels here, and each byte takes 8",
+            pixels.len()
+        )));
     }
     for byte in pixels.chunks(8) {
-        asm.emit_byte(
-            byte.iter().fold(0, |bits, pixel| bits << 1 | u8::from(!matches!(pixel, b'.' | b'-' | b'_'))),
-        );
+        asm.emit_byte(byte.iter().fold(0, |bits, pixel| {
+            bits << 1 | u8::from(!matches!(pixel, b'.' | b'-' | b'_'))
+        }));
     }
     Ok(())
 }
@@ -108,7 +141,10 @@ pub(crate) fn hex(asm: &mut Assembler, cursor: &mut Cursor) -> Step {
             let Some((high, low)) = digit(0).zip(digit(1)) else {
                 return Err(asm.report_on(
                     group,
-                    Diagnostic::error(format!("`{}` is not pairs of hexadecimal digits", lossy(group))),
+                    Diagnostic::error(format!(
+                        "`{}` is not pairs of hexadecimal digits",
+                        lossy(group)
+                    )),
                 ));
             };
             asm.emit_byte((high << 4 | low) as u8);
@@ -117,7 +153,8 @@ pub(crate) fn hex(asm: &mut Assembler, cursor: &mut Cursor) -> Step {
     Ok(())
 }
 
-/// `incbin file[, offset[, length]]`. A Hobeta file has a header of 17 bytes, with the length in it.
+/// `incbin file[, offset[, length]]`. A Hobeta file has a header of 17 bytes, with the length in
+/// it.
 pub(crate) fn binary_file(asm: &mut Assembler, directive: Directive, cursor: &mut Cursor) -> Step {
     let file = asm.read_file(cursor)?;
     let has_offset = cursor.eat(b',') && cursor.peek() != b',';

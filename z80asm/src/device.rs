@@ -1,6 +1,7 @@
 //! Devices: memories of pages, and the directives that put pages in slots.
 
 use tapesmith_asm_core::engine::{Assembler, Cursor, Guard, Paging, Step, lossy};
+use tapesmith_program::Pages;
 use tapesmith_source::Diagnostic;
 
 use crate::directives::refuse;
@@ -31,13 +32,32 @@ impl Device {
         let mut slots = Vec::new();
         for slot in 0..count {
             let next = slots.last().map_or(0, |&(page, _)| page + 1);
-            slots.push((first_pages.get(slot).copied().unwrap_or(next).min(pages - 1), Guard::None));
+            slots.push((
+                first_pages
+                    .get(slot)
+                    .copied()
+                    .unwrap_or(next)
+                    .min(pages - 1),
+                Guard::None,
+            ));
         }
-        let paging = Paging { size, pages, slots };
-        Device { name: name.into(), initial: paging.clone(), paging, slot: count - 1 }
+        let first_pages = slots.iter().map(|&(page, _)| page).collect();
+        let paging = Paging {
+            size,
+            pages,
+            slots,
+            first_pages,
+        };
+        Device {
+            name: name.into(),
+            initial: paging.clone(),
+            paging,
+            slot: count - 1,
+        }
     }
 
     fn built_in(name: &str) -> Option<Device> {
+        let spectrum = Pages::spectrum();
         let (size, pages, first_pages): (_, _, &[u16]) = match name {
             "ZXSPECTRUM48" | "AMSTRADCPC464" => (0x4000, 4, &[]),
             "AMSTRADCPC6128" => (0x4000, 8, &[]),
@@ -47,8 +67,10 @@ impl Device {
                 let kilobytes = name.strip_prefix("ZXSPECTRUM")?.parse::<u16>().ok();
                 (
                     0x4000,
-                    kilobytes.filter(|size| size.is_power_of_two() && (128..=8192).contains(size))? / 16,
-                    &[7, 5, 2, 0],
+                    kilobytes
+                        .filter(|size| size.is_power_of_two() && (128..=8192).contains(size))?
+                        / 16,
+                    &spectrum.slots,
                 )
             }
         };
@@ -57,7 +79,8 @@ impl Device {
 
     /// A slot by its number or by its first address.
     fn slot_number(&self, asm: &mut Assembler, number: i32) -> Step<usize> {
-        let (size, count) = (self.paging.size as i32, self.paging.slots.len() as i32);
+        let size = self.paging.size as i32;
+        let count = self.paging.slots.len() as i32;
         match number {
             _ if (0..count).contains(&number) => Ok(number as usize),
             0..0x10000 if number % size == 0 => Ok((number / size) as usize),
@@ -83,7 +106,9 @@ impl Device {
 
     /// `mmu first [last|e|w|n], page`
     fn mmu(&mut self, asm: &mut Assembler, cursor: &mut Cursor) -> Step {
-        let first = asm.number(cursor).and_then(|number| self.slot_number(asm, number))?;
+        let first = asm
+            .number(cursor)
+            .and_then(|number| self.slot_number(asm, number))?;
         let guards = [("e", Guard::Refuse), ("w", Guard::Warn), ("n", Guard::Wrap)];
         let guard = guards
             .into_iter()
@@ -91,12 +116,16 @@ impl Device {
             .map_or(Guard::None, |(_, guard)| guard);
         let last = match cursor.peek() {
             b',' => first,
-            _ => asm.number(cursor).and_then(|number| self.slot_number(asm, number))?,
+            _ => asm
+                .number(cursor)
+                .and_then(|number| self.slot_number(asm, number))?,
         };
         asm.expect(cursor, b',')?;
         let page = asm.number(cursor)?;
         if last < first {
-            return Err(asm.error(format!("the last slot, {last}, comes before the first, {first}")));
+            return Err(asm.error(format!(
+                "the last slot, {last}, comes before the first, {first}"
+            )));
         }
         for slot in first..=last {
             self.map(asm, slot, page.saturating_add((slot - first) as i32))?;
@@ -111,7 +140,11 @@ impl Devices {
         if let Some(device) = &device {
             asm.set_paging(Some(device.paging.clone()));
         }
-        Devices { current: device.as_ref().map(|_| 0), known: device.into_iter().collect(), stack: None }
+        Devices {
+            current: device.as_ref().map(|_| 0),
+            known: device.into_iter().collect(),
+            stack: None,
+        }
     }
     pub(crate) fn current(&self) -> Option<&Device> {
         self.known.get(self.current?)
@@ -120,7 +153,10 @@ impl Devices {
     fn choose(&mut self, asm: &mut Assembler, cursor: &mut Cursor) -> Step {
         let word = asm.name(cursor)?;
         let name = lossy(word).to_uppercase();
-        if let Some(top) = asm.next_number(cursor)?.filter(|top| (0x5D00..=0xFFFF).contains(top)) {
+        if let Some(top) = asm
+            .next_number(cursor)?
+            .filter(|top| (0x5D00..=0xFFFF).contains(top))
+        {
             self.stack = Some((top as u16).wrapping_add(1));
         }
 
@@ -134,7 +170,10 @@ impl Devices {
             None if name == "ZXSPECTRUMNEXT" => return refuse(asm, Directive::Next, word),
             None => {
                 let problem = Diagnostic::error(format!("there is no device `{}`", lossy(word)));
-                return Err(asm.report_on(word, problem.help("use ZXSPECTRUM48, ZXSPECTRUM128 or NONE")));
+                return Err(asm.report_on(
+                    word,
+                    problem.help("use ZXSPECTRUM48, ZXSPECTRUM128 or NONE"),
+                ));
             }
         }
         Ok(())
@@ -182,20 +221,29 @@ impl Front<'_> {
                 let is_late = asm.has_errors() && devices.current.is_none();
                 devices.choose(asm, cursor)?;
                 if is_late && let Some(device) = devices.current() {
-                    self.hints.borrow_mut().device.get_or_insert_with(|| device.clone());
+                    self.hints
+                        .borrow_mut()
+                        .device
+                        .get_or_insert_with(|| device.clone());
                 }
             }
             (Directive::DefineDevice, _) => devices.define(asm, cursor)?,
             (Directive::Slot, Some(device)) => {
-                device.slot = asm.number(cursor).and_then(|number| device.slot_number(asm, number))?;
+                device.slot = asm
+                    .number(cursor)
+                    .and_then(|number| device.slot_number(asm, number))?;
             }
-            (Directive::Page, Some(device)) => {
-                asm.number(cursor).and_then(|page| device.map(asm, device.slot, page))?
-            }
+            (Directive::Page, Some(device)) => asm
+                .number(cursor)
+                .and_then(|page| device.map(asm, device.slot, page))?,
             (_, Some(device)) => device.mmu(asm, cursor)?,
             (_, None) => return Err(asm.needs_device()),
         }
         asm.set_paging(devices.current().map(|device| device.paging.clone()));
-        if directive == Directive::Mmu && cursor.eat(b',') { self.org(asm, cursor) } else { Ok(()) }
+        if directive == Directive::Mmu && cursor.eat(b',') {
+            self.org(asm, cursor)
+        } else {
+            Ok(())
+        }
     }
 }

@@ -3,7 +3,7 @@
 use tapesmith_asm_core::engine::Binary::*;
 use tapesmith_asm_core::engine::Word::{Defined, Empty, Exists, Infix, Prefix, SizeOf};
 use tapesmith_asm_core::engine::{CharSet, Escapes, Family, Output, Syntax, Unary, precedences};
-use tapesmith_program::Cpu;
+use tapesmith_machine::Cpu;
 
 /// Whose syntax the source is in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -18,15 +18,6 @@ pub enum Dialect {
 }
 
 impl Dialect {
-    /// The value of a define that is just switched on. pasmo's `not` is bitwise, so it needs every bit set.
-    pub fn truth(self) -> &'static str {
-        if self == Dialect::Pasmo { "65535" } else { "1" }
-    }
-
-    /// Each dialect by the name that users give it.
-    pub const NAMES: [(&'static str, Dialect); 3] =
-        [("z80", Dialect::Z80), ("sjasmplus", Dialect::Sjasmplus), ("pasmo", Dialect::Pasmo)];
-
     pub(crate) fn syntax(self) -> &'static Syntax {
         match self {
             Dialect::Z80 => &Z80,

@@ -10,7 +10,7 @@ use crate::data;
 use crate::front::Front;
 use crate::keywords::Directive::{self, *};
 use crate::keywords::mnemonic;
-use crate::operand::Kind;
+use crate::operand::OperandKind;
 
 impl Front<'_> {
     /// Carries out a directive, whose name was `word`.
@@ -37,7 +37,9 @@ impl Front<'_> {
             Include => asm.include(cursor),
             Org => self.org(asm, cursor),
             Disp => self.displace(asm, cursor),
-            Ent if !std::mem::take(&mut self.is_displaced) => Err(asm.nothing_to_close(word, "disp")),
+            Ent if !std::mem::take(&mut self.is_displaced) => {
+                Err(asm.nothing_to_close(word, "disp"))
+            }
             Ent => {
                 asm.end_displacement();
                 Ok(())
@@ -45,15 +47,19 @@ impl Front<'_> {
             End => end(asm, cursor),
             Module | EndModule | Proc | EndProc | Local => self.scope(asm, directive, word, cursor),
             If | IfNot | IfDefined | IfNotDefined | IfUsed | IfNotUsed => {
-                let holds =
-                    if asm.is_skipping() { Ok(false) } else { self.condition(asm, directive, cursor) };
+                let holds = if asm.is_skipping() {
+                    Ok(false)
+                } else {
+                    self.condition(asm, directive, cursor)
+                };
                 asm.begin_if(holds);
                 holds.map(drop)
             }
             ElseIf => {
-                let holds = match asm.is_waiting_for_branch() {
-                    true => self.condition(asm, If, cursor),
-                    false => Ok(cursor.take_rest().is_empty()),
+                let holds = if asm.is_waiting_for_branch() {
+                    self.condition(asm, If, cursor)
+                } else {
+                    Ok(cursor.take_rest().is_empty())
                 };
                 asm.begin_else(word, Some(holds)).and(holds.map(drop))
             }
@@ -81,17 +87,18 @@ impl Front<'_> {
                     Err(asm.error("the encoding must be \"dos\" or \"win\""))
                 }
             }
-            Device | DefineDevice | Slot | Page | Mmu => self.device_directive(asm, directive, cursor),
-            SaveBinary | SaveDevice | SaveHex | SavePlus3 | HexOut | HexEnd | SaveSnapshot | SaveTape
-            | EmptyTape | TapeOut | TapeEnd | Output | OutputEnd | Size | Seek | Export | LabelsList => {
-                self.request(asm, directive, word, cursor)
+            Device | DefineDevice | Slot | Page | Mmu => {
+                self.device_directive(asm, directive, cursor)
             }
+            SaveBinary | SaveDevice | SaveHex | SavePlus3 | HexOut | HexEnd | SaveSnapshot
+            | SaveTape | EmptyTape | TapeOut | TapeEnd | Output | OutputEnd | Size | Seek
+            | Export | LabelsList => self.request(asm, directive, word, cursor),
             ShortJump => self.short_jump(asm, cursor),
             SwapAf | SwapDe | ReadFlags => {
                 let (name, kinds) = match directive {
-                    SwapAf => ("ex", [Kind::Af, Kind::OtherAf]),
-                    SwapDe => ("ex", [Kind::De, Kind::Hl]),
-                    _ => ("in", [Kind::F, Kind::AtC]),
+                    SwapAf => ("ex", [OperandKind::Af, OperandKind::OtherAf]),
+                    SwapDe => ("ex", [OperandKind::De, OperandKind::Hl]),
+                    _ => ("in", [OperandKind::F, OperandKind::AtC]),
                 };
                 self.emit(asm, mnemonic(name), &kinds.map(Into::into));
                 Ok(())
@@ -110,7 +117,12 @@ impl Front<'_> {
         }
     }
 
-    fn condition(&mut self, asm: &mut Assembler, directive: Directive, cursor: &mut Cursor) -> Step<bool> {
+    fn condition(
+        &mut self,
+        asm: &mut Assembler,
+        directive: Directive,
+        cursor: &mut Cursor,
+    ) -> Step<bool> {
         let holds = match directive {
             If | IfNot => asm.number(cursor)? != 0,
             IfDefined | IfNotDefined => {
@@ -118,11 +130,17 @@ impl Front<'_> {
                 let is_define = self.defines.get(name).is_some()
                     || asm.is_external(name)
                     || asm.built_in(name).is_some()
-                    || asm.syntax.texts.iter().any(|(known, _)| known.as_bytes() == name);
+                    || asm
+                        .syntax
+                        .texts
+                        .iter()
+                        .any(|(known, _)| known.as_bytes() == name);
                 let is_symbol = !is_define && asm.is_defined(name);
                 if is_symbol && self.dialect == Dialect::Sjasmplus {
-                    let message =
-                        format!("`{}` is a label, and in sjasmplus only a define counts here", lossy(name));
+                    let message = format!(
+                        "`{}` is a label, and in sjasmplus only a define counts here",
+                        lossy(name)
+                    );
                     asm.report_on(
                         name,
                         Diagnostic::warning(message).help("to ask about a label, use `if exist`"),
@@ -141,13 +159,18 @@ impl Front<'_> {
     pub(crate) fn org(&mut self, asm: &mut Assembler, cursor: &mut Cursor) -> Step {
         let address = asm.number(cursor)?;
         if self.is_displaced {
-            let problem =
-                Diagnostic::warning("inside `disp`, this changes only the address that the code runs at");
+            let problem = Diagnostic::warning(
+                "inside `disp`, this changes only the address that the code runs at",
+            );
             asm.report(problem.help("end the displaced code with `ent` first"));
         }
         asm.mark_boundary(None, Boundary::All);
         asm.set_address(address, self.is_displaced)?;
-        if cursor.eat(b',') { self.device_directive(asm, Page, cursor) } else { Ok(()) }
+        if cursor.eat(b',') {
+            self.device_directive(asm, Page, cursor)
+        } else {
+            Ok(())
+        }
     }
 
     fn displace(&mut self, asm: &mut Assembler, cursor: &mut Cursor) -> Step {
@@ -163,14 +186,25 @@ impl Front<'_> {
         Ok(())
     }
 
-    fn scope(&mut self, asm: &mut Assembler, directive: Directive, word: &[u8], cursor: &mut Cursor) -> Step {
+    fn scope(
+        &mut self,
+        asm: &mut Assembler,
+        directive: Directive,
+        word: &[u8],
+        cursor: &mut Cursor,
+    ) -> Step {
         match directive {
             Module => {
-                let module = [asm.module().to_vec(), asm.name(cursor)?.to_vec(), b".".to_vec()].concat();
+                let module = [
+                    asm.module().to_vec(),
+                    asm.name(cursor)?.to_vec(),
+                    b".".to_vec(),
+                ]
+                .concat();
                 if module.len() > 1000 {
-                    return Err(
-                        asm.abort(Diagnostic::error("the names of the open modules are over 1000 bytes"))
-                    );
+                    return Err(asm.abort(Diagnostic::error(
+                        "the names of the open modules are over 1000 bytes",
+                    )));
                 }
                 asm.set_module(module);
                 self.blocks.push(asm.site());
@@ -189,12 +223,22 @@ impl Front<'_> {
                 }
             },
             _ if self.blocks.pop().is_none() => {
-                return Err(asm.nothing_to_close(word, if directive == EndProc { "proc" } else { "module" }));
+                return Err(asm.nothing_to_close(
+                    word,
+                    if directive == EndProc {
+                        "proc"
+                    } else {
+                        "module"
+                    },
+                ));
             }
             EndProc => asm.close_block(),
             _ => {
                 let module = &asm.module()[..asm.module().len() - 1];
-                let outer = module.iter().rposition(|&byte| byte == b'.').map_or(0, |dot| dot + 1);
+                let outer = module
+                    .iter()
+                    .rposition(|&byte| byte == b'.')
+                    .map_or(0, |dot| dot + 1);
                 asm.set_module(module[..outer].to_vec());
             }
         }
@@ -216,21 +260,32 @@ fn end(asm: &mut Assembler, cursor: &mut Cursor) -> Step {
 fn assert(asm: &mut Assembler, cursor: &mut Cursor) -> Step {
     let start = *cursor;
     let condition = asm.expression(cursor)?;
-    let text = if cursor.eat(b',') { cursor.take_rest() } else { cursor.since(start).trim_ascii() };
+    let text = if cursor.eat(b',') {
+        cursor.take_rest()
+    } else {
+        cursor.since(start).trim_ascii()
+    };
     if condition.known().is_none_or(|number| number == 0) {
         asm.assert(
             condition,
-            vec![Part::Text(format!("assertion failed: {}", lossy(text).trim_matches('"')))],
+            vec![Part::Text(format!(
+                "assertion failed: {}",
+                lossy(text).trim_matches('"')
+            ))],
         );
     }
     Ok(())
 }
 
 fn display(asm: &mut Assembler, cursor: &mut Cursor) -> Step {
-    let (mut parts, mut style) = (Vec::new(), b'h');
+    let mut parts = Vec::new();
+    let mut style = b'h';
     loop {
         if cursor.eat(b'/') {
-            style = cursor.span(&CharSet::WORD).first().map_or(0, u8::to_ascii_lowercase);
+            style = cursor
+                .span(&CharSet::WORD)
+                .first()
+                .map_or(0, u8::to_ascii_lowercase);
         } else {
             let mut text = Vec::new();
             match (asm.item(cursor, &mut text)?, style) {
@@ -238,9 +293,11 @@ fn display(asm: &mut Assembler, cursor: &mut Cursor) -> Step {
                 (Item::Value(value), b'd') => parts.push(Part::Decimal(value)),
                 (Item::Value(value), b'b') => parts.push(Part::Bits(value)),
                 (Item::Value(value), b'c') => parts.push(Part::Character(value)),
-                (Item::Value(value), b'a') => {
-                    parts.extend([Part::Hex("0x", value), Part::Text(", ".into()), Part::Decimal(value)])
-                }
+                (Item::Value(value), b'a') => parts.extend([
+                    Part::Hex("0x", value),
+                    Part::Text(", ".into()),
+                    Part::Decimal(value),
+                ]),
                 (Item::Value(value), _) => parts.push(Part::Hex("0x", value)),
             }
             style = b'h';
@@ -261,14 +318,18 @@ pub(crate) fn skip_lua(asm: &mut Assembler) {
 pub(crate) fn refuse(asm: &mut Assembler, directive: Directive, word: &[u8]) -> Step {
     let name = lossy(word);
     let problem = match directive {
-        Unwritten => {
-            Diagnostic::warning(format!("`{name}` is skipped, as that kind of file is not supported"))
-        }
-        Shell => Diagnostic::warning(format!("`{name}` is skipped, as source never runs a command")),
-        Next => Diagnostic::error(format!("`{name}` is for the Spectrum Next, which is not supported")),
-        Equ | Defl => {
-            Diagnostic::error(format!("`{name}` needs a label before it, at the start of the line"))
-        }
+        Unwritten => Diagnostic::warning(format!(
+            "`{name}` is skipped, as that kind of file is not supported"
+        )),
+        Shell => Diagnostic::warning(format!(
+            "`{name}` is skipped, as source never runs a command"
+        )),
+        Next => Diagnostic::error(format!(
+            "`{name}` is for the Spectrum Next, which is not supported"
+        )),
+        Equ | Defl => Diagnostic::error(format!(
+            "`{name}` needs a label before it, at the start of the line"
+        )),
         Lua => {
             let site = asm.site();
             if !word.eq_ignore_ascii_case(b"includelua") {

@@ -2,7 +2,7 @@
 
 use tapesmith_asm_core::Instruction;
 
-use crate::operand::{KINDS, Kind};
+use crate::operand::{KINDS, OperandKind};
 use crate::table::{Form, MNEMONICS, Pattern, Slot};
 
 /// The instruction at the start of `bytes`, which lie at `address`. None if they end too soon, or
@@ -17,54 +17,88 @@ pub fn disassemble(bytes: &[u8], address: u16) -> Option<Instruction> {
         [prefix @ (0xCB | 0xED), after @ ..] => (*prefix, *after.first()?, &after[1..]),
         _ => (0, *rest.first()?, &rest[1..]),
     };
-    let forms = MNEMONICS.iter().flat_map(|mnemonic| mnemonic.forms.iter().map(|form| (mnemonic.name, form)));
+    let forms = MNEMONICS
+        .iter()
+        .flat_map(|mnemonic| mnemonic.forms.iter().map(|form| (mnemonic.name, form)));
     let (name, form, kinds) = forms
         .filter(|(_, form)| form.prefix == prefix)
         .find_map(|(name, form)| Some((name, form, kinds_of(form, opcode, index)?)))?;
     let length = form.length() + usize::from(index != 0);
-    let (mut values, next) = (values.iter().copied(), address.wrapping_add(length as u16));
+    let mut values = values.iter().copied();
+    let next = address.wrapping_add(length as u16);
     let mut text = String::from(name);
-    for (pattern, kind) in form.operands.iter().zip(kinds).filter(|&(_, kind)| kind != Kind::Nothing) {
+    for (pattern, kind) in form
+        .operands
+        .iter()
+        .zip(kinds)
+        .filter(|&(_, kind)| kind != OperandKind::Nothing)
+    {
         text.push(if text.len() == name.len() { ' ' } else { ',' });
         text += &operand_text(pattern, kind, opcode, &mut values, next)?;
     }
-    Some(Instruction { text, length, cycles: form.cycles.into(), cycles_taken: form.cycles_taken.into() })
+    Some(Instruction {
+        text,
+        length,
+        cycles: form.cycles.into(),
+        cycles_taken: form.cycles_taken.into(),
+    })
 }
 
 /// The operands with which `form` gives this opcode and this index prefix.
-fn kinds_of(form: &Form, opcode: u8, index: u8) -> Option<[Kind; 3]> {
-    let open_bits = form.operands.iter().fold(0, |bits, pattern| bits | pattern.mask);
+fn kinds_of(form: &Form, opcode: u8, index: u8) -> Option<[OperandKind; 3]> {
+    let open_bits = form
+        .operands
+        .iter()
+        .fold(0, |bits, pattern| bits | pattern.mask);
     if opcode & !open_bits != form.opcode {
         return None;
     }
     let [first, second, third] = form.operands.each_ref().map(|pattern| {
-        let has_code =
-            |kind: Kind| kind == Kind::Number || (opcode ^ kind.code() << pattern.shift) & pattern.mask == 0;
-        let mut kinds = KINDS.iter().map(|&(kind, ..)| kind).filter(|kind| pattern.kinds & kind.bit() != 0);
+        let has_code = |kind: OperandKind| {
+            kind == OperandKind::Number
+                || (opcode ^ kind.code() << pattern.shift) & pattern.mask == 0
+        };
+        let mut kinds = KINDS
+            .iter()
+            .map(|&(kind, ..)| kind)
+            .filter(|kind| pattern.kinds & kind.bit() != 0);
         kinds.find(|&kind| has_code(kind) && [0, index].contains(&kind.prefix()))
     });
     let kinds = [first?, second?, third?];
-    kinds.iter().any(|kind| kind.prefix() == index).then_some(kinds)
+    kinds
+        .iter()
+        .any(|kind| kind.prefix() == index)
+        .then_some(kinds)
 }
 
 fn operand_text(
     pattern: &Pattern,
-    kind: Kind,
+    kind: OperandKind,
     opcode: u8,
     values: &mut impl Iterator<Item = u8>,
     next: u16,
 ) -> Option<String> {
     let bits = opcode & pattern.mask;
     let number = match pattern.slot {
-        Slot::Zero if kind == Kind::Number => "0".into(),
+        Slot::Zero if kind == OperandKind::Number => "0".into(),
         Slot::None | Slot::Zero => kind.text().into(),
         Slot::Byte => format!("${:02X}", values.next()?),
-        Slot::Word => format!("${:04X}", u16::from_le_bytes([values.next()?, values.next()?])),
-        Slot::Branch => format!("${:04X}", next.wrapping_add_signed((values.next()? as i8).into())),
+        Slot::Word => format!(
+            "${:04X}",
+            u16::from_le_bytes([values.next()?, values.next()?])
+        ),
+        Slot::Branch => format!(
+            "${:04X}",
+            next.wrapping_add_signed((values.next()? as i8).into())
+        ),
         Slot::Displacement => format!("{}{:+})", &kind.text()[..3], values.next()? as i8),
         Slot::Bit => (bits >> 3).to_string(),
         Slot::Restart => format!("${bits:02X}"),
         Slot::Mode => ["0", "0", "1", "2"][usize::from(bits >> 3)].into(),
     };
-    Some(if kind == Kind::AtNumber { format!("({number})") } else { number })
+    Some(if kind == OperandKind::AtNumber {
+        format!("({number})")
+    } else {
+        number
+    })
 }

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use tapesmith_asm_core::Save;
 use tapesmith_asm_core::engine::{
-    Assembler, Boundary, CharSet, Cursor, Failed, FrontEnd, Keywords, Kind, NameMap, Site, Statement, Step,
-    lossy,
+    Assembler, Boundary, CharSet, Cursor, Failed, FrontEnd, Keywords, NameMap, Site, Statement,
+    Step, SymbolKind, lossy,
 };
 use tapesmith_source::{Diagnostic, parse_number};
 
@@ -64,12 +64,19 @@ pub(crate) struct Hints {
 impl Hints {
     pub(crate) fn warning(&self) -> Option<Diagnostic> {
         let (reason, option) = match self {
-            Hints { directives_in_column_0: true, .. } => ("has directives in column 0", "--dirbol"),
-            Hints { underscore_is_local: true, .. } => ("uses `_` labels more than once", "--alocal"),
+            Hints {
+                directives_in_column_0: true,
+                ..
+            } => ("has directives in column 0", "--dirbol"),
+            Hints {
+                underscore_is_local: true,
+                ..
+            } => ("uses `_` labels more than once", "--alocal"),
             _ => return None,
         };
-        let problem =
-            Diagnostic::warning(format!("the source {reason}, so it is assembled as with {option}"));
+        let problem = Diagnostic::warning(format!(
+            "the source {reason}, so it is assembled as with {option}"
+        ));
         Some(problem.help(format!("to say so yourself, give --opt={option}")))
     }
 }
@@ -119,7 +126,11 @@ impl<'h> Front<'h> {
             hints,
             initial_flags: flags,
             dialect,
-            keywords: if dialect == Dialect::Pasmo { &keywords::PASMO } else { &keywords::SJASMPLUS },
+            keywords: if dialect == Dialect::Pasmo {
+                &keywords::PASMO
+            } else {
+                &keywords::SJASMPLUS
+            },
             flags,
             pushed_flags: Vec::new(),
             macros: NameMap::default(),
@@ -138,14 +149,18 @@ impl<'h> Front<'h> {
         for (name, text) in &asm.options.defines {
             if let Some(number) = parse_number(text).filter(|_| dialect == Dialect::Pasmo) {
                 let id = asm.own_symbol(name.as_bytes());
-                asm.define(id, Kind::Constant, (number as i32 & 0xFFFF).into());
+                asm.define(id, SymbolKind::Constant, (number as i32 & 0xFFFF).into());
             } else {
-                front.defines.insert(name.as_bytes(), Define::Text(text.clone().into()));
+                front
+                    .defines
+                    .insert(name.as_bytes(), Define::Text(text.clone().into()));
             }
         }
 
         let options = asm.options;
-        front.opt(asm, &mut Cursor::new(options.opt.as_bytes())).ok();
+        front
+            .opt(asm, &mut Cursor::new(options.opt.as_bytes()))
+            .ok();
         front
     }
 
@@ -153,13 +168,20 @@ impl<'h> Front<'h> {
     #[inline]
     pub(crate) fn keyword(&self, word: &[u8]) -> Option<Keyword> {
         self.keywords.get(word).or_else(|| {
-            let word = word.strip_prefix(b".").filter(|_| self.dialect != Dialect::Pasmo)?;
-            self.keywords.get(word).filter(|keyword| matches!(keyword, Keyword::Directive(_)))
+            let word = word
+                .strip_prefix(b".")
+                .filter(|_| self.dialect != Dialect::Pasmo)?;
+            self.keywords
+                .get(word)
+                .filter(|keyword| matches!(keyword, Keyword::Directive(_)))
         })
     }
 
     /// The directive of a statement that is only being passed over, with a cursor at its name.
-    pub(crate) fn directive_in<'t>(&self, statement: Statement<'t>) -> Option<(Directive, Cursor<'t>)> {
+    pub(crate) fn directive_in<'t>(
+        &self,
+        statement: Statement<'t>,
+    ) -> Option<(Directive, Cursor<'t>)> {
         let (_, mut cursor) = self.label(statement, true);
         cursor.peek();
         match self.keyword({ cursor }.span(&OPERATION))? {
@@ -173,20 +195,28 @@ impl<'h> Front<'h> {
         if self.draft.is_some() {
             self.member(asm, label, &mut cursor)?;
         } else if let Some(label) = label {
-            self.labelled(asm, label, &mut cursor).inspect_err(|_| self.doubt_label(label))?;
+            self.labelled(asm, label, &mut cursor)
+                .inspect_err(|_| self.doubt_label(label))?;
         } else if !cursor.is_done() {
             self.operation(asm, &mut cursor, statement.before_colon)?;
         }
         if cursor.is_done() {
             return Ok(());
         }
-        label.inspect(|&label| self.doubt_label(label));
+        if let Some(label) = label {
+            self.doubt_label(label);
+        }
         Err(asm.expected(&mut cursor, "the end of the statement"))
     }
 
     /// Assembles what follows any label.
     #[inline]
-    pub(crate) fn operation(&mut self, asm: &mut Assembler, cursor: &mut Cursor, before_colon: bool) -> Step {
+    pub(crate) fn operation(
+        &mut self,
+        asm: &mut Assembler,
+        cursor: &mut Cursor,
+        before_colon: bool,
+    ) -> Step {
         if !self.macros.is_empty() {
             let mut ahead = *cursor;
             let name = ahead.word(&asm.syntax.name);
@@ -226,10 +256,17 @@ impl<'h> Front<'h> {
     }
 
     #[cold]
-    fn other_operation(&mut self, asm: &mut Assembler, cursor: &mut Cursor, before_colon: bool) -> Step {
+    fn other_operation(
+        &mut self,
+        asm: &mut Assembler,
+        cursor: &mut Cursor,
+        before_colon: bool,
+    ) -> Step {
         let is_sjasmplus = self.dialect != Dialect::Pasmo;
         match (cursor.peek(), cursor.at(1)) {
-            (b'.', b'0'..=b'9' | b'(') if is_sjasmplus => return self.repeat_statement(asm, cursor),
+            (b'.', b'0'..=b'9' | b'(') if is_sjasmplus => {
+                return self.repeat_statement(asm, cursor);
+            }
             (b'.', 0) if before_colon => {
                 cursor.advance(1);
                 asm.mark_boundary(None, Boundary::Local);
@@ -243,7 +280,9 @@ impl<'h> Front<'h> {
                     *cursor = ahead;
                     return match keyword {
                         Keyword::Instruction(mnemonic) => self.instruction(asm, mnemonic, cursor),
-                        Keyword::Directive(directive) => self.directive(asm, directive, word, cursor),
+                        Keyword::Directive(directive) => {
+                            self.directive(asm, directive, word, cursor)
+                        }
                     };
                 }
             }
@@ -271,7 +310,10 @@ impl<'h> Front<'h> {
             || self.keyword(after.word(&OPERATION)).is_some();
         if is_label && self.dialect != Dialect::Pasmo {
             self.define_broken(asm, name);
-            let problem = Diagnostic::error(format!("`{}` is indented, so it is not a label", lossy(name)));
+            let problem = Diagnostic::error(format!(
+                "`{}` is indented, so it is not a label",
+                lossy(name)
+            ));
             return asm.report_on(name, problem.help("move it to the start of the line"));
         }
         asm.unknown_operation(name, self.keywords.names().chain(self.macros.names()))
@@ -279,9 +321,14 @@ impl<'h> Front<'h> {
 
     fn skip(&mut self, asm: &mut Assembler, statement: Statement) -> Step {
         match self.directive_in(statement) {
-            Some((Directive::ElseIf, cursor)) if asm.is_waiting_for_branch() => {
-                self.substituted(asm, Statement { text: cursor.rest, starts_line: false, ..statement })
-            }
+            Some((Directive::ElseIf, cursor)) if asm.is_waiting_for_branch() => self.substituted(
+                asm,
+                Statement {
+                    text: cursor.rest,
+                    starts_line: false,
+                    ..statement
+                },
+            ),
             Some((directive, mut cursor)) if directive.is_conditional() => {
                 let word = cursor.span(&OPERATION);
                 self.directive(asm, directive, word, &mut cursor)
@@ -306,10 +353,12 @@ impl<'h> Front<'h> {
             return self.assemble(asm, statement);
         }
         let mut buffer = std::mem::take(&mut self.buffers[0]);
-        let result = self.substitute(asm, statement.text, &mut buffer).and_then(|text| {
-            asm.note_expansion(text);
-            self.assemble(asm, Statement { text, ..statement })
-        });
+        let result = self
+            .substitute(asm, statement.text, &mut buffer)
+            .and_then(|text| {
+                asm.note_expansion(text);
+                self.assemble(asm, Statement { text, ..statement })
+            });
         self.buffers[0] = buffer;
         result
     }
@@ -331,8 +380,9 @@ impl FrontEnd for Front<'_> {
 
     fn holds(&mut self, asm: &mut Assembler, condition: &[u8]) -> bool {
         let mut buffer = Vec::new();
-        let holds =
-            self.substitute(asm, condition, &mut buffer).and_then(|text| asm.number(&mut Cursor::new(text)));
+        let holds = self
+            .substitute(asm, condition, &mut buffer)
+            .and_then(|text| asm.number(&mut Cursor::new(text)));
         holds.is_ok_and(|number| number != 0)
     }
 
@@ -343,8 +393,8 @@ impl FrontEnd for Front<'_> {
         match (self.blocks.first(), self.dialect) {
             (Some(&site), Dialect::Pasmo) => _ = asm.never_closed(site, "procedure", "endp"),
             (Some(&site), _) => {
-                let problem =
-                    Diagnostic::warning("this module is never closed").help("end it with `endmodule`");
+                let problem = Diagnostic::warning("this module is never closed")
+                    .help("end it with `endmodule`");
                 asm.report_at(site, b"", problem);
             }
             (None, _) => {}

@@ -9,12 +9,17 @@ use tapesmith_source::Diagnostic;
 use crate::Dialect;
 use crate::front::Front;
 use crate::keywords::{self, Keyword};
-use crate::operand::{Kind, Operand, Setting, fixed, operand};
+use crate::operand::{Operand, OperandKind, Setting, fixed, operand};
 use crate::table::{Form, Mnemonic, Slot};
 
 /// A field whose every value goes through `encode`.
 const fn encoded(size: usize, encode: fn(&Assembler, i32) -> Stored) -> Field {
-    Field { size, min: 1, max: 0, otherwise: encode }
+    Field {
+        size,
+        min: 1,
+        max: 0,
+        otherwise: encode,
+    }
 }
 
 fn refuse(message: String) -> Stored {
@@ -28,20 +33,31 @@ static BIT: Field = encoded(1, |_, bit| match bit {
 
 static RESTART: Field = encoded(1, |asm, address| match address {
     _ if address & !0x38 == 0 => (address, None),
-    10 if !asm.syntax.strict => (0x10, Some(Diagnostic::warning("`rst 10` is taken as `rst $10`"))),
-    _ => refuse(format!("`rst` cannot call {address}; it calls $00, $08, $10 and so on to $38")),
+    10 if !asm.syntax.strict => (
+        0x10,
+        Some(Diagnostic::warning("`rst 10` is taken as `rst $10`")),
+    ),
+    _ => refuse(format!(
+        "`rst` cannot call {address}; it calls $00, $08, $10 and so on to $38"
+    )),
 });
 
 static MODE: Field = encoded(1, |_, mode| match mode {
     0..=2 => ([0x00, 0x10, 0x18][mode as usize], None),
-    _ => refuse(format!("there is no interrupt mode {mode}; they are 0, 1 and 2")),
+    _ => refuse(format!(
+        "there is no interrupt mode {mode}; they are 0, 1 and 2"
+    )),
 });
 
 static ZERO: Field = Field {
     size: 0,
     min: 0,
     max: 0,
-    otherwise: |_, value| refuse(format!("this instruction has no room for a value, so {value} must be 0")),
+    otherwise: |_, value| {
+        refuse(format!(
+            "this instruction has no room for a value, so {value} must be 0"
+        ))
+    },
 };
 
 static DISPLACEMENT: Field = Field {
@@ -52,13 +68,19 @@ static DISPLACEMENT: Field = Field {
         offset @ -128..=127 => (offset, None),
         // pasmo takes the byte as it is, and old source writes -1 as 255.
         offset @ 128..=255 if asm.syntax.mask != -1 => (offset, None),
-        offset => refuse(format!("the offset is {offset}, and an index register reaches -128 to 127")),
+        offset => refuse(format!(
+            "the offset is {offset}, and an index register reaches -128 to 127"
+        )),
     },
 };
 
 #[inline(always)]
-fn kinds(operands: &[Operand]) -> [Kind; 3] {
-    [0, 1, 2].map(|index| operands.get(index).map_or(Kind::Nothing, |operand| operand.kind))
+fn kinds(operands: &[Operand]) -> [OperandKind; 3] {
+    [0, 1, 2].map(|index| {
+        operands
+            .get(index)
+            .map_or(OperandKind::Nothing, |operand| operand.kind)
+    })
 }
 
 impl Front<'_> {
@@ -70,32 +92,47 @@ impl Front<'_> {
         mnemonic: &'static Mnemonic,
         cursor: &mut Cursor,
     ) -> Step {
-        let (start, mut operands, mut count) = (*cursor, [Operand::from(Kind::Nothing); 3], 0);
+        let start = *cursor;
+        let mut operands = [Operand::from(OperandKind::Nothing); 3];
+        let mut count = 0;
         asm.in_jump = mnemonic.setting == Setting::Jump;
         let mut is_whole = cursor.is_done();
         while !is_whole && count < 3 && cursor.peek() != b',' {
-            operands[count] = self.operand(asm, mnemonic, cursor).inspect_err(|_| asm.in_jump = false)?;
+            operands[count] = self
+                .operand(asm, mnemonic, cursor)
+                .inspect_err(|_| asm.in_jump = false)?;
             count += 1;
             is_whole = !cursor.eat(b',');
         }
         let found = mnemonic.find(operands.map(|operand| operand.kind));
-        let result = match found.filter(|_| is_whole && !self.is_two_on_a(mnemonic, &operands[..count])) {
-            Some((form, index)) => {
-                self.encode(asm, form, index, &operands);
-                Ok(())
-            }
-            None => self.unusual_instruction(asm, mnemonic, start, cursor),
-        };
+        let result =
+            match found.filter(|_| is_whole && !self.is_two_on_a(mnemonic, &operands[..count])) {
+                Some((form, index)) => {
+                    self.encode(asm, form, index, &operands);
+                    Ok(())
+                }
+                None => self.unusual_instruction(asm, mnemonic, start, cursor),
+            };
         asm.in_jump = false;
         result
     }
 
     #[inline(always)]
-    fn operand(&self, asm: &mut Assembler, mnemonic: &Mnemonic, cursor: &mut Cursor) -> Step<Operand> {
-        let mut operand =
-            operand(asm, cursor, mnemonic.setting, self.dialect != Dialect::Pasmo, self.flags.one_case)?;
+    fn operand(
+        &self,
+        asm: &mut Assembler,
+        mnemonic: &Mnemonic,
+        cursor: &mut Cursor,
+    ) -> Step<Operand> {
+        let mut operand = operand(
+            asm,
+            cursor,
+            mnemonic.setting,
+            self.dialect != Dialect::Pasmo,
+            self.flags.one_case,
+        )?;
         if self.flags.square_only && operand.is_round && mnemonic.setting != Setting::Port {
-            operand.kind = Kind::Number;
+            operand.kind = OperandKind::Number;
         }
         Ok(operand)
     }
@@ -103,8 +140,16 @@ impl Front<'_> {
     /// In sjasmplus `sub a,b` is `sub a` and then `sub b`.
     #[inline(always)]
     fn is_two_on_a(&self, mnemonic: &Mnemonic, operands: &[Operand]) -> bool {
-        matches!(operands, [Operand { kind: Kind::A, .. }, _])
-            && self.dialect == Dialect::Sjasmplus
+        matches!(
+            operands,
+            [
+                Operand {
+                    kind: OperandKind::A,
+                    ..
+                },
+                _
+            ]
+        ) && self.dialect == Dialect::Sjasmplus
             && !self.flags.double_comma
             && matches!(mnemonic.name, "sub" | "and" | "xor" | "or" | "cp")
     }
@@ -120,25 +165,37 @@ impl Front<'_> {
     ) -> Step {
         *cursor = start;
         if mnemonic.name == "pop" && self.flags.reverse_pop && cursor.rest.contains(&b',') {
-            let names: Vec<_> =
-                cursor.take_rest().rsplit(|&byte| byte == b',').filter(|name| !name.is_empty()).collect();
+            let names: Vec<_> = cursor
+                .take_rest()
+                .rsplit(|&byte| byte == b',')
+                .filter(|name| !name.is_empty())
+                .collect();
             return names
                 .into_iter()
                 .try_for_each(|name| self.instruction(asm, mnemonic, &mut Cursor::new(name)));
         }
         loop {
-            let (mut operands, mut ends, mut ahead) = (Vec::new(), Vec::new(), *cursor);
+            let mut operands = Vec::new();
+            let mut ends = Vec::new();
+            let mut ahead = *cursor;
             while operands.len() < 3
-                && (operands.is_empty() && !ahead.is_done() || ahead.eat(b',') && ahead.peek() != b',')
+                && (operands.is_empty() && !ahead.is_done()
+                    || ahead.eat(b',') && ahead.peek() != b',')
             {
                 operands.push(self.operand(asm, mnemonic, &mut ahead)?);
                 ends.push(ahead);
             }
             let is_list = self.dialect != Dialect::Pasmo
-                && (!self.flags.double_comma || matches!(mnemonic.name, "push" | "pop" | "inc" | "dec"));
-            let mut counts =
-                (if is_list { operands.len().min(1) } else { operands.len() }..=operands.len()).rev();
-            let Some(count) = counts.find(|&count| self.try_instruction(asm, mnemonic, &operands[..count]))
+                && (!self.flags.double_comma
+                    || matches!(mnemonic.name, "push" | "pop" | "inc" | "dec"));
+            let mut counts = (if is_list {
+                operands.len().min(1)
+            } else {
+                operands.len()
+            }..=operands.len())
+                .rev();
+            let Some(count) =
+                counts.find(|&count| self.try_instruction(asm, mnemonic, &operands[..count]))
             else {
                 return Err(self.wrong_operands(asm, mnemonic, &operands, start));
             };
@@ -175,23 +232,35 @@ impl Front<'_> {
         let mut operands = operands.to_vec();
         // sjasmplus lets a port's number go without brackets.
         if mnemonic.setting == Setting::Port && self.dialect == Dialect::Sjasmplus {
-            operands
+            for port in operands
                 .iter_mut()
-                .filter(|port| port.kind == Kind::Number)
-                .for_each(|port| port.kind = Kind::AtNumber);
+                .filter(|port| port.kind == OperandKind::Number)
+            {
+                port.kind = OperandKind::AtNumber;
+            }
             return self.emit(asm, mnemonic, &operands);
         }
         for index in (0..operands.len()).rev() {
-            let Operand { kind, value, is_round } = operands[index];
-            // Brackets that cannot mean memory only group, and a label may be named like a register.
-            let value = if kind == Kind::AtNumber && is_round && !self.refuses_brackets(mnemonic) {
-                value
-            } else if let Some(name) = label_like(asm, kind) {
-                asm.reference(name.as_bytes())
-            } else {
-                continue;
+            let Operand {
+                kind,
+                value,
+                is_round,
+            } = operands[index];
+            // Brackets that cannot mean memory only group, and a label may be named like a
+            // register.
+            let value =
+                if kind == OperandKind::AtNumber && is_round && !self.refuses_brackets(mnemonic) {
+                    value
+                } else if let Some(name) = label_like(asm, kind) {
+                    asm.reference(name.as_bytes())
+                } else {
+                    continue;
+                };
+            operands[index] = Operand {
+                kind: OperandKind::Number,
+                value,
+                is_round: false,
             };
-            operands[index] = Operand { kind: Kind::Number, value, is_round: false };
             if self.emit(asm, mnemonic, &operands) || self.fake(asm, mnemonic, &operands) {
                 if is_round && self.dialect == Dialect::Sjasmplus && looks_like_memory(mnemonic) {
                     let problem = Diagnostic::warning(
@@ -210,8 +279,16 @@ impl Front<'_> {
     }
 
     /// Emits a real instruction, if the mnemonic takes these operands.
-    pub(crate) fn emit(&mut self, asm: &mut Assembler, mnemonic: &Mnemonic, operands: &[Operand]) -> bool {
-        mnemonic.find(kinds(operands)).map(|(form, index)| self.encode(asm, form, index, operands)).is_some()
+    pub(crate) fn emit(
+        &mut self,
+        asm: &mut Assembler,
+        mnemonic: &Mnemonic,
+        operands: &[Operand],
+    ) -> bool {
+        mnemonic
+            .find(kinds(operands))
+            .map(|(form, index)| self.encode(asm, form, index, operands))
+            .is_some()
     }
 
     #[inline(always)]
@@ -230,7 +307,10 @@ impl Front<'_> {
         // After both prefixes, the displacement comes before the opcode.
         let is_opcode_last = index != 0 && form.prefix == 0xCB;
         if is_opcode_last {
-            asm.emit(&DISPLACEMENT, operands[usize::from(form.operands[0].slot == Slot::Bit)].value);
+            asm.emit(
+                &DISPLACEMENT,
+                operands[usize::from(form.operands[0].slot == Slot::Bit)].value,
+            );
         }
         let at = asm.emitted().len();
         asm.emit_byte(opcode);
@@ -251,24 +331,35 @@ impl Front<'_> {
                 Slot::None | Slot::Displacement => {}
             }
         }
-        if asm.options.details && form.operands.iter().any(|pattern| pattern.slot == Slot::Word) {
+        if asm.options.details
+            && form
+                .operands
+                .iter()
+                .any(|pattern| pattern.slot == Slot::Word)
+        {
             note_memory(asm, operands);
         }
     }
 
     /// `jq` is `jr` where that reaches and has the condition, and otherwise `jp`.
     pub(crate) fn short_jump(&mut self, asm: &mut Assembler, cursor: &mut Cursor) -> Step {
-        let (start, near, far) = (*cursor, keywords::mnemonic("jr"), keywords::mnemonic("jp"));
+        let start = *cursor;
+        let near = keywords::mnemonic("jr");
+        let far = keywords::mnemonic("jp");
         asm.in_jump = true;
         let first = self.operand(asm, far, cursor);
         let second = cursor.eat(b',').then(|| self.operand(asm, far, cursor));
         asm.in_jump = false;
-        let operands: Vec<_> = [Some(first), second].into_iter().flatten().collect::<Step<_>>()?;
-        let is_near =
-            near.find(kinds(&operands)).is_some() && asm.is_near(operands[operands.len() - 1].value);
-        match self.emit(asm, if is_near { near } else { far }, &operands) {
-            true => Ok(()),
-            false => Err(self.wrong_operands(asm, far, &operands, start)),
+        let operands: Vec<_> = [Some(first), second]
+            .into_iter()
+            .flatten()
+            .collect::<Step<_>>()?;
+        let is_near = near.find(kinds(&operands)).is_some()
+            && asm.is_near(operands[operands.len() - 1].value);
+        if self.emit(asm, if is_near { near } else { far }, &operands) {
+            Ok(())
+        } else {
+            Err(self.wrong_operands(asm, far, &operands, start))
         }
     }
 
@@ -279,24 +370,43 @@ impl Front<'_> {
         operands: &[Operand],
         mut start: Cursor,
     ) -> Failed {
-        let (name, text) = (mnemonic.name, start.take_rest());
+        let name = mnemonic.name;
+        let text = start.take_rest();
         let problem = Diagnostic::error(match text {
             [] => format!("`{name}` needs an operand"),
             _ => format!("`{name}` does not take `{}`", lossy(text)),
         });
         let spelt = |form: &Form| {
-            let names = form.operands.iter().map(|pattern| pattern.name).filter(|name| !name.is_empty());
-            format!("`{}`", format!("{name} {}", names.collect::<Vec<_>>().join(",")).trim_end())
+            let names = form
+                .operands
+                .iter()
+                .map(|pattern| pattern.name)
+                .filter(|name| !name.is_empty());
+            format!(
+                "`{}`",
+                format!("{name} {}", names.collect::<Vec<_>>().join(",")).trim_end()
+            )
         };
         // The forms that start as this one does say most, if there are any.
         let starts_alike = |form: &&Form| form.operands[0].kinds & kinds(operands)[0].bit() != 0;
-        let all = !mnemonic.forms.iter().any(|form| starts_alike(&form)) || mnemonic.forms.len() < 8;
-        let forms: Vec<_> =
-            mnemonic.forms.iter().filter(|form| all || starts_alike(form)).map(spelt).collect();
+        let all =
+            !mnemonic.forms.iter().any(|form| starts_alike(&form)) || mnemonic.forms.len() < 8;
+        let forms: Vec<_> = mnemonic
+            .forms
+            .iter()
+            .filter(|form| all || starts_alike(form))
+            .map(spelt)
+            .collect();
         let problem = problem.note(format!("it takes {}", forms.join(", ")));
         let as_values: Vec<_> = operands
             .iter()
-            .map(|operand| if operand.is_round { Kind::Number.into() } else { *operand })
+            .map(|operand| {
+                if operand.is_round {
+                    OperandKind::Number.into()
+                } else {
+                    *operand
+                }
+            })
             .collect();
         asm.report_on(
             text,
@@ -310,21 +420,33 @@ impl Front<'_> {
 }
 
 fn looks_like_memory(mnemonic: &Mnemonic) -> bool {
-    !matches!(mnemonic.name, "bit" | "set" | "res" | "rst" | "im" | "jr" | "djnz")
+    !matches!(
+        mnemonic.name,
+        "bit" | "set" | "res" | "rst" | "im" | "jr" | "djnz"
+    )
 }
 
 /// The name of a register, if a symbol is defined by it too.
-fn label_like(asm: &mut Assembler, kind: Kind) -> Option<String> {
-    let name = Some(kind.text()).filter(|name| !name.starts_with(['(', 'n']) && kind != Kind::Nothing)?;
-    [name.to_owned(), name.to_uppercase()].into_iter().find(|name| asm.is_defined(name.as_bytes()))
+fn label_like(asm: &mut Assembler, kind: OperandKind) -> Option<String> {
+    let name = Some(kind.text())
+        .filter(|name| !name.starts_with(['(', 'n']) && kind != OperandKind::Nothing)?;
+    [name.to_owned(), name.to_uppercase()]
+        .into_iter()
+        .find(|name| asm.is_defined(name.as_bytes()))
 }
 
 fn note_memory(asm: &mut Assembler, operands: &[Operand]) {
-    let [first, second, ..] = *operands else { return };
+    let [first, second, ..] = *operands else {
+        return;
+    };
     match (first.kind, second.kind) {
-        (Kind::AtNumber, other) => asm.note_access(first.value, if other == Kind::A { 1 } else { 2 }),
-        (other, Kind::AtNumber) => asm.note_access(second.value, if other == Kind::A { 1 } else { 2 }),
-        (Kind::Sp, _) => asm.note_access(second.value.plus(-2), 2),
+        (OperandKind::AtNumber, other) => {
+            asm.note_access(first.value, if other == OperandKind::A { 1 } else { 2 })
+        }
+        (other, OperandKind::AtNumber) => {
+            asm.note_access(second.value, if other == OperandKind::A { 1 } else { 2 })
+        }
+        (OperandKind::Sp, _) => asm.note_access(second.value.plus(-2), 2),
         (pair, _) if pair.halves().is_some() => asm.note_pointer(second.value),
         _ => {}
     }
@@ -333,22 +455,40 @@ fn note_memory(asm: &mut Assembler, operands: &[Operand]) {
 /// The size and time of one real instruction, such as `ld (hl),$ff`. Its values are not read.
 pub fn cost(text: &str) -> Option<Cost> {
     let mut cursor = Cursor::new(text.split(';').next()?.as_bytes());
-    let Keyword::Instruction(mnemonic) = keywords::SJASMPLUS.get(cursor.word(&CharSet::WORD))? else {
+    let Keyword::Instruction(mnemonic) = keywords::SJASMPLUS.get(cursor.word(&CharSet::WORD))?
+    else {
         return None;
     };
-    let mut kinds = [Kind::Nothing; 3];
-    for (index, with_comma) in cursor.take_rest().split_inclusive(|&byte| byte == b',').enumerate() {
-        let text = with_comma.strip_suffix(b",").unwrap_or(with_comma).trim_ascii();
+    let mut kinds = [OperandKind::Nothing; 3];
+    for (index, with_comma) in cursor
+        .take_rest()
+        .split_inclusive(|&byte| byte == b',')
+        .enumerate()
+    {
+        let text = with_comma
+            .strip_suffix(b",")
+            .unwrap_or(with_comma)
+            .trim_ascii();
         let mut depths = text.iter().scan(0, |depth, byte| {
-            *depth += i32::from(matches!(byte, b'(' | b'[')) - i32::from(matches!(byte, b')' | b']'));
+            *depth +=
+                i32::from(matches!(byte, b'(' | b'[')) - i32::from(matches!(byte, b')' | b']'));
             Some(*depth)
         });
-        let is_memory = text.len() > 1 && depths.position(|depth| depth == 0) == Some(text.len() - 1);
-        let otherwise = if is_memory { Kind::AtNumber } else { Kind::Number };
+        let is_memory =
+            text.len() > 1 && depths.position(|depth| depth == 0) == Some(text.len() - 1);
+        let otherwise = if is_memory {
+            OperandKind::AtNumber
+        } else {
+            OperandKind::Number
+        };
         *kinds.get_mut(index)? =
             fixed(&mut Cursor::new(with_comma), mnemonic.setting, true, false).unwrap_or(otherwise);
     }
     let (form, index) = mnemonic.find(kinds)?;
     let bytes = form.length() + usize::from(index != 0);
-    Some(Cost { bytes, cycles: form.cycles.into(), cycles_taken: form.cycles_taken.into() })
+    Some(Cost {
+        bytes,
+        cycles: form.cycles.into(),
+        cycles_taken: form.cycles_taken.into(),
+    })
 }

@@ -16,7 +16,8 @@ pub(crate) enum Keyword {
 #[rustfmt::skip]
 pub(crate) enum Directive {
     Bytes, Words, Triples, Longs, Space, Align, Graphics, HexBytes,
-    /// Strings with their last byte marked, a zero after them or a count before; `Offset` adds to each byte.
+    /// Strings with their last byte marked, a zero after them or a count before; `Offset` adds to
+    /// each byte.
     Marked, Zeroed, Counted, Offset, OffsetMarked, OffsetZeroed,
     Equ, Defl, Org, Disp, Ent, End, Module, EndModule, Proc, EndProc, Local,
     If, IfNot, IfDefined, IfNotDefined, IfUsed, IfNotUsed, ElseIf, Else, EndIf,
@@ -61,7 +62,10 @@ impl Directive {
 
     /// Whether it is ours, so that in pasmo's dialect it may be a label as well.
     pub(crate) fn is_addition(self) -> bool {
-        matches!(self, Assert | AssertPage | ShortJump | IfDefined | IfNotDefined)
+        matches!(
+            self,
+            Assert | AssertPage | ShortJump | IfDefined | IfNotDefined
+        )
     }
 }
 
@@ -127,20 +131,34 @@ const ONLY_SJASMPLUS: &[(&str, Directive)] = &[
     ("relocate_start relocate_end relocate_table inctrd mulub muluw", Unsupported),
 ];
 
-fn table(own: &'static [(&str, Directive)], alias: Option<(&'static str, Keyword)>) -> Keywords<Keyword> {
-    let instructions = MNEMONICS.iter().map(|mnemonic| (mnemonic.name, Keyword::Instruction(mnemonic)));
+fn table(
+    own: &'static [(&str, Directive)],
+    alias: Option<(&'static str, Keyword)>,
+) -> Keywords<Keyword> {
+    let instructions = MNEMONICS
+        .iter()
+        .map(|mnemonic| (mnemonic.name, Keyword::Instruction(mnemonic)));
     let directives = COMMON.iter().chain(own).flat_map(|&(names, directive)| {
-        names.split_ascii_whitespace().map(move |name| (name, Keyword::Directive(directive)))
+        names
+            .split_ascii_whitespace()
+            .map(move |name| (name, Keyword::Directive(directive)))
     });
     Keywords::new(instructions.chain(directives).chain(alias))
 }
 
 pub(crate) static PASMO: LazyLock<Keywords<Keyword>> = LazyLock::new(|| table(ONLY_PASMO, None));
 
-pub(crate) static SJASMPLUS: LazyLock<Keywords<Keyword>> =
-    LazyLock::new(|| table(ONLY_SJASMPLUS, Some(("sli", Keyword::Instruction(mnemonic("sll"))))));
+pub(crate) static SJASMPLUS: LazyLock<Keywords<Keyword>> = LazyLock::new(|| {
+    table(
+        ONLY_SJASMPLUS,
+        Some(("sli", Keyword::Instruction(mnemonic("sll")))),
+    )
+});
 
 /// One of the table's own mnemonics.
 pub(crate) fn mnemonic(name: &str) -> &'static Mnemonic {
-    MNEMONICS.iter().find(|mnemonic| mnemonic.name == name).expect("the name is in the table")
+    MNEMONICS
+        .iter()
+        .find(|mnemonic| mnemonic.name == name)
+        .expect("the name is in the table")
 }

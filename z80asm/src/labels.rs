@@ -3,7 +3,7 @@
 use nom::bytes::complete::{tag, take_till, take_while1};
 use nom::sequence::preceded;
 use tapesmith_asm_core::engine::{
-    Assembler, Boundary, Cursor, Kind, Statement, Step, SymbolId, Value, is_one_case, lossy,
+    Assembler, Boundary, Cursor, Statement, Step, SymbolId, SymbolKind, Value, is_one_case, lossy,
 };
 use tapesmith_source::Diagnostic;
 
@@ -24,12 +24,18 @@ pub(crate) struct Label<'t> {
 
 impl Label<'_> {
     pub(crate) fn indented(name: &[u8]) -> Label<'_> {
-        Label { name, has_colon: true, offset: None, is_doubtful: true }
+        Label {
+            name,
+            has_colon: true,
+            offset: None,
+            is_doubtful: true,
+        }
     }
 }
 
 impl Front<'_> {
-    /// Parts a statement's label from the rest. Unless it `may_close` something, `.else` and its like are labels.
+    /// Parts a statement's label from the rest. Unless it `may_close` something, `.else` and its
+    /// like are labels.
     #[inline]
     pub(crate) fn label<'t>(
         &self,
@@ -46,23 +52,37 @@ impl Front<'_> {
         }
         let start = cursor;
         let name = cursor
-            .parse(take_till(|byte| byte <= b' ' || matches!(byte, b':' | b'=' | b'+')))
+            .parse(take_till(|byte| {
+                byte <= b' ' || matches!(byte, b':' | b'=' | b'+')
+            }))
             .unwrap_or_default();
-        let offset =
-            cursor.parse(preceded(tag("+"), take_while1(|byte: u8| byte.is_ascii_digit() || byte == b'*')));
+        let offset = cursor.parse(preceded(
+            tag("+"),
+            take_while1(|byte: u8| byte.is_ascii_digit() || byte == b'*'),
+        ));
         let has_colon = cursor.parse(tag(":")).is_some();
         let offset = offset.map(|text| if text.len() == 1 { text[0] } else { b'+' });
         if name.is_empty() || !has_colon && !is_indented && self.is_operation(start, may_close) {
             return (None, start);
         }
-        (Some(Label { name, has_colon, offset, is_doubtful: false }), cursor)
+        (
+            Some(Label {
+                name,
+                has_colon,
+                offset,
+                is_doubtful: false,
+            }),
+            cursor,
+        )
     }
 
     /// Whether the word in column 0 is an operation, as against a label that is named like one.
     fn is_operation(&self, mut cursor: Cursor, may_close: bool) -> bool {
         let word = cursor.span(&OPERATION);
         let keyword = self.keyword(word);
-        if keyword.is_none() && self.macros.is_empty() || self.dialect.syntax().name.has(cursor.at(0)) {
+        if keyword.is_none() && self.macros.is_empty()
+            || self.dialect.syntax().name.has(cursor.at(0))
+        {
             return false;
         }
         let next = cursor.peek();
@@ -70,7 +90,9 @@ impl Front<'_> {
         let is_named = next == b'='
             || matches!(
                 following,
-                Some(Keyword::Directive(Directive::Equ | Directive::Defl | Directive::Macro))
+                Some(Keyword::Directive(
+                    Directive::Equ | Directive::Defl | Directive::Macro
+                ))
             );
         match keyword {
             _ if is_named => false,
@@ -83,7 +105,9 @@ impl Front<'_> {
             }
             Some(Keyword::Directive(_)) if word[0] == b'.' => next != 0 && following.is_none(),
             Some(Keyword::Directive(directive)) if next == 0 => directive.stands_alone(),
-            Some(Keyword::Directive(directive)) => directive.is_conditional() || following.is_none(),
+            Some(Keyword::Directive(directive)) => {
+                directive.is_conditional() || following.is_none()
+            }
             _ if self.dialect != Dialect::Z80 => false,
             Some(Keyword::Instruction(_)) => true,
             None => self.macros.get(word).is_some(),
@@ -107,7 +131,8 @@ impl Front<'_> {
         // An old editor's line number.
         cursor.parse(take_while1(|byte: u8| byte.is_ascii_digit()));
         let is_numbered = cursor.rest.len() < length;
-        let (syntax, is_indented) = (self.dialect.syntax(), cursor.at(0) <= b' ' && !is_numbered);
+        let syntax = self.dialect.syntax();
+        let is_indented = cursor.at(0) <= b' ' && !is_numbered;
         if !syntax.name_start.has(cursor.peek()) {
             return (None, cursor);
         }
@@ -115,14 +140,26 @@ impl Front<'_> {
         let name = after.span(&syntax.name);
         let is_label = match self.keywords.get(name) {
             Some(Keyword::Directive(directive)) if directive.is_addition() => {
-                matches!(after.peek(), 0 | b':') || self.keywords.get({ after }.span(&OPERATION)).is_some()
+                matches!(after.peek(), 0 | b':')
+                    || self.keywords.get({ after }.span(&OPERATION)).is_some()
             }
             Some(_) => false,
-            None => self.macros.get(name).is_none() || after.peek() == b':' || { after }.eat_word("macro"),
+            None => {
+                self.macros.get(name).is_none() || after.peek() == b':' || { after }
+                    .eat_word("macro")
+            }
         };
         if is_label {
             let has_colon = after.eat(b':');
-            (Some(Label { name, has_colon, offset: None, is_doubtful: is_indented && !has_colon }), after)
+            (
+                Some(Label {
+                    name,
+                    has_colon,
+                    offset: None,
+                    is_doubtful: is_indented && !has_colon,
+                }),
+                after,
+            )
         } else {
             (None, cursor)
         }
@@ -130,12 +167,17 @@ impl Front<'_> {
 
     /// Assembles a statement that has a label.
     #[inline]
-    pub(crate) fn labelled(&mut self, asm: &mut Assembler, label: Label, cursor: &mut Cursor) -> Step {
+    pub(crate) fn labelled(
+        &mut self,
+        asm: &mut Assembler,
+        label: Label,
+        cursor: &mut Cursor,
+    ) -> Step {
         let mut after = *cursor;
         let word = after.word(&OPERATION);
         let kind = match self.keyword(word) {
-            Some(Keyword::Directive(Directive::Equ)) => Kind::Constant,
-            Some(Keyword::Directive(Directive::Defl)) => Kind::Variable,
+            Some(Keyword::Directive(Directive::Equ)) => SymbolKind::Constant,
+            Some(Keyword::Directive(Directive::Defl)) => SymbolKind::Variable,
             Some(Keyword::Directive(Directive::Macro)) => {
                 *cursor = after;
                 return self.define_macro(asm, Some(label.name), cursor);
@@ -143,20 +185,30 @@ impl Front<'_> {
             // pasmo gives the label of an `org` the new address.
             Some(Keyword::Directive(Directive::Org)) if self.dialect == Dialect::Pasmo => {
                 let result = self.operation(asm, cursor, false);
-                return self.address_label(asm, label, &mut Cursor::new(b"")).and(result);
+                return self
+                    .address_label(asm, label, &mut Cursor::new(b""))
+                    .and(result);
             }
-            None if word.is_empty() && after.eat(b'=') => Kind::Variable,
+            None if word.is_empty() && after.eat(b'=') => SymbolKind::Variable,
             _ => return self.address_label(asm, label, cursor),
         };
         *cursor = after;
         // The value is read first, so that a local label in it still belongs to the label before.
         let value = asm.expression(cursor);
         let id = self.declare(asm, label.name)?;
-        let offset = label.offset.map_or(0, |digit| i32::from(digit) - i32::from(b'0'));
+        let offset = label
+            .offset
+            .map_or(0, |digit| i32::from(digit) - i32::from(b'0'));
         asm.define(
             id,
             kind,
-            value.map_or(Value::BROKEN, |value| if offset > 0 { value.plus(offset) } else { value }),
+            value.map_or(Value::BROKEN, |value| {
+                if offset > 0 {
+                    value.plus(offset)
+                } else {
+                    value
+                }
+            }),
         );
         value?;
         if self.dialect != Dialect::Pasmo
@@ -183,7 +235,7 @@ impl Front<'_> {
                 Some(b'*') => {
                     self.last_value = address;
                     let result = self.operation(asm, cursor, false);
-                    asm.define(id, Kind::Label, self.last_value.into());
+                    asm.define(id, SymbolKind::Label, self.last_value.into());
                     result?;
                     let has_value = self.last_value != address;
                     return if has_value {
@@ -194,7 +246,7 @@ impl Front<'_> {
                 }
                 Some(_) => return Err(asm.error("the offset of a label is one digit, or `*`")),
             };
-            asm.define(id, Kind::Label, (address + offset).into());
+            asm.define(id, SymbolKind::Label, (address + offset).into());
             if label.is_doubtful && is_bare {
                 asm.doubt_label(id, MNEMONICS.iter().map(|mnemonic| mnemonic.name));
             }
@@ -213,11 +265,23 @@ impl Front<'_> {
         self.keywords.get(word).is_some() || self.macros.get(word).is_some()
     }
 
-    /// Deals with a label that is spelt as a mnemonic. True if it was the instruction, as in `di:halt`.
+    /// Deals with a label that is spelt as a mnemonic. True if it was the instruction, as in
+    /// `di:halt`.
     #[inline]
-    fn is_mnemonic_as_label(&mut self, asm: &mut Assembler, label: Label, mut rest: Cursor) -> Step<bool> {
-        let keyword = if label.name.len() <= 4 { self.keywords.get(label.name) } else { None };
-        let Some(Keyword::Instruction(mnemonic)) = keyword else { return Ok(false) };
+    fn is_mnemonic_as_label(
+        &mut self,
+        asm: &mut Assembler,
+        label: Label,
+        mut rest: Cursor,
+    ) -> Step<bool> {
+        let keyword = if label.name.len() <= 4 {
+            self.keywords.get(label.name)
+        } else {
+            None
+        };
+        let Some(Keyword::Instruction(mnemonic)) = keyword else {
+            return Ok(false);
+        };
         if self.dialect == Dialect::Z80 && !rest.is_done() && self.emit(asm, mnemonic, &[]) {
             asm.end_statement();
             return Ok(true);
@@ -227,16 +291,22 @@ impl Front<'_> {
                 "in column 0, `{}` is a label and not an instruction",
                 lossy(label.name)
             ));
-            asm.report_on(label.name, problem.help("indent it, or put a colon after it if it is a label"));
+            asm.report_on(
+                label.name,
+                problem.help("indent it, or put a colon after it if it is a label"),
+            );
         }
         Ok(false)
     }
 
-    /// The symbol that a label defines. `!` before it keeps later local labels from belonging to it.
+    /// The symbol that a label defines. `!` before it keeps later local labels from belonging to
+    /// it.
     #[inline]
     pub(crate) fn declare(&mut self, asm: &mut Assembler, label: &[u8]) -> Step<SymbolId> {
         let name = label.strip_prefix(b"!").unwrap_or(label);
-        if !name.first().is_some_and(|&first| asm.syntax.name_start.has(first))
+        if !name
+            .first()
+            .is_some_and(|&first| asm.syntax.name_start.has(first))
             || !name.iter().all(|&byte| asm.syntax.name.has(byte))
         {
             let problem = Diagnostic::error(format!("`{}` cannot be a label", lossy(label)));
@@ -247,11 +317,22 @@ impl Front<'_> {
                 ),
             ));
         }
-        let id = if name.len() < label.len() { asm.own_symbol(name) } else { asm.declare(name) };
+        let id = if name.len() < label.len() {
+            asm.own_symbol(name)
+        } else {
+            asm.declare(name)
+        };
         if name[0] == b'_' && self.dialect == Dialect::Pasmo && asm.has_value(id) {
             self.hints.borrow_mut().underscore_is_local = true;
         }
-        asm.mark_boundary(Some(id), if name[0] == b'.' { Boundary::Local } else { Boundary::Main });
+        asm.mark_boundary(
+            Some(id),
+            if name[0] == b'.' {
+                Boundary::Local
+            } else {
+                Boundary::Main
+            },
+        );
         Ok(id)
     }
 
@@ -259,7 +340,7 @@ impl Front<'_> {
     pub(crate) fn define_broken(&mut self, asm: &mut Assembler, name: &[u8]) {
         if !asm.is_defined(name) {
             let id = asm.own_symbol(name);
-            asm.define(id, Kind::Constant, Value::BROKEN);
+            asm.define(id, SymbolKind::Constant, Value::BROKEN);
         }
     }
 }

@@ -15,9 +15,9 @@
 //! # How to add a directive or a test
 //!
 //! A directive is a name in `keywords.rs` and an arm in `directives.rs`. An instruction is a row in
-//! `table.rs`, which serves the assembler, the disassembler and [`cost`] alike. A test is one file in
-//! `asm-core/tests/assemblers/cases/DIALECT/`, with what each line must give in its comment: `;= 3E 02` for bytes,
-//! `;! some words` for an error and `;? some words` for a warning.
+//! `table.rs`, which serves the assembler, the disassembler and [`cost`] alike. A test is one file
+//! in `asm-core/tests/assemblers/cases/DIALECT/`, with what each line must give in its comment:
+//! `;= 3E 02` for bytes, `;! some words` for an error and `;? some words` for a warning.
 
 mod data;
 mod device;
@@ -44,7 +44,8 @@ use std::sync::Arc;
 pub use dialect::Dialect;
 pub use disassemble::disassemble;
 pub use instructions::cost;
-use tapesmith_asm_core::engine::run;
+use tapesmith_asm_core::Externals;
+use tapesmith_asm_core::engine::{self, run};
 pub use tapesmith_asm_core::{Assembly, Contents, Cost, External, Instruction, Options, Save};
 use tapesmith_source::{File, Files, Result};
 
@@ -60,7 +61,9 @@ pub fn assemble(
     opt::check(&options.opt)?;
     let hints = RefCell::new(Hints::default());
     let attempt = |given: &Hints| {
-        run(dialect.syntax(), files, sources, options, |asm| Front::new(asm, dialect, given, &hints))
+        run(dialect.syntax(), files, sources, options, |asm| {
+            Front::new(asm, dialect, given, &hints)
+        })
     };
     let mut given = Hints::default();
     loop {
@@ -74,4 +77,9 @@ pub fn assemble(
             }
         }
     }
+}
+
+/// The value of one expression in the dialect `z80`. `externals` gives its names.
+pub fn evaluate(text: &str, externals: Externals) -> Result<i32> {
+    engine::evaluate(Dialect::Z80.syntax(), text, externals)
 }

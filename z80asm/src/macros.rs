@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use tapesmith_asm_core::engine::{Assembler, Body, Cursor, Family, Nesting, Repeat, Site, Step, lossy};
+use tapesmith_asm_core::engine::{
+    Assembler, Body, Cursor, Family, Nesting, Repeat, Site, Step, lossy,
+};
 use tapesmith_source::Diagnostic;
 
 use crate::Dialect;
@@ -23,7 +25,9 @@ pub(crate) struct Macro {
 /// Reads one argument: up to a comma that is not in quotes or brackets, or in sjasmplus `<a, b>`.
 pub(crate) fn argument<'t>(cursor: &mut Cursor<'t>, family: Family) -> Cow<'t, [u8]> {
     if cursor.peek() == b'<' && family == Family::Sjasmplus {
-        let (text, mut at, mut inner) = (cursor.rest, 1, Vec::new());
+        let text = cursor.rest;
+        let mut at = 1;
+        let mut inner = Vec::new();
         let mut quoted_until = 0;
         loop {
             match text[at..] {
@@ -46,7 +50,9 @@ pub(crate) fn argument<'t>(cursor: &mut Cursor<'t>, family: Family) -> Cow<'t, [
             at += 1;
         }
     }
-    let (text, mut at, mut depth) = (cursor.rest, 0, 0);
+    let text = cursor.rest;
+    let mut at = 0;
+    let mut depth = 0;
     while let Some(&byte) = text.get(at).filter(|&&byte| byte != b',' || depth > 0) {
         match byte {
             b'"' | b'\'' => at = family.skip_quoted(text, at) - 1,
@@ -73,13 +79,18 @@ impl Front<'_> {
     pub(crate) fn body(&mut self, asm: &mut Assembler, what: &str, closer: &str) -> Step<Body> {
         let site = asm.site();
         let body = asm.take_body(|statement| match self.directive_in(statement) {
-            Some((Directive::Macro | Directive::Repeat | Directive::While | Directive::Each, _)) => {
-                Nesting::Opens
-            }
+            Some((
+                Directive::Macro | Directive::Repeat | Directive::While | Directive::Each,
+                _,
+            )) => Nesting::Opens,
             Some((Directive::EndMacro | Directive::EndRepeat, at)) => {
                 // A label before the closer is the body's, unless a comment has moved it.
                 let kept = &statement.text[..statement.text.len() - at.rest.len()];
-                Nesting::Closes(if kept.trim_ascii().is_empty() { 0 } else { kept.len() })
+                Nesting::Closes(if kept.trim_ascii().is_empty() {
+                    0
+                } else {
+                    kept.len()
+                })
             }
             _ => Nesting::Plain,
         });
@@ -92,7 +103,8 @@ impl Front<'_> {
         label: Option<&[u8]>,
         cursor: &mut Cursor<'t>,
     ) -> Step {
-        let (body, site) = (self.body(asm, "macro", "endm")?, asm.site());
+        let body = self.body(asm, "macro", "endm")?;
+        let site = asm.site();
         let name = match label {
             Some(name) => name,
             None => asm.name(cursor)?,
@@ -102,18 +114,34 @@ impl Front<'_> {
         while !cursor.is_done() {
             let parameter = asm.name(cursor)?;
             if parameters.iter().any(|(other, _)| other == parameter) {
-                return Err(asm.error(format!("there are two parameters named `{}`", lossy(parameter))));
+                return Err(asm.error(format!(
+                    "there are two parameters named `{}`",
+                    lossy(parameter)
+                )));
             }
-            let default = cursor.eat(b'=').then(|| argument(cursor, asm.syntax.family).into_owned());
+            let default = cursor
+                .eat(b'=')
+                .then(|| argument(cursor, asm.syntax.family).into_owned());
             parameters.push((parameter.to_vec(), default));
             if !cursor.eat(b',') {
                 break;
             }
         }
-        match self.macros.insert(name, Rc::new(Macro { parameters, body, site })) {
+        match self.macros.insert(
+            name,
+            Rc::new(Macro {
+                parameters,
+                body,
+                site,
+            }),
+        ) {
             Some(old) if self.dialect != Dialect::Pasmo => {
-                let problem = Diagnostic::error(format!("the macro `{}` is defined twice", lossy(name)));
-                Err(asm.report_on(name, problem.also(asm.place_of(old.site, name), "first defined here")))
+                let problem =
+                    Diagnostic::error(format!("the macro `{}` is defined twice", lossy(name)));
+                Err(asm.report_on(
+                    name,
+                    problem.also(asm.place_of(old.site, name), "first defined here"),
+                ))
             }
             _ => Ok(()),
         }
@@ -129,8 +157,10 @@ impl Front<'_> {
         asm.call(definition.body)?;
         // To sjasmplus, nothing at all is one empty argument.
         let takes_nothing = self.dialect == Dialect::Sjasmplus && definition.parameters.len() == 1;
-        let (family, mut has_more) = (asm.syntax.family, !cursor.is_done() || takes_nothing);
-        let (mut given, mut is_short) = (0, false);
+        let family = asm.syntax.family;
+        let mut has_more = !cursor.is_done() || takes_nothing;
+        let mut given = 0;
+        let mut is_short = false;
         let mut parameters = definition.parameters.iter();
         loop {
             let text = has_more.then(|| argument(cursor, family));
@@ -166,28 +196,45 @@ impl Front<'_> {
         Ok(())
     }
 
-    pub(crate) fn repeat(&mut self, asm: &mut Assembler, directive: Directive, cursor: &mut Cursor) -> Step {
-        let closer = if self.dialect == Dialect::Pasmo { "endm" } else { "edup" };
+    pub(crate) fn repeat(
+        &mut self,
+        asm: &mut Assembler,
+        directive: Directive,
+        cursor: &mut Cursor,
+    ) -> Step {
+        let closer = if self.dialect == Dialect::Pasmo {
+            "endm"
+        } else {
+            "edup"
+        };
         let body = self.body(asm, "repeat", closer)?;
         let repeat = match directive {
             Directive::While => {
                 let start = *cursor;
                 asm.expression(cursor)?;
                 let condition = cursor.since(start).to_vec();
-                let limit = asm.next_number(cursor)?.map_or(WHILE_LIMIT, |limit| limit.max(0) as u32);
+                let limit = asm
+                    .next_number(cursor)?
+                    .map_or(WHILE_LIMIT, |limit| limit.max(0) as u32);
                 Repeat::While { condition, limit }
             }
             Directive::Each => {
                 let parameter = asm.name(cursor)?.to_vec();
                 asm.expect(cursor, b',')?;
-                Repeat::Each { parameter, texts: arguments(cursor, asm.syntax.family) }
+                Repeat::Each {
+                    parameter,
+                    texts: arguments(cursor, asm.syntax.family),
+                }
             }
             _ => {
                 let count = asm.count(cursor)? as u32;
                 let name = cursor.eat(b',').then(|| asm.name(cursor)).transpose()?;
-                let (first, step) =
-                    (asm.next_number(cursor)?.unwrap_or(0), asm.next_number(cursor)?.unwrap_or(1));
-                Repeat::Times { count, counter: name.map(|name| (name.to_vec(), first, step)) }
+                let first = asm.next_number(cursor)?.unwrap_or(0);
+                let step = asm.next_number(cursor)?.unwrap_or(1);
+                Repeat::Times {
+                    count,
+                    counter: name.map(|name| (name.to_vec(), first, step)),
+                }
             }
         };
         asm.repeat(body, repeat)
@@ -196,14 +243,16 @@ impl Front<'_> {
     /// `.3 inc a`
     pub(crate) fn repeat_statement(&mut self, asm: &mut Assembler, cursor: &mut Cursor) -> Step {
         cursor.advance(1);
-        // The count ends with its bracket or its word, even if the operation could pass for an operator.
+        // The count ends with its bracket or its word, even if the operation could pass for an
+        // operator.
         let mut depth = 0;
         let length = cursor.rest.iter().position(|&byte| {
             depth += i32::from(byte == b'(') - i32::from(byte == b')');
             depth == 0 && (byte <= b' ' || byte == b')')
         });
-        let count =
-            asm.count(&mut Cursor::new(cursor.advance(length.map_or(cursor.rest.len(), |at| at + 1))))?;
+        let count = asm.count(&mut Cursor::new(
+            cursor.advance(length.map_or(cursor.rest.len(), |at| at + 1)),
+        ))?;
         let operation = cursor.take_rest();
         if self.depth == 16 {
             return Err(asm.error("a statement may have at most 16 counts before it"));
@@ -214,7 +263,11 @@ impl Front<'_> {
             self.operation(asm, &mut cursor, false)?;
             asm.end_statement();
             asm.check_running()?;
-            if cursor.is_done() { Ok(()) } else { Err(asm.expected(&mut cursor, "the end of the statement")) }
+            if cursor.is_done() {
+                Ok(())
+            } else {
+                Err(asm.expected(&mut cursor, "the end of the statement"))
+            }
         });
         self.depth -= 1;
         result

@@ -5,7 +5,7 @@ use tapesmith_asm_core::engine::{Assembler, CharSet, Cursor, Step, Unary, Value,
 /// What an operand is. `At` means the memory or port that it points at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[rustfmt::skip]
-pub(crate) enum Kind {
+pub(crate) enum OperandKind {
     B, C, D, E, H, L, AtHl, A,
     Bc, De, Hl, Sp, Af, OtherAf,
     Ixh, Ixl, Ix, AtIx, Iyh, Iyl, Iy, AtIy,
@@ -14,11 +14,11 @@ pub(crate) enum Kind {
     Number, AtNumber, Nothing,
 }
 
-use Kind::*;
+use OperandKind::*;
 
 /// For each kind in order: its text, its bits in an opcode, and its index prefix.
 #[rustfmt::skip]
-pub(crate) static KINDS: [(Kind, &str, u8, u8); Nothing as usize + 1] = [
+pub(crate) static KINDS: [(OperandKind, &str, u8, u8); Nothing as usize + 1] = [
     (B, "b", 0, 0), (C, "c", 1, 0), (D, "d", 2, 0), (E, "e", 3, 0),
     (H, "h", 4, 0), (L, "l", 5, 0), (AtHl, "(hl)", 6, 0), (A, "a", 7, 0),
     (Bc, "bc", 0, 0), (De, "de", 1, 0), (Hl, "hl", 2, 0), (Sp, "sp", 3, 0), (Af, "af", 3, 0), (OtherAf, "af'", 0, 0),
@@ -31,7 +31,7 @@ pub(crate) static KINDS: [(Kind, &str, u8, u8); Nothing as usize + 1] = [
     (Number, "n", 0, 0), (AtNumber, "(n)", 0, 0), (Nothing, "", 0, 0),
 ];
 
-impl Kind {
+impl OperandKind {
     #[inline(always)]
     pub(crate) const fn bit(self) -> u64 {
         1 << self as u8
@@ -52,7 +52,7 @@ impl Kind {
     }
 
     /// The high and the low half of a pair.
-    pub(crate) fn halves(self) -> Option<(Kind, Kind)> {
+    pub(crate) fn halves(self) -> Option<(OperandKind, OperandKind)> {
         match self {
             Bc => Some((B, C)),
             De => Some((D, E)),
@@ -66,17 +66,21 @@ impl Kind {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Operand {
-    pub(crate) kind: Kind,
+    pub(crate) kind: OperandKind,
     /// The number, address or displacement.
     pub(crate) value: Value,
     /// It is a value in round brackets, which some dialects let stand for the value itself.
     pub(crate) is_round: bool,
 }
 
-impl From<Kind> for Operand {
+impl From<OperandKind> for Operand {
     #[inline]
-    fn from(kind: Kind) -> Operand {
-        Operand { kind, value: 0.into(), is_round: false }
+    fn from(kind: OperandKind) -> Operand {
+        Operand {
+            kind,
+            value: 0.into(),
+            is_round: false,
+        }
     }
 }
 
@@ -106,9 +110,11 @@ fn short_name(cursor: &mut Cursor, needs_one_case: bool) -> Option<[u8; 3]> {
 }
 
 #[inline(always)]
-fn register(name: [u8; 3]) -> Option<Kind> {
-    static SINGLE: [Option<Kind>; 32] = {
-        let (mut table, kinds, mut index) = ([None; 32], [A, B, C, D, E, H, L, I, R], 0);
+fn register(name: [u8; 3]) -> Option<OperandKind> {
+    static SINGLE: [Option<OperandKind>; 32] = {
+        let mut table = [None; 32];
+        let kinds = [A, B, C, D, E, H, L, I, R];
+        let mut index = 0;
         while index < kinds.len() {
             table[(b"abcdehlir"[index] % 32) as usize] = Some(kinds[index]);
             index += 1;
@@ -133,7 +139,7 @@ fn register(name: [u8; 3]) -> Option<Kind> {
 }
 
 /// sjasmplus's other names for the halves of IX and IY.
-fn alias(name: [u8; 3]) -> Option<Kind> {
+fn alias(name: [u8; 3]) -> Option<OperandKind> {
     Some(match &name {
         b"xh\0" | b"hx\0" => Ixh,
         b"xl\0" | b"lx\0" => Ixl,
@@ -143,7 +149,7 @@ fn alias(name: [u8; 3]) -> Option<Kind> {
     })
 }
 
-fn condition(name: [u8; 3]) -> Option<Kind> {
+fn condition(name: [u8; 3]) -> Option<OperandKind> {
     Some(match &name {
         b"nz\0" => Nz,
         b"z\0\0" => Z,
@@ -164,7 +170,7 @@ pub(crate) fn fixed(
     setting: Setting,
     has_aliases: bool,
     needs_one_case: bool,
-) -> Option<Kind> {
+) -> Option<OperandKind> {
     let mut ahead = *cursor;
     let kind = if let open @ (b'(' | b'[') = ahead.peek() {
         ahead.advance(1);
@@ -186,8 +192,9 @@ pub(crate) fn fixed(
         match (ahead.peek(), setting) {
             (b',', Setting::Jump | Setting::Return) | (0, Setting::Return) => condition(name)?,
             (b',', Setting::Port) if name == *b"f\0\0" => F,
-            (b',' | 0, _) => register(name)
-                .or_else(|| alias(name).filter(|_| has_aliases && is_one_case(ahead.since(*cursor))))?,
+            (b',' | 0, _) => register(name).or_else(|| {
+                alias(name).filter(|_| has_aliases && is_one_case(ahead.since(*cursor)))
+            })?,
             (b'\'', _) if name == *b"af\0" && ahead.eat(b'\'') => OtherAf,
             _ => return None,
         }
@@ -201,7 +208,7 @@ fn closer(open: u8) -> u8 {
 }
 
 /// `high bc` is B, and `low bc` is C.
-fn half_of_pair(cursor: &mut Cursor) -> Option<Kind> {
+fn half_of_pair(cursor: &mut Cursor) -> Option<OperandKind> {
     let mut ahead = *cursor;
     let is_high = ahead.eat_word("high");
     (is_high || ahead.eat_word("low")).then_some(())?;
@@ -232,7 +239,11 @@ pub(crate) fn operand(
             // To pasmo the sign is of all that follows, as in `(ix-1 or 2)`.
             let is_negated = !is_sjasmplus && cursor.eat(b'-');
             let value = asm.expression(cursor)?;
-            operand.value = if is_negated { asm.unary(Unary::Negate, value) } else { value };
+            operand.value = if is_negated {
+                asm.unary(Unary::Negate, value)
+            } else {
+                value
+            };
             asm.expect(cursor, closer(open))?;
         }
         return Ok(operand);
@@ -244,13 +255,25 @@ pub(crate) fn operand(
         {
             return Ok(half.into());
         }
-        return Ok(Operand { kind: Number, value: asm.expression(cursor)?, is_round: false });
+        return Ok(Operand {
+            kind: Number,
+            value: asm.expression(cursor)?,
+            is_round: false,
+        });
     }
     cursor.advance(1);
     let value = asm.expression(cursor)?;
     asm.expect(cursor, closer(open))?;
     if open == b'[' || matches!(cursor.peek(), 0 | b',') {
-        return Ok(Operand { kind: AtNumber, value, is_round: open == b'(' });
+        return Ok(Operand {
+            kind: AtNumber,
+            value,
+            is_round: open == b'(',
+        });
     }
-    Ok(Operand { kind: Number, value: asm.expression_from(cursor, value)?, is_round: false })
+    Ok(Operand {
+        kind: Number,
+        value: asm.expression_from(cursor, value)?,
+        is_round: false,
+    })
 }

@@ -42,21 +42,30 @@ impl Flags {
 /// Checks the caller's options, which are on no line of the source.
 pub(crate) fn check(options: &str) -> Result<()> {
     let mut words = options.split_ascii_whitespace();
-    let Some(word) = words.find(|word| Flags::default().set(word.as_bytes()).is_err()) else { return Ok(()) };
+    let Some(word) = words.find(|word| Flags::default().set(word.as_bytes()).is_err()) else {
+        return Ok(());
+    };
     let problem = Diagnostic::error(format!("`{word}` in --opt is not supported"));
     Err(problem.help("it takes --dirbol, --reversepop, --nofakes, --dos866, --alocal, and --syntax= with any of abBfFis").into())
 }
 
 impl Front<'_> {
     pub(crate) fn opt(&mut self, asm: &mut Assembler, cursor: &mut Cursor) -> Step {
-        for word in cursor.take_rest().split(|&byte| byte <= b' ').filter(|word| !word.is_empty()) {
+        for word in cursor
+            .take_rest()
+            .split(|&byte| byte <= b' ')
+            .filter(|word| !word.is_empty())
+        {
             match word.to_ascii_lowercase().as_slice() {
                 b"push" => self.pushed_flags.push(self.flags),
                 b"pop" => self.flags = self.pushed_flags.pop().unwrap_or(self.flags),
                 b"reset" => self.flags = self.initial_flags,
                 b"--dos866" => self.is_dos = true,
                 b"--alocal" => asm.underscore_is_local = true,
-                _ => self.flags.set(word).or_else(|refusal| refuse(asm, refusal, word))?,
+                _ => self
+                    .flags
+                    .set(word)
+                    .or_else(|refusal| refuse(asm, refusal, word))?,
             }
         }
         Ok(())

@@ -32,9 +32,18 @@ impl Front<'_> {
         word: &[u8],
         cursor: &mut Cursor,
     ) -> Step {
-        let (mut form, mut name, mut values) = (String::new(), Vec::new(), Vec::new());
-        let has_path = !matches!(directive, TapeEnd | HexEnd | OutputEnd | Size | Seek | Export);
-        let path = if has_path { output_path(asm, cursor)? } else { PathBuf::new() };
+        let mut form = String::new();
+        let mut name = Vec::new();
+        let mut values = Vec::new();
+        let has_path = !matches!(
+            directive,
+            TapeEnd | HexEnd | OutputEnd | Size | Seek | Export
+        );
+        let path = if has_path {
+            output_path(asm, cursor)?
+        } else {
+            PathBuf::new()
+        };
         match directive {
             Output if cursor.eat(b',') => form = lossy(asm.name(cursor)?).to_lowercase(),
             SaveTape => {
@@ -44,7 +53,8 @@ impl Front<'_> {
                     && let Some(found) = forms.find(|form| ahead.eat_word(form))
                     && ahead.peek() == b','
                 {
-                    (*cursor, form) = (ahead, found.into());
+                    *cursor = ahead;
+                    form = found.into();
                     if found != "headless" {
                         cursor.eat(b',');
                         name = asm.file_name(cursor)?;
@@ -54,7 +64,11 @@ impl Front<'_> {
             HexEnd if !cursor.is_done() => values.push(asm.expression(cursor)?),
             Size | Seek | Export => {
                 let start = *cursor;
-                form = if matches!(cursor.peek(), b'+' | b'-') { "relative".into() } else { form };
+                form = if matches!(cursor.peek(), b'+' | b'-') {
+                    "relative".into()
+                } else {
+                    form
+                };
                 values.push(asm.expression(cursor)?);
                 name = cursor.since(start).trim_ascii().to_vec();
             }
@@ -75,7 +89,9 @@ impl Front<'_> {
             _ => return Err(asm.error("the mode of `output` must be `t`, `r` or `a`")),
         };
         if !counts.contains(&values.len()) {
-            let (name, least, most) = (lossy(word), counts.start(), counts.end());
+            let name = lossy(word);
+            let least = counts.start();
+            let most = counts.end();
             return Err(asm.error(format!(
                 "`{name}` takes {least} to {most} numbers here, and is given {}",
                 values.len()
@@ -83,7 +99,10 @@ impl Front<'_> {
         }
         let paging = asm.paging().cloned();
         if paging.is_none()
-            && matches!(directive, SaveBinary | SaveDevice | SaveHex | SavePlus3 | SaveSnapshot | SaveTape)
+            && matches!(
+                directive,
+                SaveBinary | SaveDevice | SaveHex | SavePlus3 | SaveSnapshot | SaveTape
+            )
         {
             return Err(asm.needs_device());
         }
@@ -91,8 +110,18 @@ impl Front<'_> {
         if !matches!(directive, Export | LabelsList | Size | EmptyTape) {
             asm.mark_saved();
         }
-        let (site, count) = (asm.site(), asm.emitted().len());
-        self.requests.push(Request { directive, site, count, path, form, name, values, paging });
+        let site = asm.site();
+        let count = asm.emitted().len();
+        self.requests.push(Request {
+            directive,
+            site,
+            count,
+            path,
+            form,
+            name,
+            values,
+            paging,
+        });
         Ok(())
     }
 }
@@ -101,8 +130,11 @@ impl Front<'_> {
 fn output_path(asm: &mut Assembler, cursor: &mut Cursor) -> Step<PathBuf> {
     let name = asm.file_name(cursor)?;
     let name = lossy(&name);
-    let parts = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | "."));
-    let stays_inside = |part: &&str| !part.contains(':') && !part.trim_matches(['.', ' ']).is_empty();
+    let parts = name
+        .split(['/', '\\'])
+        .filter(|part| !matches!(*part, "" | "."));
+    let stays_inside =
+        |part: &&str| !part.contains(':') && !part.trim_matches(['.', ' ']).is_empty();
     let path: PathBuf = parts.clone().filter(stays_inside).collect();
     if path.as_os_str().is_empty() || name.contains(char::is_control) {
         return Err(asm.error(format!("{name:?} cannot be the name of a file")));

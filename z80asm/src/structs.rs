@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use tapesmith_asm_core::engine::{
-    Assembler, BYTE, Boundary, Cursor, Field, Kind, LONG, Site, Step, SymbolId, TRIPLE, Value, WORD, lossy,
+    Assembler, BYTE, Boundary, Cursor, Field, LONG, Site, Step, SymbolId, SymbolKind, TRIPLE,
+    Value, WORD, lossy,
 };
 use tapesmith_source::Diagnostic;
 
@@ -55,8 +56,11 @@ impl Struct {
 impl Front<'_> {
     pub(crate) fn begin_struct(&mut self, asm: &mut Assembler, cursor: &mut Cursor) -> Step {
         let name = asm.name(cursor)?;
-        let draft =
-            self.draft.insert(Draft { site: asm.site(), id: asm.own_symbol(name), shape: Struct::default() });
+        let draft = self.draft.insert(Draft {
+            site: asm.site(),
+            id: asm.own_symbol(name),
+            shape: Struct::default(),
+        });
         if cursor.eat(b',') {
             draft.shape.push(Member::Block(asm.count(cursor)?, None));
         }
@@ -64,7 +68,11 @@ impl Front<'_> {
     }
 
     /// Reads the name of a structure, if one is next.
-    pub(crate) fn find_struct(&self, asm: &mut Assembler, cursor: &mut Cursor) -> Option<Rc<Struct>> {
+    pub(crate) fn find_struct(
+        &self,
+        asm: &mut Assembler,
+        cursor: &mut Cursor,
+    ) -> Option<Rc<Struct>> {
         let found = match cursor.word(&asm.syntax.name) {
             [b'@', global @ ..] => self.structs.get(global),
             name @ [b'.', ..] => {
@@ -72,34 +80,54 @@ impl Front<'_> {
                 self.structs.get(asm.name_of(id))
             }
             name if asm.module().is_empty() => self.structs.get(name),
-            name => self.structs.get(&[asm.module(), name].concat()).or(self.structs.get(name)),
+            name => self
+                .structs
+                .get(&[asm.module(), name].concat())
+                .or(self.structs.get(name)),
         };
         found.cloned()
     }
 
     /// Takes a statement between `struct` and `ends`.
-    pub(crate) fn member(&mut self, asm: &mut Assembler, label: Option<Label>, cursor: &mut Cursor) -> Step {
-        let Some(mut draft) = self.draft.take() else { return Ok(()) };
+    pub(crate) fn member(
+        &mut self,
+        asm: &mut Assembler,
+        label: Option<Label>,
+        cursor: &mut Cursor,
+    ) -> Step {
+        let Some(mut draft) = self.draft.take() else {
+            return Ok(());
+        };
         let name = label.map(|label| label.name.strip_prefix(b".").unwrap_or(label.name));
-        let is_bare_end = name.is_some_and(|name| name.eq_ignore_ascii_case(b"ends")) && cursor.is_done();
-        draft
-            .shape
-            .labels
-            .extend(name.filter(|_| !is_bare_end).map(|name| (name.to_vec(), draft.shape.size)));
+        let is_bare_end =
+            name.is_some_and(|name| name.eq_ignore_ascii_case(b"ends")) && cursor.is_done();
+        draft.shape.labels.extend(
+            name.filter(|_| !is_bare_end)
+                .map(|name| (name.to_vec(), draft.shape.size)),
+        );
         if is_bare_end
             || cursor.eat_word("ends")
             || cursor.peek() == b'.' && Cursor::new(&cursor.rest[1..]).eat_word("ends")
         {
             cursor.take_rest();
             let Draft { id, shape, .. } = draft;
-            asm.define(id, Kind::Constant, (shape.size as i32).into());
-            define_members(asm, id, &shape, Kind::Constant, 0.into());
+            asm.define(id, SymbolKind::Constant, (shape.size as i32).into());
+            define_members(asm, id, &shape, SymbolKind::Constant, 0.into());
             self.structs.insert(asm.name_of(id), Rc::new(shape));
             return Ok(());
         }
-        let result =
-            if cursor.is_done() { Ok(()) } else { self.add_member(asm, &mut draft.shape, name, cursor) };
-        if draft.shape.size.max(draft.shape.members.len()).max(draft.shape.labels.len()) > MAX_SIZE {
+        let result = if cursor.is_done() {
+            Ok(())
+        } else {
+            self.add_member(asm, &mut draft.shape, name, cursor)
+        };
+        if draft
+            .shape
+            .size
+            .max(draft.shape.members.len())
+            .max(draft.shape.labels.len())
+            > MAX_SIZE
+        {
             return Err(asm.abort(Diagnostic::error(format!(
                 "a structure may have at most {MAX_SIZE} bytes or members"
             ))));
@@ -119,11 +147,13 @@ impl Front<'_> {
         let word = cursor.span(&OPERATION);
         let directive = match self.keyword(word) {
             Some(Keyword::Directive(directive)) => Some(directive),
-            _ if word.is_empty() && cursor.eat(b'#') => Some(if cursor.at(0) == b'#' && cursor.eat(b'#') {
-                Directive::Align
-            } else {
-                Directive::Space
-            }),
+            _ if word.is_empty() && cursor.eat(b'#') => {
+                Some(if cursor.at(0) == b'#' && cursor.eat(b'#') {
+                    Directive::Align
+                } else {
+                    Directive::Space
+                })
+            }
             _ => None,
         };
         let field = match directive {
@@ -135,11 +165,20 @@ impl Front<'_> {
                 let size = if directive == Directive::Space {
                     asm.count(cursor)?
                 } else {
-                    let step = if cursor.is_done() { 4 } else { asm.number(cursor)? };
+                    let step = if cursor.is_done() {
+                        4
+                    } else {
+                        asm.number(cursor)?
+                    };
                     asm.distance_to_multiple(shape.size as i32, step)?
                 };
-                shape
-                    .push(Member::Block(size, cursor.eat(b',').then(|| asm.expression(cursor)).transpose()?));
+                shape.push(Member::Block(
+                    size,
+                    cursor
+                        .eat(b',')
+                        .then(|| asm.expression(cursor))
+                        .transpose()?,
+                ));
                 return Ok(());
             }
             Some(directive) if directive.is_conditional() => {
@@ -147,7 +186,11 @@ impl Front<'_> {
             }
             _ if word.eq_ignore_ascii_case(b"text") => {
                 let size = asm.count(cursor)?.min(MAX_SIZE + 1);
-                let mut text = if cursor.eat(b',') { braced_text(asm, cursor, size)? } else { Vec::new() };
+                let mut text = if cursor.eat(b',') {
+                    braced_text(asm, cursor, size)?
+                } else {
+                    Vec::new()
+                };
                 text.resize(size, text.last().copied().unwrap_or_default());
                 shape.push(Member::Text(text));
                 return Ok(());
@@ -157,7 +200,14 @@ impl Front<'_> {
                 return self.add_inner(asm, shape, name, cursor);
             }
         };
-        shape.push(Member::Value(field, if cursor.is_done() { 0.into() } else { asm.expression(cursor)? }));
+        shape.push(Member::Value(
+            field,
+            if cursor.is_done() {
+                0.into()
+            } else {
+                asm.expression(cursor)?
+            },
+        ));
         Ok(())
     }
 
@@ -186,11 +236,13 @@ impl Front<'_> {
             shape.labels.extend(labels.collect::<Vec<_>>());
         }
         let members = self.initialise(asm, &inner, cursor)?;
-        [Member::Open]
+        for member in [Member::Open]
             .into_iter()
             .chain(members)
             .chain([Member::Close])
-            .for_each(|member| shape.push(member));
+        {
+            shape.push(member);
+        }
         Ok(())
     }
 
@@ -201,13 +253,19 @@ impl Front<'_> {
         label: Option<&[u8]>,
         cursor: &mut Cursor,
     ) -> Step {
-        let Some(shape) = self.find_struct(asm, cursor) else { return Ok(()) };
+        let Some(shape) = self.find_struct(asm, cursor) else {
+            return Ok(());
+        };
         let is_elsewhere = cursor.eat(b'=');
-        let address = if is_elsewhere { asm.number(cursor)? } else { asm.address() };
+        let address = if is_elsewhere {
+            asm.number(cursor)?
+        } else {
+            asm.address()
+        };
         if let Some(label) = label {
             let id = self.declare(asm, label)?;
-            asm.define(id, Kind::Label, address.into());
-            define_members(asm, id, &shape, Kind::Label, address.into());
+            asm.define(id, SymbolKind::Label, address.into());
+            define_members(asm, id, &shape, SymbolKind::Label, address.into());
         }
         if is_elsewhere {
             return Ok(());
@@ -229,7 +287,12 @@ impl Front<'_> {
     }
 
     /// The members, with the values that the statement gives in place of their defaults.
-    fn initialise(&mut self, asm: &mut Assembler, shape: &Struct, cursor: &mut Cursor) -> Step<Vec<Member>> {
+    fn initialise(
+        &mut self,
+        asm: &mut Assembler,
+        shape: &Struct,
+        cursor: &mut Cursor,
+    ) -> Step<Vec<Member>> {
         let text = self.whole_list(asm, cursor.take_rest())?;
         let cursor = &mut Cursor::new(&text);
         let mut open = usize::from(cursor.eat(b'{'));
@@ -275,16 +338,25 @@ impl Front<'_> {
     fn whole_list(&mut self, asm: &mut Assembler, first: &[u8]) -> Step<Vec<u8>> {
         let family = asm.syntax.family;
         let balance = |text: &[u8]| {
-            let (mut depth, mut at) = (0, 0);
+            let mut depth = 0;
+            let mut at = 0;
             while let Some(byte) = text.get(at) {
                 depth += i32::from(*byte == b'{') - i32::from(*byte == b'}');
-                at = if matches!(byte, b'"' | b'\'') { family.skip_quoted(text, at) } else { at + 1 };
+                at = if matches!(byte, b'"' | b'\'') {
+                    family.skip_quoted(text, at)
+                } else {
+                    at + 1
+                };
             }
             depth
         };
-        let (mut text, mut depth, mut buffer) = (first.to_vec(), balance(first), Vec::new());
+        let mut text = first.to_vec();
+        let mut depth = balance(first);
+        let mut buffer = Vec::new();
         while depth > 0 {
-            let line = asm.take_statement().ok_or_else(|| asm.never_closed(asm.site(), "list", "}"))?;
+            let line = asm
+                .take_statement()
+                .ok_or_else(|| asm.never_closed(asm.site(), "list", "}"))?;
             let line = self.substitute(asm, &line, &mut buffer)?.trim_ascii();
             if !line.is_empty() && !matches!(text.last(), Some(b',' | b'{')) {
                 text.push(b',');
@@ -296,7 +368,13 @@ impl Front<'_> {
     }
 }
 
-fn define_members(asm: &mut Assembler, owner: SymbolId, shape: &Struct, kind: Kind, base: Value) {
+fn define_members(
+    asm: &mut Assembler,
+    owner: SymbolId,
+    shape: &Struct,
+    kind: SymbolKind,
+    base: Value,
+) {
     asm.set_size(owner, shape.size as i32);
     for (name, offset) in &shape.labels {
         let id = asm.member(owner, name);
@@ -307,14 +385,21 @@ fn define_members(asm: &mut Assembler, owner: SymbolId, shape: &Struct, kind: Ki
 /// Reads `{ bytes }` or one value, for a text of `size` bytes.
 fn braced_text(asm: &mut Assembler, cursor: &mut Cursor, size: usize) -> Step<Vec<Value>> {
     let text = if cursor.eat(b'{') {
-        let text = if cursor.peek() == b'}' { Vec::new() } else { values(asm, cursor, 0.into(), false)? };
+        let text = if cursor.peek() == b'}' {
+            Vec::new()
+        } else {
+            values(asm, cursor, 0.into(), false)?
+        };
         asm.expect(cursor, b'}')?;
         text
     } else {
         vec![asm.expression(cursor)?]
     };
     if text.len() > size {
-        Err(asm.error(format!("{} bytes are given for a text of {size}", text.len())))
+        Err(asm.error(format!(
+            "{} bytes are given for a text of {size}",
+            text.len()
+        )))
     } else {
         Ok(text)
     }

@@ -51,23 +51,36 @@ impl Front<'_> {
         if changed == Some(true) && (rereads_arguments || !self.defines.is_empty()) {
             let mut next = std::mem::take(&mut self.buffers[1]);
             let mut rounds = 0;
-            while self.search(asm, output, &mut next, rereads_arguments)?.is_some() {
+            while self
+                .search(asm, output, &mut next, rereads_arguments)?
+                .is_some()
+            {
                 std::mem::swap(output, &mut next);
                 rounds += 1;
                 if rounds == MAX_ROUNDS {
-                    let problem = Diagnostic::error("the replacing of names in this statement never ends");
-                    return Err(
-                        asm.report(problem.help("a define or an argument must not contain its own name"))
-                    );
+                    let problem =
+                        Diagnostic::error("the replacing of names in this statement never ends");
+                    return Err(asm.report(
+                        problem.help("a define or an argument must not contain its own name"),
+                    ));
                 }
             }
             self.buffers[1] = next;
         }
         if output.contains(&EDGE) {
-            *output = glue(output, if self.dialect == Dialect::Pasmo { b"##" } else { b"_" });
+            *output = glue(
+                output,
+                if self.dialect == Dialect::Pasmo {
+                    b"##"
+                } else {
+                    b"_"
+                },
+            );
         }
         if self.is_dos {
-            output.iter_mut().for_each(|byte| *byte = to_code_page_866(*byte));
+            for byte in output.iter_mut() {
+                *byte = to_code_page_866(*byte);
+            }
         }
         asm.count_expansion(output.len());
         Ok(output)
@@ -89,10 +102,12 @@ impl Front<'_> {
             takes_defines: !self.defines.is_empty(),
             has_names: false,
         };
-        let (syntax, mut at) = (asm.syntax, 0);
+        let syntax = asm.syntax;
+        let mut at = 0;
         output.clear();
         while let Some(&byte) = text.get(at) {
-            let word_end = |from: usize, set: &CharSet| from + Cursor::new(&text[from..]).span(set).len();
+            let word_end =
+                |from: usize, set: &CharSet| from + Cursor::new(&text[from..]).span(set).len();
             at = match byte {
                 b'"' | b'\'' => syntax.family.skip_quoted(text, at),
                 b'#' if is_pasmo && text[at..].starts_with(b"##") && takes_arguments => {
@@ -121,7 +136,8 @@ impl Front<'_> {
         Ok(Some(search.has_names))
     }
 
-    /// Looks at one name, and in sjasmplus at each run of its parts between underscores. Gives its end.
+    /// Looks at one name, and in sjasmplus at each run of its parts between underscores. Gives its
+    /// end.
     #[inline]
     fn replace_in_name(
         &self,
@@ -135,9 +151,14 @@ impl Front<'_> {
         if search.takes_defines && end - start >= 5 && self.names_a_define(&text[start..end]) {
             search.takes_defines = false;
         }
-        let part_end = |from: usize, end: usize| match self.flags.whole_words {
-            true => end,
-            false => (from + 1..end).find(|&at| (text[at] == b'_') != (text[from] == b'_')).unwrap_or(end),
+        let part_end = |from: usize, end: usize| {
+            if self.flags.whole_words {
+                end
+            } else {
+                (from + 1..end)
+                    .find(|&at| (text[at] == b'_') != (text[from] == b'_'))
+                    .unwrap_or(end)
+            }
         };
         let mut from = start;
         while from < end {
@@ -148,8 +169,9 @@ impl Front<'_> {
                     break first_end;
                 }
                 let name = &text[from..to];
-                if let Some(argument) =
-                    asm.argument(name, self.dialect != Dialect::Pasmo).filter(|_| search.takes_arguments)
+                if let Some(argument) = asm
+                    .argument(name, self.dialect != Dialect::Pasmo)
+                    .filter(|_| search.takes_arguments)
                 {
                     if argument != name {
                         search.replace(output, from, to, argument);
@@ -158,7 +180,9 @@ impl Front<'_> {
                 }
                 match self.defines.get(name).filter(|_| search.takes_defines) {
                     Some(Define::Text(replacement)) if replacement == name => break to,
-                    Some(Define::Text(number)) if from == start && spoils_name(number, &text[to..end]) => {
+                    Some(Define::Text(number))
+                        if from == start && spoils_name(number, &text[to..end]) =>
+                    {
                         break to;
                     }
                     Some(Define::Text(replacement)) => {
@@ -179,13 +203,16 @@ impl Front<'_> {
         Ok(end)
     }
 
-    /// Whether `word` is a directive whose operand is the name of a define, and so must stay as it is.
+    /// Whether `word` is a directive whose operand is the name of a define, and so must stay as it
+    /// is.
     fn names_a_define(&self, word: &[u8]) -> bool {
         use Directive::*;
         matches!(word[0] | 0x20, b'd' | b'i' | b'u')
             && matches!(
                 self.keywords.get(word),
-                Some(Keyword::Directive(Define | Undefine | DefineArray | IfDefined | IfNotDefined))
+                Some(Keyword::Directive(
+                    Define | Undefine | DefineArray | IfDefined | IfNotDefined
+                ))
             )
     }
 
@@ -213,24 +240,35 @@ impl Front<'_> {
             return Ok(end);
         }
         if index.contains(&b'[')
-            || self.search(asm, index, &mut Vec::new(), search.takes_arguments)?.is_some()
+            || self
+                .search(asm, index, &mut Vec::new(), search.takes_arguments)?
+                .is_some()
         {
             search.has_names = true;
             return Ok(name.end);
         }
         let index = asm.number(&mut Cursor::new(index))?;
-        let Some(item) = usize::try_from(index).ok().and_then(|index| items.get(index)) else {
+        let Some(item) = usize::try_from(index)
+            .ok()
+            .and_then(|index| items.get(index))
+        else {
             let array = lossy(&search.text[name]);
-            return Err(
-                asm.error(format!("`{array}` has {} items, so there is no item {index}", items.len()))
-            );
+            return Err(asm.error(format!(
+                "`{array}` has {} items, so there is no item {index}",
+                items.len()
+            )));
         };
         search.replace(output, name.start, end, item);
         Ok(end)
     }
 
     /// `define`, `undefine` and `defarray`. With `+` after it, a directive replaces or appends.
-    pub(crate) fn define(&mut self, asm: &mut Assembler, directive: Directive, cursor: &mut Cursor) -> Step {
+    pub(crate) fn define(
+        &mut self,
+        asm: &mut Assembler,
+        directive: Directive,
+        cursor: &mut Cursor,
+    ) -> Step {
         let is_again = cursor.at(0) == b'+' && cursor.eat(b'+');
         if directive == Directive::Undefine && cursor.eat(b'*') {
             self.defines = Default::default();
@@ -245,7 +283,9 @@ impl Front<'_> {
             (_, Some(Define::Array(mut items))) if is_again => {
                 let more = arguments(cursor, asm.syntax.family);
                 // Each item is kept, so it counts as a few statements.
-                asm.count_expansion(more.len() * 256 + more.iter().map(Vec::len).sum::<usize>() * 8);
+                asm.count_expansion(
+                    more.len() * 256 + more.iter().map(Vec::len).sum::<usize>() * 8,
+                );
                 items.extend(more);
                 Define::Array(items)
             }
@@ -282,19 +322,24 @@ impl Search<'_> {
 }
 
 /// Whether a replacement before the `rest` of a name would make neither a name nor a number of it.
-/// So with `DEBUG` switched on, which sjasmplus defines as empty and we as 1, `DEBUG_PRINT` is still a name.
+/// So with `DEBUG` switched on, which sjasmplus defines as empty and we as 1, `DEBUG_PRINT` is
+/// still a name.
 fn spoils_name(replacement: &[u8], rest: &[u8]) -> bool {
     rest.iter().any(u8::is_ascii_alphabetic)
         && replacement.first().is_some_and(u8::is_ascii_digit)
         && !matches!(rest, [b'_', b'b' | b'B' | b'f' | b'F'])
 }
 
-/// Joins what stands on both sides of each `joiner` that has an edge beside it, and drops the edges.
+/// Joins what stands on both sides of each `joiner` that has an edge beside it, and drops the
+/// edges.
 fn glue(text: &[u8], joiner: &[u8]) -> Vec<u8> {
-    let (mut joined, mut rest) = (Vec::new(), text);
+    let mut joined = Vec::new();
+    let mut rest = text;
     while let Some((&byte, after)) = rest.split_first() {
         let word = rest.trim_ascii_start();
-        let next = word.strip_prefix(joiner).map(|after| (after.len(), after.trim_ascii_start()));
+        let next = word
+            .strip_prefix(joiner)
+            .map(|after| (after.len(), after.trim_ascii_start()));
         match next {
             Some((length, next))
                 if word.len() < rest.len()

@@ -1,6 +1,6 @@
 //! The Z80's instructions, with their bytes and cycles. The undocumented ones are here too.
 
-use crate::operand::Kind::{self, *};
+use crate::operand::OperandKind::{self, *};
 use crate::operand::Setting;
 
 /// Where an operand's value goes.
@@ -50,18 +50,29 @@ pub(crate) struct Mnemonic {
     pub(crate) forms: &'static [Form],
 }
 
-const fn any(name: &'static str, kinds: &[Kind]) -> Pattern {
-    let (mut bits, mut index) = (0, 0);
+const fn any(name: &'static str, kinds: &[OperandKind]) -> Pattern {
+    let mut bits = 0;
+    let mut index = 0;
     while index < kinds.len() {
         bits |= kinds[index].bit();
         index += 1;
     }
-    Pattern { kinds: bits, shift: 0, mask: 0, slot: Slot::None, name }
+    Pattern {
+        kinds: bits,
+        shift: 0,
+        mask: 0,
+        slot: Slot::None,
+        name,
+    }
 }
 
 impl Pattern {
     const fn at(self, shift: u8, bits: u8) -> Pattern {
-        Pattern { shift, mask: ((1 << bits) - 1) << shift, ..self }
+        Pattern {
+            shift,
+            mask: ((1 << bits) - 1) << shift,
+            ..self
+        }
     }
 
     const fn to(self, slot: Slot) -> Pattern {
@@ -71,17 +82,27 @@ impl Pattern {
 
 /// `code` is the opcode, with its prefix if it has one.
 const fn form(patterns: &[Pattern], code: u16, cycles: u8) -> Form {
-    let (mut operands, mut index) = ([any("", &[Nothing]); 3], 0);
+    let mut operands = [any("", &[Nothing]); 3];
+    let mut index = 0;
     while index < patterns.len() {
         operands[index] = patterns[index];
         index += 1;
     }
-    Form { operands, prefix: (code >> 8) as u8, opcode: code as u8, cycles, cycles_taken: cycles }
+    Form {
+        operands,
+        prefix: (code >> 8) as u8,
+        opcode: code as u8,
+        cycles,
+        cycles_taken: cycles,
+    }
 }
 
 impl Form {
     const fn taken(self, cycles_taken: u8) -> Form {
-        Form { cycles_taken, ..self }
+        Form {
+            cycles_taken,
+            ..self
+        }
     }
 }
 
@@ -193,7 +214,11 @@ const fn setting(code: u16) -> [Form; 4] {
 }
 
 const fn plain(name: &'static str, forms: &'static [Form]) -> Mnemonic {
-    Mnemonic { name, setting: Setting::Plain, forms }
+    Mnemonic {
+        name,
+        setting: Setting::Plain,
+        forms,
+    }
 }
 
 macro_rules! bare {
@@ -277,15 +302,19 @@ pub(crate) static MNEMONICS: &[Mnemonic] = &[
 impl Mnemonic {
     /// The form for these operands, and their index prefix or 0.
     #[inline]
-    pub(crate) fn find(&self, kinds: [Kind; 3]) -> Option<(&'static Form, u8)> {
-        let [a, b, c] = kinds.map(Kind::bit);
+    pub(crate) fn find(&self, kinds: [OperandKind; 3]) -> Option<(&'static Form, u8)> {
+        let [a, b, c] = kinds.map(OperandKind::bit);
         let fits = |form: &&Form| {
             let [first, second, third] = &form.operands;
             first.kinds & a != 0 && second.kinds & b != 0 && third.kinds & c != 0
         };
-        let [first, second, _] = kinds.map(Kind::prefix);
+        let [first, second, _] = kinds.map(OperandKind::prefix);
         let mixes_ix_and_iy = first != second && first != 0 && second != 0;
-        self.forms.iter().find(fits).filter(|_| !mixes_ix_and_iy).map(|form| (form, first | second))
+        self.forms
+            .iter()
+            .find(fits)
+            .filter(|_| !mixes_ix_and_iy)
+            .map(|form| (form, first | second))
     }
 }
 

@@ -5,8 +5,11 @@ use std::path::{Path, PathBuf};
 
 use tapesmith_asm_core::engine::{Assembler, Paging, Site, lossy};
 use tapesmith_asm_core::{Contents, Save};
-use tapesmith_program::{Cpu, Program, Segment};
+use tapesmith_machine::Cpu;
+use tapesmith_machine::spectrum::{ATTRIBUTES, BANKS, SCREEN};
+use tapesmith_program::{Program, Segment};
 use tapesmith_source::Diagnostic;
+use tapesmith_tape::{FileKind, Header};
 
 use crate::device::Devices;
 use crate::keywords::Directive::*;
@@ -14,6 +17,35 @@ use crate::saves::Request;
 
 /// The most that the files of one assembly may hold.
 const MAX_TOTAL: usize = 256 << 20;
+
+/// What a header holds where it has no line to start at.
+const NO_LINE: i32 = 0x8000;
+
+/// The numbers after a directive that saves. The parser has checked that those which it requires
+/// are there.
+#[derive(Clone, Copy)]
+struct Arguments<'a>(&'a [i32]);
+
+impl Arguments<'_> {
+    fn get(self, index: usize) -> Option<i32> {
+        self.0.get(index).copied()
+    }
+
+    /// The first, for a directive that takes one number.
+    fn only(self) -> i32 {
+        self.0[0]
+    }
+
+    /// Where the bytes to save start.
+    fn address(self) -> i32 {
+        self.0[0]
+    }
+
+    /// How many there are.
+    fn length(self) -> i32 {
+        self.0[1]
+    }
+}
 
 type Fault<T = ()> = Result<T, String>;
 
@@ -43,16 +75,34 @@ struct Writer<'w, 'a> {
 }
 
 pub(crate) fn saves(asm: &mut Assembler, requests: Vec<Request>, devices: &Devices) -> Vec<Save> {
-    let (saves, memory) = (Vec::new(), (Vec::new(), 0));
-    let mut writer =
-        Writer { asm, devices, saves, total: 0, memory, stream: None, next_size: 0, block: None, hex: None };
+    let saves = Vec::new();
+    let memory = (Vec::new(), 0);
+    let mut writer = Writer {
+        asm,
+        devices,
+        saves,
+        total: 0,
+        memory,
+        stream: None,
+        next_size: 0,
+        block: None,
+        hex: None,
+    };
     for request in &requests {
-        let values: Vec<_> =
-            request.values.iter().map(|&value| writer.asm.final_value(value, request.site)).collect();
-        // A value that is missing is reported already, or belongs to a build that is not placed yet.
-        let Some(numbers) = values.into_iter().collect::<Option<Vec<_>>>() else { continue };
-        if let Err(message) = writer.carry_out(request, &numbers) {
-            writer.asm.report_at(request.site, b"", Diagnostic::error(message));
+        let values: Vec<_> = request
+            .values
+            .iter()
+            .map(|&value| writer.asm.final_value(value, request.site))
+            .collect();
+        // A value that is missing is reported already, or belongs to a build that is not placed
+        // yet.
+        let Some(numbers) = values.into_iter().collect::<Option<Vec<_>>>() else {
+            continue;
+        };
+        if let Err(message) = writer.carry_out(request, Arguments(&numbers)) {
+            writer
+                .asm
+                .report_at(request.site, b"", Diagnostic::error(message));
         }
     }
     let count = writer.asm.emitted().len();
@@ -63,57 +113,88 @@ pub(crate) fn saves(asm: &mut Assembler, requests: Vec<Request>, devices: &Devic
 }
 
 impl<'w> Writer<'w, '_> {
-    fn carry_out(&mut self, request: &'w Request, numbers: &[i32]) -> Fault {
-        let Request { directive, site, count, ref path, ref form, .. } = *request;
+    fn carry_out(&mut self, request: &'w Request, arguments: Arguments) -> Fault {
+        let Request {
+            directive,
+            site,
+            count,
+            ref path,
+            ref form,
+            ..
+        } = *request;
         self.flush(count);
         match (directive, &request.paging) {
             (SaveBinary, Some(paging)) => {
-                let length = numbers.get(1).copied().unwrap_or(0x10000i32.saturating_sub(numbers[0]));
-                let bytes = self.read(request, paging, numbers[0], length)?;
+                let length = arguments
+                    .get(1)
+                    .unwrap_or(0x10000i32.saturating_sub(arguments.address()));
+                let bytes = self.read(request, paging, arguments.address(), length)?;
                 self.replace(path, site, Contents::Bytes(bytes));
             }
             (SaveDevice, Some(paging)) => {
-                let start = i64::from(numbers[0]) * i64::from(paging.size) + i64::from(numbers[1]);
-                let range =
-                    self.range(start, numbers[2], paging.size as usize * usize::from(paging.pages))?;
+                let &[page, offset, length, ..] = arguments.0 else {
+                    unreachable!("`savedev` has three numbers")
+                };
+                let start = i64::from(page) * i64::from(paging.size) + i64::from(offset);
+                let range = self.range(
+                    start,
+                    length,
+                    paging.size as usize * usize::from(paging.pages),
+                )?;
                 let bytes = self.memory(count, paging)[range].to_vec();
                 self.replace(path, site, Contents::Bytes(bytes));
             }
             (SaveHex, Some(paging)) => {
-                let bytes = self.read(request, paging, numbers[0], numbers[1])?;
-                let mut program = Program::from_bytes(Cpu::Z80, numbers[0] as u16, bytes)
+                let bytes = self.read(request, paging, arguments.address(), arguments.length())?;
+                let mut program = Program::from_bytes(Cpu::Z80, arguments.address() as u16, bytes)
                     .map_err(|error| error.to_string())?;
-                program.entry = numbers.get(2).and_then(|&entry| u16::try_from(entry).ok());
+                program.entry = arguments.get(2).and_then(|entry| u16::try_from(entry).ok());
                 self.replace(path, site, Contents::Hex(program));
             }
             (SavePlus3, Some(paging)) => {
-                let bytes = self.read(request, paging, numbers[0], numbers[1])?;
-                self.replace(path, site, Contents::Bytes([plus3_header(numbers), bytes].concat()));
+                let bytes = self.read(request, paging, arguments.address(), arguments.length())?;
+                self.replace(
+                    path,
+                    site,
+                    Contents::Bytes([plus3_header(arguments).to_plus3_bytes(), bytes].concat()),
+                );
             }
             (HexOut | HexEnd, _) => {
-                self.close_hex(count, numbers.first().copied());
+                self.close_hex(count, arguments.get(0));
                 self.hex = (directive == HexOut).then_some(request);
             }
             (SaveSnapshot, Some(paging)) => {
-                let program = self.program(request, numbers)?;
-                let paged = paging.slots.get(3).filter(|_| paging.pages > 4).map(|&(page, _)| page as u8);
-                self.replace(path, site, Contents::Snapshot { program, paged, stack: self.devices.stack });
+                let program = self.program(request, arguments)?;
+                let paged = paging
+                    .slots
+                    .get(3)
+                    .filter(|_| paging.pages > 4)
+                    .map(|&(page, _)| page);
+                self.replace(
+                    path,
+                    site,
+                    Contents::Snapshot {
+                        program,
+                        paged,
+                        stack: self.devices.stack,
+                    },
+                );
             }
             (SaveTape, _) if form.is_empty() => {
-                let program = self.program(request, numbers)?;
+                let program = self.program(request, arguments)?;
                 self.replace(path, site, Contents::Tape(program));
             }
             (SaveTape, Some(paging)) => {
-                let data = self.read(request, paging, numbers[0], numbers[1])?;
+                let data = self.read(request, paging, arguments.address(), arguments.length())?;
                 let index = self.tape(path, site);
-                tape_blocks(request, numbers, data)
-                    .into_iter()
-                    .for_each(|block| self.push_block(index, block));
+                for block in tape_blocks(request, arguments, data) {
+                    self.push_block(index, block);
+                }
             }
             (EmptyTape, _) => _ = self.replace(path, site, Contents::Blocks(Vec::new())),
             (TapeOut | TapeEnd, _) => {
                 self.close_block(count);
-                let flag = numbers.first().map_or(0xFF, |&flag| flag as u8);
+                let flag = arguments.get(0).map_or(0xFF, |flag| flag as u8);
                 self.block = (directive == TapeOut).then(|| (self.tape(path, site), flag, count));
             }
             (Output | OutputEnd, _) => {
@@ -123,18 +204,29 @@ impl<'w> Writer<'w, '_> {
                 }
             }
             (Size, _) => {
-                let size = self.range(0, numbers[0], MAX_TOTAL)?.end;
-                *self.stream.as_mut().map_or(&mut self.next_size, |stream| &mut stream.size) = size;
+                let size = self.range(0, arguments.only(), MAX_TOTAL)?.end;
+                *self
+                    .stream
+                    .as_mut()
+                    .map_or(&mut self.next_size, |stream| &mut stream.size) = size;
             }
             (Seek, _) => {
-                let from =
-                    self.stream.as_ref().filter(|_| !form.is_empty()).map_or(0, |stream| stream.position);
-                let position = self.range(0, numbers[0].saturating_add(from as i32), MAX_TOTAL)?.end;
-                self.stream.as_mut().ok_or("`fpos` needs an `output` before it")?.position = position;
+                let from = self
+                    .stream
+                    .as_ref()
+                    .filter(|_| !form.is_empty())
+                    .map_or(0, |stream| stream.position);
+                let position = self
+                    .range(0, arguments.only().saturating_add(from as i32), MAX_TOTAL)?
+                    .end;
+                self.stream
+                    .as_mut()
+                    .ok_or("`fpos` needs an `output` before it")?
+                    .position = position;
             }
-            (Export, _) => self.export(request, numbers[0]),
+            (Export, _) => self.export(request, arguments.only()),
             _ => {
-                let text = self.labels_list(numbers.first().is_some_and(|&flag| flag != 0));
+                let text = self.labels_list(arguments.get(0).is_some_and(|flag| flag != 0));
                 self.replace(path, site, Contents::Bytes(text.into()));
             }
         }
@@ -144,44 +236,72 @@ impl<'w> Writer<'w, '_> {
     fn range(&mut self, start: i64, length: i32, limit: usize) -> Fault<Range<usize>> {
         let end = start + i64::from(length);
         if start < 0 || length < 0 || end > limit as i64 {
-            return Err(format!("{length} bytes from {start} do not lie within the {limit} that there are"));
+            return Err(format!(
+                "{length} bytes from {start} do not lie within the {limit} that there are"
+            ));
         }
         self.total += length as usize;
         if self.total > MAX_TOTAL {
-            return Err(format!("the saved files would be over {} MiB", MAX_TOTAL >> 20));
+            return Err(format!(
+                "the saved files would be over {} MiB",
+                MAX_TOTAL >> 20
+            ));
         }
         Ok(start as usize..end as usize)
     }
 
     fn replace(&mut self, path: &Path, site: Site, contents: Contents) -> usize {
-        let save = Save { path: path.into(), place: self.asm.place_of(site, b""), contents };
-        let index = self.saves.iter().position(|save| save.path == path).unwrap_or(self.saves.len());
-        self.saves.splice(index..self.saves.len().min(index + 1), [save]);
+        let save = Save {
+            path: path.into(),
+            place: self.asm.place_of(site, b""),
+            contents,
+        };
+        let index = self
+            .saves
+            .iter()
+            .position(|save| save.path == path)
+            .unwrap_or(self.saves.len());
+        self.saves
+            .splice(index..self.saves.len().min(index + 1), [save]);
         index
     }
 
     /// The pages as the first `count` bytes leave them.
     fn memory(&mut self, count: usize, paging: &Paging) -> &[u8] {
         let (memory, done) = &mut self.memory;
-        let (size, device) = (paging.size as usize, self.devices.current());
+        let size = paging.size as usize;
+        let device = self.devices.current();
         if memory.len() != size * usize::from(paging.pages) {
-            (*memory, *done) = (vec![0; size * usize::from(paging.pages)], 0);
+            *memory = vec![0; size * usize::from(paging.pages)];
+            *done = 0;
             // A Spectrum starts with black ink on white paper.
-            if let Some(device) =
-                device.filter(|device| device.name.starts_with("ZX") && device.initial.size == paging.size)
-            {
+            if let Some(device) = device.filter(|device| {
+                device.name.starts_with("ZX") && device.initial.size == paging.size
+            }) {
                 let screen = usize::from(device.initial.slots[1].0) * size;
-                memory.get_mut(screen + 0x1800..screen + 0x1B00).unwrap_or_default().fill(0x38);
+                let attributes = SCREEN.len() - ATTRIBUTES.len();
+                memory
+                    .get_mut(screen + attributes..screen + SCREEN.len())
+                    .unwrap_or_default()
+                    .fill(0x38);
             }
         }
 
-        let runs = &self.asm.runs()[self.asm.runs().partition_point(|run| run.bytes.end <= *done)..];
-        for run in runs.iter().take_while(|run| run.bytes.start < count).filter(|run| !run.is_padding) {
+        let runs = &self.asm.runs()[self
+            .asm
+            .runs()
+            .partition_point(|run| run.bytes.end <= *done)..];
+        for run in runs
+            .iter()
+            .take_while(|run| run.bytes.start < count)
+            .filter(|run| !run.is_padding)
+        {
             for at in run.bytes.start.max(*done)..run.bytes.end.min(count) {
                 let address = usize::from(run.address) + at - run.bytes.start;
 
-                if let Some(byte) =
-                    run.page.and_then(|page| memory.get_mut(usize::from(page) * size + address % size))
+                if let Some(byte) = run
+                    .page
+                    .and_then(|page| memory.get_mut(usize::from(page) * size + address % size))
                 {
                     *byte = self.asm.emitted()[at];
                 }
@@ -192,27 +312,36 @@ impl<'w> Writer<'w, '_> {
     }
 
     /// Bytes as the CPU would have seen them at the directive.
-    fn read(&mut self, request: &Request, paging: &Paging, start: i32, length: i32) -> Fault<Vec<u8>> {
-        let (range, size) = (self.range(start.into(), length, 0x10000)?, paging.size as usize);
+    fn read(
+        &mut self,
+        request: &Request,
+        paging: &Paging,
+        start: i32,
+        length: i32,
+    ) -> Fault<Vec<u8>> {
+        let range = self.range(start.into(), length, 0x10000)?;
+        let size = paging.size as usize;
         let memory = self.memory(request.count, paging);
         Ok(range
-            .map(|address| memory[usize::from(paging.slots[address / size].0) * size + address % size])
+            .map(|address| {
+                memory[usize::from(paging.slots[address / size].0) * size + address % size]
+            })
             .collect())
     }
 
-    fn program(&mut self, request: &Request, numbers: &[i32]) -> Fault<Program> {
+    fn program(&mut self, request: &Request, arguments: Arguments) -> Fault<Program> {
         self.range(0, 0x20000, MAX_TOTAL)?;
-        let entry =
-            numbers.first().copied().or_else(|| self.asm.final_value(self.asm.entry()?, request.site));
-        let entry =
-            entry.ok_or("this needs the address to start at, after the file's name or after `end`")?;
-        let entry =
-            u16::try_from(entry).map_err(|_| format!("the start address {entry} is outside memory"))?;
-        Ok(Program {
-            segments: self.asm.segments(request.count),
-            entry: Some(entry),
-            ..Program::new(Cpu::Z80)
-        })
+        let entry = arguments
+            .get(0)
+            .or_else(|| self.asm.final_value(self.asm.entry()?, request.site));
+        let entry = entry
+            .ok_or("this needs the address to start at, after the file's name or after `end`")?;
+        let entry = u16::try_from(entry)
+            .map_err(|_| format!("the start address {entry} is outside memory"))?;
+        let mut program = self.asm.empty_program();
+        program.segments = self.asm.segments(request.count);
+        program.entry = Some(entry);
+        Ok(program)
     }
 
     /// The tape that blocks for `path` are added to. It starts empty, so that a build repeats.
@@ -222,12 +351,16 @@ impl<'w> Writer<'w, '_> {
     }
 
     fn push_block(&mut self, index: usize, (flag, data): (u8, Vec<u8>)) {
-        let Save { contents, place, .. } = &mut self.saves[index];
+        let Save {
+            contents, place, ..
+        } = &mut self.saves[index];
         match contents {
             Contents::Blocks(blocks) if data.len() <= 0xFFFD => blocks.push((flag, data)),
             _ => {
-                let message = "a block can be added only to a tape of blocks, and holds at most 65533 bytes";
-                let problem = Diagnostic::error(message).also(place.clone(), "the file starts here");
+                let message =
+                    "a block can be added only to a tape of blocks, and holds at most 65533 bytes";
+                let problem =
+                    Diagnostic::error(message).also(place.clone(), "the file starts here");
                 self.asm.report(problem);
             }
         }
@@ -240,11 +373,15 @@ impl<'w> Writer<'w, '_> {
     }
 
     fn close_hex(&mut self, count: usize, entry: Option<i32>) {
-        let Some(request) = self.hex.take() else { return };
+        let Some(request) = self.hex.take() else {
+            return;
+        };
         let entry = entry.or_else(|| self.asm.final_value(self.asm.entry()?, request.site));
         let segments = self.asm.runs().iter().filter_map(|run| {
             let bytes = run.bytes.start.max(request.count)..run.bytes.end.min(count);
-            let address = run.address.wrapping_add((bytes.start - run.bytes.start) as u16);
+            let address = run
+                .address
+                .wrapping_add((bytes.start - run.bytes.start) as u16);
             (!bytes.is_empty()).then(|| Segment {
                 address,
                 bank: None,
@@ -252,7 +389,9 @@ impl<'w> Writer<'w, '_> {
             })
         });
         let entry = entry.and_then(|entry| u16::try_from(entry).ok());
-        let program = Program { segments: segments.collect(), entry, ..Program::new(Cpu::Z80) };
+        let mut program = Program::new(Cpu::Z80);
+        program.segments = segments.collect();
+        program.entry = entry;
         self.replace(&request.path, request.site, Contents::Hex(program));
     }
 
@@ -261,7 +400,9 @@ impl<'w> Writer<'w, '_> {
         let index = match self.saves.iter().position(|save| save.path == request.path) {
             Some(index) if is_kept => index,
             _ if request.form == "r" => {
-                return Err("`output ,r` can change only a file that this source has written".into());
+                return Err(
+                    "`output ,r` can change only a file that this source has written".into(),
+                );
             }
             _ => self.replace(&request.path, request.site, Contents::Bytes(Vec::new())),
         };
@@ -269,14 +410,20 @@ impl<'w> Writer<'w, '_> {
             return Err("`output` cannot change a tape or a snapshot".into());
         };
         let position = if request.form == "a" { bytes.len() } else { 0 };
-        self.stream =
-            Some(Stream { index, position, size: std::mem::take(&mut self.next_size), count: request.count });
+        self.stream = Some(Stream {
+            index,
+            position,
+            size: std::mem::take(&mut self.next_size),
+            count: request.count,
+        });
         Ok(())
     }
 
     /// Gives the open `output` the bytes up to `count`.
     fn flush(&mut self, count: usize) {
-        let Some(stream) = &mut self.stream else { return };
+        let Some(stream) = &mut self.stream else {
+            return;
+        };
         let new = &self.asm.emitted()[std::mem::replace(&mut stream.count, count)..count];
         if let (Contents::Bytes(bytes), [_, ..]) = (&mut self.saves[stream.index].contents, new) {
             let end = stream.position + new.len();
@@ -296,10 +443,15 @@ impl<'w> Writer<'w, '_> {
 
     /// Adds a line to the file of exports, which is named after the file that exports first.
     fn export(&mut self, request: &Request, value: i32) {
-        let is_exports = |save: &Save| save.path.extension().is_some_and(|extension| extension == "exp");
+        let is_exports = |save: &Save| {
+            save.path
+                .extension()
+                .is_some_and(|extension| extension == "exp")
+        };
         let index = self.saves.iter().position(is_exports).unwrap_or_else(|| {
             let source = self.asm.place_of(request.site, b"").file;
-            let path = PathBuf::from(source.path().file_name().unwrap_or_default()).with_extension("exp");
+            let path =
+                PathBuf::from(source.path().file_name().unwrap_or_default()).with_extension("exp");
             self.replace(&path, request.site, Contents::Bytes(Vec::new()))
         });
         if let Contents::Bytes(bytes) = &mut self.saves[index].contents {
@@ -311,8 +463,10 @@ impl<'w> Writer<'w, '_> {
     fn labels_list(&mut self, is_virtual: bool) -> String {
         let line = |symbol: tapesmith_program::Symbol| {
             let address = symbol.value as u16;
-            match symbol.bank.or([None, Some(5), Some(2), Some(0)][usize::from(address >> 14)]) {
-                Some(bank) if !is_virtual => format!("{bank:02X}:{:04X} {}\n", address & 0x3FFF, symbol.name),
+            match symbol.bank.or(BANKS.usually_at(address)) {
+                Some(bank) if !is_virtual => {
+                    format!("{bank:02X}:{:04X} {}\n", address & 0x3FFF, symbol.name)
+                }
                 _ => format!(":{address:04X} {}\n", symbol.name),
             }
         };
@@ -320,32 +474,55 @@ impl<'w> Writer<'w, '_> {
     }
 }
 
-/// The 128 bytes before a +3DOS file, from its address, size, type and two parameters.
-fn plus3_header(numbers: &[i32]) -> Vec<u8> {
+/// The header of `save3dos`, from its address, size, type and two parameters. -1 asks for the
+/// default.
+fn plus3_header(arguments: Arguments) -> Header {
     let given = |index: usize, default: i32| {
-        numbers.get(index).copied().filter(|&number| number != -1).unwrap_or(default)
+        arguments
+            .get(index)
+            .filter(|&number| number != -1)
+            .unwrap_or(default)
     };
-    let (size, kind) = (numbers[1], given(2, 3));
-    let first = given(3, [0x8000, -1, -1, numbers[0]][kind as usize & 3]);
-    let mut header = [&b"PLUS3DOS\x1A\x01\x00"[..], &(size + 128).to_le_bytes(), &[kind as u8]].concat();
-    header.extend([size, first, given(4, size)].into_iter().flat_map(|word| (word as u16).to_le_bytes()));
-    header.resize(127, 0);
-    header.push(header.iter().fold(0, |sum, &byte| sum.wrapping_add(byte)));
-    header
+    let kind = FileKind::ALL[given(2, FileKind::Code as i32) as usize & 3];
+    let usual_start = match kind {
+        FileKind::Program => NO_LINE,
+        FileKind::Numbers | FileKind::Characters => -1,
+        FileKind::Code => arguments.address(),
+    };
+    Header {
+        kind,
+        name: [b' '; 10],
+        length: arguments.length() as u16,
+        start: given(3, usual_start) as u16,
+        program_length: given(4, arguments.length()) as u16,
+    }
 }
 
 /// The header, if the form has one, and the data of one file on a tape.
-fn tape_blocks(request: &Request, numbers: &[i32], data: Vec<u8>) -> Vec<(u8, Vec<u8>)> {
-    let given = |index: usize, default: i32| numbers.get(index).copied().unwrap_or(default);
+fn tape_blocks(request: &Request, arguments: Arguments, data: Vec<u8>) -> Vec<(u8, Vec<u8>)> {
+    let given = |index: usize, default: i32| arguments.get(index).unwrap_or(default);
     let letter = given(2, 1) & 0x1F;
-    let (kind, first, second) = match request.form.as_str() {
-        "basic" => (0, given(2, 0x8000), given(3, numbers[1])),
-        "numbers" => (1, (letter | 0x80) << 8, 0x8000),
-        "chars" => (2, (letter | 0xC0) << 8, 0x8000),
-        "code" => (3, given(2, numbers[0]), given(3, 0x8000)),
+    let (kind, start, program_length) = match request.form.as_str() {
+        "basic" => (
+            FileKind::Program,
+            given(2, NO_LINE),
+            given(3, arguments.length()),
+        ),
+        "numbers" => (FileKind::Numbers, (letter | 0x80) << 8, NO_LINE),
+        "chars" => (FileKind::Characters, (letter | 0xC0) << 8, NO_LINE),
+        "code" => (
+            FileKind::Code,
+            given(2, arguments.address()),
+            given(3, NO_LINE),
+        ),
         _ => return vec![(given(2, 0xFF) as u8, data)],
     };
-    let name = request.name.iter().copied().chain(std::iter::repeat(b' ')).take(10);
-    let words = [numbers[1], first, second].into_iter().flat_map(|word| (word as u16).to_le_bytes());
-    vec![(0, [kind].into_iter().chain(name).chain(words).collect()), (0xFF, data)]
+    let header = Header {
+        kind,
+        name: std::array::from_fn(|at| request.name.get(at).copied().unwrap_or(b' ')),
+        length: arguments.length() as u16,
+        start: start as u16,
+        program_length: program_length as u16,
+    };
+    vec![(0, header.to_bytes()), (0xFF, data)]
 }

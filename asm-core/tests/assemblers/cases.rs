@@ -14,12 +14,18 @@ use tapesmith_source::{File, Files, Severity};
 use crate::{assemble_files, outside};
 
 fn folder(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/assemblers/cases").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/assemblers/cases")
+        .join(name)
 }
 
 fn cases(dialect: &str) -> Vec<(PathBuf, String)> {
-    let paths = std::fs::read_dir(folder(dialect)).unwrap().map(|entry| entry.unwrap().path());
-    let cases: Vec<_> = paths.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect();
+    let paths = std::fs::read_dir(folder(dialect))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let cases: Vec<_> = paths
+        .map(|path| (path.clone(), std::fs::read_to_string(path).unwrap()))
+        .collect();
     assert!(!cases.is_empty());
     cases
 }
@@ -27,30 +33,55 @@ fn cases(dialect: &str) -> Vec<(PathBuf, String)> {
 /// The number of each line that has `mark`, and the text after it.
 fn marked<'t>(text: &'t str, mark: &'t str) -> impl Iterator<Item = (usize, &'t str)> {
     let after = move |line: &'t str| Some(line.split_once(mark)?.1.split(" ;").next()?.trim());
-    (1..).zip(text.lines()).filter_map(move |(number, line)| Some((number, after(line)?)))
+    (1..)
+        .zip(text.lines())
+        .filter_map(move |(number, line)| Some((number, after(line)?)))
 }
 
 fn wanted_bytes(text: &str) -> Vec<u8> {
     let digits = marked(text, ";=").flat_map(|(_, bytes)| bytes.split_whitespace());
-    digits.map(|byte| u8::from_str_radix(byte, 16).unwrap()).collect()
+    digits
+        .map(|byte| u8::from_str_radix(byte, 16).unwrap())
+        .collect()
 }
 
-fn check(dialect: &str, path: &Path, text: &str, saved: &str, options: &Options) -> Result<(), String> {
+fn check(
+    dialect: &str,
+    path: &Path,
+    text: &str,
+    saved: &str,
+    options: &Options,
+) -> Result<(), String> {
     let result = assemble_files(dialect, &Files::new(), &[File::new(path, saved)], options);
-    let mut given =
-        result.as_ref().map_or_else(|error| error.diagnostics.clone(), |assembly| assembly.warnings.clone());
+    let mut given = result.as_ref().map_or_else(
+        |error| error.diagnostics.clone(),
+        |assembly| assembly.warnings.clone(),
+    );
     for (mark, severity) in [(";!", Severity::Error), (";?", Severity::Warning)] {
         for (line, words) in marked(text, mark) {
             let found = given.iter().position(|problem| {
-                let is_here = problem.place.as_ref().is_none_or(|place| place.line() == line);
+                let is_here = problem
+                    .place
+                    .as_ref()
+                    .is_none_or(|place| place.line() == line);
                 // The words are in the source line too, so they are looked for outside it.
                 let related = problem.related.iter().map(|(_, label)| label);
-                let mut texts =
-                    [&problem.message].into_iter().chain(related).chain(&problem.notes).chain(&problem.help);
+                let mut texts = [&problem.message]
+                    .into_iter()
+                    .chain(related)
+                    .chain(&problem.notes)
+                    .chain(&problem.help);
                 problem.severity == severity && is_here && texts.any(|text| text.contains(words))
             });
-            let all = || given.iter().map(|problem| format!("\n{problem}")).collect::<String>();
-            given.remove(found.ok_or_else(|| format!("line {line} does not give `{words}`{}", all()))?);
+            let all = || {
+                given
+                    .iter()
+                    .map(|problem| format!("\n{problem}"))
+                    .collect::<String>()
+            };
+            given.remove(
+                found.ok_or_else(|| format!("line {line} does not give `{words}`{}", all()))?,
+            );
         }
     }
     if let Some(problem) = given.first() {
@@ -58,7 +89,10 @@ fn check(dialect: &str, path: &Path, text: &str, saved: &str, options: &Options)
     }
     let Ok(assembly) = result else { return Ok(()) };
     if assembly.bytes != wanted_bytes(text) {
-        return Err(format!("the bytes are {:02X?}\n{}", assembly.bytes, assembly.listing));
+        return Err(format!(
+            "the bytes are {:02X?}\n{}",
+            assembly.bytes, assembly.listing
+        ));
     }
     let printed = marked(text, ";>").map(|(_, line)| line);
     if assembly.messages.iter().eq(printed) {
@@ -70,13 +104,19 @@ fn check(dialect: &str, path: &Path, text: &str, saved: &str, options: &Options)
 
 /// Runs each case as it is, and as Windows would save it, with every option that keeps more.
 fn run(dialect: &str) {
-    let plain = Options { include_dirs: vec![folder("include")], ..Options::default() };
-    let full = Options { details: true, listing: true, ..plain.clone() };
+    let plain = crate::options! { include_dirs: vec![folder("include")] };
+    let full =
+        crate::options! { include_dirs: plain.include_dirs.clone(), details: true, listing: true };
     let failures = cases(dialect).into_iter().filter_map(|(path, text)| {
-        let windows = format!("\u{feff}{}", text.trim_end().lines().collect::<Vec<_>>().join("\r\n"));
+        let windows = format!(
+            "\u{feff}{}",
+            text.trim_end().lines().collect::<Vec<_>>().join("\r\n")
+        );
         let result = check(dialect, &path, &text, &windows, &full)
             .and_then(|()| check(dialect, &path, &text, &text, &plain));
-        result.err().map(|reason| format!("{}: {reason}\n\n", path.display()))
+        result
+            .err()
+            .map(|reason| format!("{}: {reason}\n\n", path.display()))
     });
     let failures: String = failures.collect();
     assert!(failures.is_empty(), "{failures}");
@@ -106,10 +146,21 @@ fn xa() {
 #[ignore = "needs pasmo"]
 fn pasmo_agrees_with_its_cases() {
     let is_comparable = |text: &str| !text.contains(";!") && !text.contains("; Not in pasmo");
-    for (path, text) in cases("pasmo").iter().filter(|(_, text)| is_comparable(text)) {
-        let command =
-            if text.contains("--alocal") { "pasmo --alocal in.asm out.bin" } else { "pasmo in.asm out.bin" };
-        assert_eq!(outside(&[command], text.as_bytes()), wanted_bytes(text), "{}", path.display());
+    for (path, text) in cases("pasmo")
+        .iter()
+        .filter(|(_, text)| is_comparable(text))
+    {
+        let command = if text.contains("--alocal") {
+            "pasmo --alocal in.asm out.bin"
+        } else {
+            "pasmo in.asm out.bin"
+        };
+        assert_eq!(
+            outside(&[command], text.as_bytes()),
+            wanted_bytes(text),
+            "{}",
+            path.display()
+        );
     }
 }
 
@@ -120,17 +171,26 @@ fn edited_cases_never_panic() {
     for dialect in ["z80", "sjasmplus", "pasmo", "xa"] {
         let mut cases = cases(dialect);
         cases.sort();
-        for (path, text) in cases.iter().filter(|(path, _)| !path.to_string_lossy().contains("endless")) {
+        for (path, text) in cases
+            .iter()
+            .filter(|(path, _)| !path.to_string_lossy().contains("endless"))
+        {
             for _ in 0..40 {
                 let mut text = text.as_bytes().to_vec();
                 for _ in 0..random.usize(1..6) {
-                    let (at, from) = (random.usize(..text.len()), random.usize(..text.len()));
+                    let at = random.usize(..text.len());
+                    let from = random.usize(..text.len());
                     let replacement = text[from..text.len().min(from + random.usize(..4))].to_vec();
                     text.splice(at..text.len().min(at + random.usize(..3)), replacement);
                 }
-                let options = Options { details: true, listing: true, ..Options::default() };
-                let result = assemble_files(dialect, &Files::new(), &[File::new(path, text)], &options);
-                assert!(result.err().is_none_or(|error| error.to_string().contains("error")));
+                let options = crate::options! { details: true, listing: true };
+                let result =
+                    assemble_files(dialect, &Files::new(), &[File::new(path, text)], &options);
+                assert!(
+                    result
+                        .err()
+                        .is_none_or(|error| error.to_string().contains("error"))
+                );
             }
         }
     }

@@ -14,7 +14,10 @@ fn all(
     let mut address = ORIGIN;
     let known = candidates.into_iter().filter_map(|bytes| {
         let instruction = disassemble(&bytes, address)?;
-        assert!(disassemble(&bytes[..instruction.length - 1], address).is_none(), "{instruction:?}");
+        assert!(
+            disassemble(&bytes[..instruction.length - 1], address).is_none(),
+            "{instruction:?}"
+        );
         address += instruction.length as u16;
         Some((instruction.clone(), bytes[..instruction.length].to_vec()))
     });
@@ -22,14 +25,25 @@ fn all(
 }
 
 fn z80() -> Vec<(Instruction, Vec<u8>)> {
-    let prefixes: [&[u8]; 7] =
-        [&[], &[0xCB], &[0xED], &[0xDD], &[0xFD], &[0xDD, 0xCB, 0x05], &[0xFD, 0xCB, 0xFB]];
+    let prefixes: [&[u8]; 7] = [
+        &[],
+        &[0xCB],
+        &[0xED],
+        &[0xDD],
+        &[0xFD],
+        &[0xDD, 0xCB, 0x05],
+        &[0xFD, 0xCB, 0xFB],
+    ];
     let candidates = prefixes.into_iter().flat_map(|prefix| {
         let is_prefix = move |opcode: &u8| {
-            matches!((prefix, opcode), ([], 0xCB | 0xED | 0xDD | 0xFD) | ([0xDD | 0xFD], 0xCB))
+            matches!(
+                (prefix, opcode),
+                ([], 0xCB | 0xED | 0xDD | 0xFD) | ([0xDD | 0xFD], 0xCB)
+            )
         };
         // These do what a shorter or a documented opcode does, so no source gives them.
-        let is_duplicate = move |opcode: &u8| prefix == [0xED] && matches!(opcode, 0x4E | 0x63 | 0x6B);
+        let is_duplicate =
+            move |opcode: &u8| prefix == [0xED] && matches!(opcode, 0x4E | 0x63 | 0x6B);
         let opcodes = (0..=255).filter(move |opcode| !is_prefix(opcode) && !is_duplicate(opcode));
         opcodes.map(move |opcode| [prefix, &[opcode, 0x9C, 0x12]].concat())
     });
@@ -37,27 +51,43 @@ fn z80() -> Vec<(Instruction, Vec<u8>)> {
 }
 
 fn m6502() -> Vec<(Instruction, Vec<u8>)> {
-    all((0..=255).map(|opcode| vec![opcode, 0x9C, 0x12]).collect(), tapesmith_6502asm::disassemble)
+    all(
+        (0..=255).map(|opcode| vec![opcode, 0x9C, 0x12]).collect(),
+        tapesmith_6502asm::disassemble,
+    )
 }
 
-/// Assembles the instructions that `is_wanted` picks, with `filler` and the bytes for each other one.
+/// Assembles the instructions that `is_wanted` picks, with `filler` and the bytes for each other
+/// one.
 fn compare(
     instructions: &[(Instruction, Vec<u8>)],
     (head, filler): (&str, &str),
     is_wanted: impl Fn(&str, &[u8]) -> bool,
     assemble: impl Fn(String) -> Vec<u8>,
 ) -> usize {
-    let line = |(instruction, bytes): &(Instruction, Vec<u8>)| match is_wanted(&instruction.text, bytes) {
-        true => format!(" {}\n", instruction.text),
-        false => bytes.iter().map(|byte| format!(" {filler} {byte}\n")).collect(),
-    };
+    let line =
+        |(instruction, bytes): &(Instruction, Vec<u8>)| match is_wanted(&instruction.text, bytes) {
+            true => format!(" {}\n", instruction.text),
+            false => bytes
+                .iter()
+                .map(|byte| format!(" {filler} {byte}\n"))
+                .collect(),
+        };
     let given = assemble(head.to_owned() + &instructions.iter().map(line).collect::<String>());
     let mut rest = given.as_slice();
     for (instruction, bytes) in instructions {
-        assert_eq!(rest.split_off(..bytes.len()), Some(bytes.as_slice()), "{}", instruction.text);
+        assert_eq!(
+            rest.split_off(..bytes.len()),
+            Some(bytes.as_slice()),
+            "{}",
+            instruction.text
+        );
     }
     assert!(rest.is_empty());
-    instructions.iter().filter(|(instruction, bytes)| is_wanted(&instruction.text, bytes)).count()
+    instructions
+        .iter()
+        .filter(|(instruction, bytes)| is_wanted(&instruction.text, bytes))
+        .count()
 }
 
 #[test]
@@ -65,7 +95,12 @@ fn z80_round_trip() {
     for dialect in ["z80", "sjasmplus", "pasmo"] {
         // 252 plain, 256 after CB, 58 after ED, and for each index register 85 and 200 after CB.
         assert_eq!(
-            compare(&z80(), (" org $8000\n", "db"), |_, _| true, |source| bytes(dialect, source)),
+            compare(
+                &z80(),
+                (" org $8000\n", "db"),
+                |_, _| true,
+                |source| bytes(dialect, source)
+            ),
             1136
         );
     }
@@ -74,8 +109,14 @@ fn z80_round_trip() {
 #[test]
 fn m6502_round_trip() {
     let head = (".undocumented\n*=$8000\n", ".byt");
-    assert_eq!(compare(&m6502(), head, |_, _| true, |source| bytes("xa", source)), 221);
-    let low = all((0..=255).map(|opcode| vec![opcode, 0x9C, 0]).collect(), tapesmith_6502asm::disassemble);
+    assert_eq!(
+        compare(&m6502(), head, |_, _| true, |source| bytes("xa", source)),
+        221
+    );
+    let low = all(
+        (0..=255).map(|opcode| vec![opcode, 0x9C, 0]).collect(),
+        tapesmith_6502asm::disassemble,
+    );
     compare(
         &low,
         head,
@@ -87,13 +128,33 @@ fn m6502_round_trip() {
 #[test]
 fn cost_agrees_with_the_disassembler() {
     let check = |(instruction, _): (Instruction, Vec<u8>), cost: fn(&str) -> Option<Cost>| {
-        let Instruction { text, length, cycles, cycles_taken } = instruction;
-        assert_eq!(cost(&text), Some(Cost { bytes: length, cycles, cycles_taken }), "{text}");
+        let Instruction {
+            text,
+            length,
+            cycles,
+            cycles_taken,
+        } = instruction;
+        assert_eq!(
+            cost(&text),
+            Some(Cost {
+                bytes: length,
+                cycles,
+                cycles_taken
+            }),
+            "{text}"
+        );
     };
-    z80().into_iter().for_each(|instruction| check(instruction, tapesmith_z80asm::cost));
+    for instruction in z80() {
+        check(instruction, tapesmith_z80asm::cost);
+    }
     let is_plain = |(instruction, _): &(Instruction, _)| !instruction.text.starts_with("nop ");
-    m6502().into_iter().filter(is_plain).for_each(|instruction| check(instruction, tapesmith_6502asm::cost));
-    assert_eq!(tapesmith_z80asm::cost("LD A, (table+1)*2 ; a value").map(|cost| cost.cycles), Some(7));
+    for instruction in m6502().into_iter().filter(is_plain) {
+        check(instruction, tapesmith_6502asm::cost);
+    }
+    assert_eq!(
+        tapesmith_z80asm::cost("LD A, (table+1)*2 ; a value").map(|cost| cost.cycles),
+        Some(7)
+    );
     assert_eq!(tapesmith_z80asm::cost("ld (de),b"), None);
     assert_eq!(tapesmith_6502asm::cost("sta #1"), None);
 }
@@ -120,11 +181,17 @@ fn z80_forms_match_gnu_as() {
         "z80-unknown-coff-ld -Ttext 0x8000 --oformat binary in.o -o out.bin",
     ];
     let relative = |line: &str| match line.rsplit_once('$') {
-        Some((start, _)) if line.starts_with(" jr") || line.starts_with(" djnz") => format!("{start}$-98\n"),
+        Some((start, _)) if line.starts_with(" jr") || line.starts_with(" djnz") => {
+            format!("{start}$-98\n")
+        }
         _ => format!("{}\n", line.replace('$', "0x")),
     };
-    let assemble =
-        |source: String| outside(&commands, source.lines().map(relative).collect::<String>().as_bytes());
+    let assemble = |source: String| {
+        outside(
+            &commands,
+            source.lines().map(relative).collect::<String>().as_bytes(),
+        )
+    };
     assert_eq!(compare(&z80(), ("", "db"), |_, _| true, assemble), 1136);
 }
 
@@ -136,12 +203,19 @@ fn m6502_forms_match_xa() {
         text.starts_with('b') || assembly.is_ok_and(|assembly| !assembly.bytes.is_empty())
     };
     let assemble = |source: String| outside(&["xa -o out.bin in.asm"], source.as_bytes());
-    assert_eq!(compare(&m6502(), ("*=$8000\n", ".byt"), is_documented, assemble), 151);
+    assert_eq!(
+        compare(&m6502(), ("*=$8000\n", ".byt"), is_documented, assemble),
+        151
+    );
 }
 
 #[test]
 #[ignore = "needs 64tass"]
 fn undocumented_6502_forms_match_64tass() {
-    let assemble = |source: String| outside(&["64tass -q -b -i in.asm -o out.bin"], source.as_bytes());
-    assert_eq!(compare(&m6502(), ("*=$8000\n", ".byte"), |_, _| true, assemble), 221);
+    let assemble =
+        |source: String| outside(&["64tass -q -b -i in.asm -o out.bin"], source.as_bytes());
+    assert_eq!(
+        compare(&m6502(), ("*=$8000\n", ".byte"), |_, _| true, assemble),
+        221
+    );
 }

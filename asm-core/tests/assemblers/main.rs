@@ -19,18 +19,38 @@ fn assemble_files(
     sources: &[Arc<File>],
     options: &Options,
 ) -> Result<Assembly> {
-    match Dialect::NAMES.iter().find(|(name, _)| *name == dialect) {
-        Some(&(_, dialect)) => tapesmith_z80asm::assemble(files, sources, dialect, options),
-        None => tapesmith_6502asm::assemble(files, sources, options),
-    }
+    let dialect = match dialect {
+        "z80" => Dialect::Z80,
+        "sjasmplus" => Dialect::Sjasmplus,
+        "pasmo" => Dialect::Pasmo,
+        _ => return tapesmith_6502asm::assemble(files, sources, options),
+    };
+    tapesmith_z80asm::assemble(files, sources, dialect, options)
 }
 
+/// The default options, with some changed.
+macro_rules! options {
+    ($($field:ident: $value:expr),*) => {{
+        let mut options = Options::default();
+        $(options.$field = $value;)*
+        options
+    }};
+}
+use options;
+
 fn assemble(dialect: &str, source: impl Into<Vec<u8>>, options: &Options) -> Result<Assembly> {
-    assemble_files(dialect, &Files::new(), &[File::new("main.asm", source)], options)
+    assemble_files(
+        dialect,
+        &Files::new(),
+        &[File::new("main.asm", source)],
+        options,
+    )
 }
 
 fn bytes(dialect: &str, source: impl Into<Vec<u8>>) -> Vec<u8> {
-    assemble(dialect, source, &Options::default()).unwrap().bytes
+    assemble(dialect, source, &Options::default())
+        .unwrap()
+        .bytes
 }
 
 /// What outside tools make of `source`. The commands read `in.asm`, and the last writes `out.bin`.
@@ -40,8 +60,16 @@ fn outside(commands: &[&str], source: &[u8]) -> Vec<u8> {
     std::fs::write(path("in.asm"), source).unwrap();
     for command in commands {
         let words: Vec<_> = command.split(' ').collect();
-        let output = Command::new(words[0]).args(&words[1..]).current_dir(&folder).output().expect(command);
-        assert!(output.status.success(), "{command}: {}", String::from_utf8_lossy(&output.stderr));
+        let output = Command::new(words[0])
+            .args(&words[1..])
+            .current_dir(&folder)
+            .output()
+            .expect(command);
+        assert!(
+            output.status.success(),
+            "{command}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
     }
     std::fs::read(path("out.bin")).unwrap()
 }

@@ -11,8 +11,15 @@ pub(super) fn write(inputs: &[PathBuf], diagnostics: &[Diagnostic]) -> String {
         _ = writeln!(text, "cargo::rerun-if-changed={}", watchable(input));
     }
     for diagnostic in diagnostics {
-        let kind = if diagnostic.severity == Severity::Error { "error" } else { "warning" };
-        let place = diagnostic.place.as_ref().map_or(String::new(), |place| format!("{place}: "));
+        let kind = if diagnostic.severity == Severity::Error {
+            "error"
+        } else {
+            "warning"
+        };
+        let place = diagnostic
+            .place
+            .as_ref()
+            .map_or(String::new(), |place| format!("{place}: "));
         let help = diagnostic
             .help
             .as_ref()
@@ -25,11 +32,16 @@ pub(super) fn write(inputs: &[PathBuf], diagnostics: &[Diagnostic]) -> String {
     text
 }
 
-/// The path itself, or else the nearest folder above it that a directive can name. Cargo watches all inside a folder.
+/// The path itself, or else the nearest folder above it that a directive can name. Cargo watches
+/// all inside a folder.
 fn watchable(path: &Path) -> &str {
-    let is_plain =
-        |name: &&str| !name.is_empty() && !name.contains(char::is_control) && name.trim_end() == *name;
-    path.ancestors().filter_map(Path::to_str).find(is_plain).unwrap_or(".")
+    let is_plain = |name: &&str| {
+        !name.is_empty() && !name.contains(char::is_control) && name.trim_end() == *name
+    };
+    path.ancestors()
+        .filter_map(Path::to_str)
+        .find(is_plain)
+        .unwrap_or(".")
 }
 
 #[cfg(test)]

@@ -3,14 +3,16 @@
 mod directives;
 mod module;
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use tapesmith_program::Target;
+use tapesmith_machine::Target;
 use tapesmith_source::{Diagnostic, Files, Outputs, Result, Table, Value};
 
-use crate::{Build, Project, data};
+use crate::project::read_table;
+use crate::{Build, Project};
 
 /// Builds a manifest into `OUT_DIR`, with the module `tapesmith.rs`. Return the result from `main`.
 #[must_use = "return it from `main`"]
@@ -70,19 +72,31 @@ impl Builder {
 
     /// Starts with a manifest, or the `tapesmith.toml` in a folder. Paths are then relative to it.
     pub fn from_manifest(path: impl AsRef<Path>) -> Builder {
-        Builder { manifest: Manifest::File(path.as_ref().into()), ..Builder::new(Target::Zx48) }
+        Builder {
+            manifest: Manifest::File(path.as_ref().into()),
+            ..Builder::new(Target::Zx48)
+        }
     }
 
     /// Adds a sprite sheet, as `[sprites.NAME]` does.
-    pub fn sheet(mut self, name: &str, path: impl AsRef<Path>, settings: &[(&str, &str)]) -> Builder {
+    pub fn sheet(
+        mut self,
+        name: &str,
+        path: impl AsRef<Path>,
+        settings: &[(&str, &str)],
+    ) -> Builder {
         let source = path.as_ref().to_string_lossy();
         for (key, value) in [("source", &source[..])].iter().chain(settings) {
-            self.additions.push((vec!["sprites".into(), name.into(), (*key).into()], (*value).into()));
+            self.additions.push((
+                vec!["sprites".into(), name.into(), (*key).into()],
+                (*value).into(),
+            ));
         }
         self
     }
 
-    /// Adds each picture in a folder and those inside it. `hero_16x16.png` is `hero`, with frames of 16x16.
+    /// Adds each picture in a folder and those inside it. `hero_16x16.png` is `hero`, with frames
+    /// of 16x16.
     pub fn folder(self, path: impl AsRef<Path>, settings: &[(&str, &str)]) -> Builder {
         self.sheet(&path.as_ref().to_string_lossy(), &path, settings)
     }
@@ -94,98 +108,112 @@ impl Builder {
 
     /// Sets any key of the manifest, such as `program.dialect` or `tape.compress`.
     pub fn set(mut self, key: &str, value: &str) -> Builder {
-        self.additions.push((key.split('.').map(String::from).collect(), value.into()));
+        self.additions
+            .push((key.split('.').map(String::from).collect(), value.into()));
         self
     }
 
     /// Names the module something other than `tapesmith.rs`, so that one script can make several.
     pub fn module(self, file_name: &str) -> Builder {
-        Builder { module: file_name.into(), ..self }
+        Builder {
+            module: file_name.into(),
+            ..self
+        }
     }
 
     /// Writes somewhere other than `OUT_DIR`.
     pub fn out_dir(self, path: impl Into<PathBuf>) -> Builder {
-        Builder { out_dir: Some(path.into()), ..self }
+        Builder {
+            out_dir: Some(path.into()),
+            ..self
+        }
     }
 
     /// Builds, and tells Cargo of the inputs, warnings and errors. Return the result from `main`.
     ///
-    /// Of all Tapesmith's libraries, only this prints: a build script has no other way to speak to Cargo.
+    /// Of all Tapesmith's libraries, only this prints: a build script has no other way to speak to
+    /// Cargo.
     #[must_use = "return it from `main`"]
     pub fn compile(&self) -> ExitCode {
         let files = Arc::default();
         let result = self.try_compile(&files);
-        let diagnostics =
-            result.as_ref().map_or_else(|error| &error.diagnostics, |compiled| &compiled.warnings);
+        let diagnostics = result
+            .as_ref()
+            .map_or_else(|error| &error.diagnostics, |compiled| &compiled.warnings);
         print!("{}", directives::write(&files.inputs(), diagnostics));
-        result.map_or_else(
-            |error| {
+        match result {
+            Ok(_) => ExitCode::SUCCESS,
+            Err(error) => {
                 eprintln!("{error}");
                 ExitCode::FAILURE
-            },
-            |_| ExitCode::SUCCESS,
-        )
+            }
+        }
     }
 
-    /// Builds and writes the outputs, and prints nothing. `files` learns of each input, even on failure.
+    /// Builds and writes the outputs, and prints nothing. `files` learns of each input, even on
+    /// failure.
     pub fn try_compile(&self, files: &Arc<Files>) -> Result<Compiled> {
-        let no_folder =
-            || Diagnostic::error("OUT_DIR is not set").help("call this from build.rs, or give `out_dir`");
+        let no_folder = || {
+            Diagnostic::error("OUT_DIR is not set")
+                .help("call this from build.rs, or give `out_dir`")
+        };
         let out_dir = self
             .out_dir
             .clone()
             .or_else(|| std::env::var_os("OUT_DIR").map(PathBuf::from))
             .ok_or_else(no_folder)?;
-        let project = Project { out_dir, ..self.project(files)? };
+        let mut project = self.project(files)?;
+        project.out_dir = out_dir;
         self.write(&project)
-            .map_err(|error| project.settings().explain(error).save_attachments(&project.out_dir, files))
+            .map_err(|error| error.save_attachments(&project.out_dir, files))
     }
 
     fn project(&self, files: &Arc<Files>) -> Result<Project> {
-        let (table, folder) = match &self.manifest {
-            Manifest::File(path) => {
-                let project = Project::open_with(path, Arc::clone(files))?;
-                (project.manifest, project.folder)
-            }
+        let mut table = match &self.manifest {
+            Manifest::File(path) => read_table(path, files)?,
             Manifest::None(target) => {
                 let name = std::env::var("CARGO_PKG_NAME").unwrap_or_else(|_| "game".into());
-                (Table::default().with("name", Some(name)).with("target", Some(target)), PathBuf::new())
+                Table::default().with("name", name).with("target", target)
             }
         };
-        let table =
-            self.additions.iter().try_fold(table, |table, (path, value)| with_nested(table, path, value))?;
-        Project::from_table(table, &folder, Arc::clone(files))
+        for (path, value) in &self.additions {
+            table = with_nested(table, path, value);
+        }
+        Project::from_table(&table, Arc::clone(files))
     }
 
     fn write(&self, project: &Project) -> Result<Compiled> {
-        let mut warnings = Vec::new();
         let mut outputs = Outputs::new();
-        let build = if project.manifest.has("program") { Some(project.build()?) } else { None };
-        let text = match &build {
-            Some(build) => {
-                warnings.extend(build.warnings.iter().cloned());
-                build.outputs.iter().for_each(|(path, bytes)| _ = outputs.add(path, &bytes[..]));
-                // The build has already warned of the same art.
-                module::assets(project, &build.data, &mut Vec::new())?
-                    + &module::program(build, &mut warnings)
-            }
-            None => {
-                let data = data::read(&project.manifest, project.target, &project.files, &mut warnings)?;
-                module::assets(project, &data, &mut warnings)?
-            }
+        let has_program = project.manifest.origin.has("program");
+        let build = has_program.then(|| project.build()).transpose()?;
+        let converted = match &build {
+            Some(build) => Cow::Borrowed(&build.data),
+            None => Cow::Owned(module::data_alone(project)?),
         };
-        project.settings().finish()?;
+        let (mut text, mut warnings) = module::assets(project, &converted)?;
+        if let Some(build) = &build {
+            // The build has warned of the same art.
+            warnings.clone_from(&build.warnings);
+            text += &module::program(build, &mut warnings);
+            for (path, bytes) in &build.outputs {
+                outputs.add(path, &bytes[..]);
+            }
+        }
         let module = project.out_dir.join(&self.module);
         outputs.add(&module, text).write(&project.files)?;
-        Ok(Compiled { module, build, warnings })
+        Ok(Compiled {
+            module,
+            build,
+            warnings,
+        })
     }
 }
 
-fn with_nested(table: Table, path: &[String], value: &str) -> Result<Table> {
-    let (key, rest) = (&path[0], &path[1..]);
-    let value = match rest {
+fn with_nested(table: Table, path: &[String], value: &str) -> Table {
+    let key = &path[0];
+    let value = match &path[1..] {
         [] => Value::Text(value.into()),
-        _ => Value::Table(with_nested(table.table(key)?, rest, value)?),
+        rest => Value::Table(with_nested(table.inner(key), rest, value)),
     };
-    Ok(table.with_value(key, value))
+    table.with_value(key, value)
 }

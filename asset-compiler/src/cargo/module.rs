@@ -4,39 +4,85 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use tapesmith_art::export::{self, Format};
-use tapesmith_link::{Entry, identifier};
-use tapesmith_source::{Diagnostic, Result};
+use tapesmith_source::{Diagnostic, Errors, Result, Settings};
 
-use crate::data::Data;
-use crate::{Build, Project, sprites};
+use crate::assets::{Data, list_sprites, read_data};
+use crate::link::{Entry, identifier};
+use crate::manifest::Drawing;
+use crate::{Build, Project};
 
-/// Each sprite as `tapesmith sprite -o NAME.rs` would write it, then each data entry.
-pub(super) fn assets(project: &Project, data: &[Data], warnings: &mut Vec<Diagnostic>) -> Result<String> {
+/// The data entries of a project that has no program. Keys that only a program has a use for are
+/// refused.
+pub(super) fn data_alone(project: &Project) -> Result<Vec<Data>> {
+    const REASON: &str = "it is for a project with a [program]";
+    let manifest = &project.manifest;
+    let mut errors = project.errors();
+    errors.keep(
+        manifest
+            .origin
+            .refuse(&["memory", "runtime", "scenes", "tape"], REASON),
+    );
+    for (_, sprite) in &manifest.sprites.0 {
+        errors.keep(sprite.origin.refuse_all(Drawing::SCHEMA, REASON));
+        errors.keep(
+            sprite
+                .sheet
+                .check_alone(sprite.layout_colours(project.target)),
+        );
+    }
+    let data = read_data(manifest, &project.files, &mut errors);
+    errors.finish()?;
+    Ok(data)
+}
+
+/// Each sprite as `tapesmith sprite -o NAME.rs` would write it, then each data entry; and their
+/// warnings.
+pub(super) fn assets(project: &Project, data: &[Data]) -> Result<(String, Vec<Diagnostic>)> {
     let stem = |entry: &Entry| identifier(entry.name.trim_start_matches('_'));
+    let mut errors = Errors::default();
+    let sprites = list_sprites(&project.manifest, &project.files, &mut errors);
+    errors.finish()?;
     let mut parts = Vec::new();
-    for art in sprites::list(&project.manifest, &project.files)? {
-        let entry = Entry::read(&art.name, &art.table, project.target)?;
-        let (sheet, table) = art.lay_out(project.target, &project.files)?;
-        parts.push((table.export(&sheet, Format::Rust, &stem(&entry))?, art.table.require("source")?, entry));
+    let mut warnings = Vec::new();
+    for (name, settings) in sprites {
+        let entry = Entry::new(&name, &settings.placing, project.target)?;
+        let (sheet, table) = settings.lay_out(project.target, &project.files)?;
+        let source = settings.sheet.picture.source.display().to_string();
+        parts.push((
+            table.export(&sheet, Format::Rust, &stem(&entry))?,
+            source,
+            entry,
+        ));
         warnings.extend(sheet.warnings);
     }
-    for Data { entry, tables, constants } in data {
-        let tables: Vec<_> =
-            tables.iter().map(|(suffix, bytes)| export::Data::new(suffix, bytes.clone())).collect();
+    for data @ Data {
+        entry, constants, ..
+    } in data
+    {
+        let tables: Vec<_> = data
+            .tables
+            .iter()
+            .map(|(suffix, bytes)| export::Data::new(suffix, bytes.clone()))
+            .collect();
         parts.push((
             export::write(Format::Rust, &stem(entry), &tables, constants)?,
             entry.name.clone(),
             entry.clone(),
         ));
+        warnings.extend_from_slice(&data.warnings);
     }
 
     let mut module = String::new();
     let mut owners = BTreeMap::new();
     for (text, source, entry) in &parts {
         let text = String::from_utf8_lossy(text);
-        let items = text.lines().filter_map(|line| line.strip_prefix("pub ")?.split([' ', ':']).nth(1));
+        let items = text
+            .lines()
+            .filter_map(|line| line.strip_prefix("pub ")?.split([' ', ':']).nth(1));
         for item in items {
-            if let Some((first, place)) = owners.insert(item.to_owned(), (source, entry.place.clone())) {
+            if let Some((first, place)) =
+                owners.insert(item.to_owned(), (source, entry.place.clone()))
+            {
                 return Err(Diagnostic::error(format!(
                     "`{first}` and `{source}` both give the Rust name `{item}`"
                 ))
@@ -49,7 +95,7 @@ pub(super) fn assets(project: &Project, data: &[Data], warnings: &mut Vec<Diagno
         module += &text;
         module.push('\n');
     }
-    Ok(module)
+    Ok((module, warnings))
 }
 
 /// The tape, the program's bytes and its symbols.
@@ -83,8 +129,16 @@ pub(super) fn program(build: &Build, warnings: &mut Vec<Diagnostic>) -> String {
     text += "];\n\n/// The program's labels and constants.\n#[allow(dead_code, missing_docs)]\npub mod symbols {\n";
 
     let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for symbol in build.program.symbols.iter().filter(|symbol| !symbol.name.contains("__")) {
-        by_name.entry(identifier(&symbol.name).to_uppercase()).or_default().push(symbol);
+    for symbol in build
+        .program
+        .symbols
+        .iter()
+        .filter(|symbol| !symbol.is_private)
+    {
+        by_name
+            .entry(identifier(&symbol.name).to_uppercase())
+            .or_default()
+            .push(symbol);
     }
     for (name, symbols) in by_name {
         // A label such as `draw.next` is nearly always local, and gives way to `draw_next`.

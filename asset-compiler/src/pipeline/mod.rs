@@ -1,195 +1,252 @@
 //! The stages of a build in order: art and data, the program, the link, the tape.
 
 mod added;
+mod choose;
 mod link;
+mod program;
 mod stages;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use tapesmith_link::{Linker, Memory, Name, Runtime, Sprite};
-use tapesmith_program::{Cpu, Program, Region, RegionKind};
-use tapesmith_source::{Diagnostic, Result, Table};
+use tapesmith_machine::oric::PAGE_ZERO;
+use tapesmith_program::{Program, Region, RegionKind};
+use tapesmith_source::{Diagnostic, Result};
 
 use self::added::merge;
-use crate::choose::Chosen;
-use crate::code::{Code, Kind};
-use crate::data::{self, Data};
-use crate::names::{FREE_END, FREE_START, Names, free_symbols};
-use crate::sprites::{self, Wanted};
+use self::choose::Chosen;
+use self::program::UserProgram;
+use crate::assets::{self, Asset};
+use crate::codegen::{self, Generator};
+use crate::link::{Constants, Memory, Names, Used, free_symbols};
+use crate::loader::Recipe;
+use crate::manifest::MemorySettings;
+use crate::runtime::Runtime;
 use crate::{Build, Project, report};
 
-/// How many bytes of the 6502's page zero the runtime uses, and where unless `zero_page` moves them.
-const ZERO_PAGE_SIZE: u16 = 13;
-const ZERO_PAGE: u16 = 0x100 - ZERO_PAGE_SIZE;
-
 /// A manifest with its art and data read.
-pub(crate) struct Pipeline<'a, R: Runtime> {
+pub(crate) struct Pipeline<'a> {
     project: &'a Project,
-    runtime: R,
-    code: Code,
-    sprites: Vec<Wanted<R::Style>>,
-    data: Vec<Data>,
+    runtime: &'static Runtime,
+    generator: Arc<dyn Generator>,
+    program: UserProgram<'a>,
+    assets: Vec<Box<dyn Asset>>,
     names: Names,
-    linker: Linker,
     memory: Memory,
-    memory_table: Table,
-    budget: Option<u32>,
-    zero_page: u16,
-    warnings: Vec<Diagnostic>,
+    /// The runtime's part of the 6502's page zero.
+    zero_page: Range<u32>,
+    tape: Recipe,
 }
 
 /// The user's program, and what goes with it.
-struct Linked<Style> {
+struct Joined<'a> {
     program: Program,
     listing: Option<String>,
-    chosen: Chosen<Style>,
+    chosen: Chosen<'a>,
     /// The largest free range, if the program asked for it.
     free: Option<Range<u32>>,
+    warnings: Vec<Diagnostic>,
 }
 
-impl<'a, R: Runtime> Pipeline<'a, R> {
+impl<'a> Pipeline<'a> {
+    /// Reads every file that the manifest names, and reports all that is wrong in one error.
     pub fn read(project: &'a Project) -> Result<Self> {
-        let Project { manifest, target, files, .. } = project;
-        let (target, cpu, mut warnings) = (*target, target.cpu(), Vec::new());
-        let memory_table = manifest.table("memory")?;
-        let (memory, budget) = (Memory::read(&memory_table, target)?, memory_table.get("budget")?);
-        let zero_page = if cpu == Cpu::M6502 { read_zero_page(&memory_table)? } else { 0 };
-        let code = Code::read(manifest.table("program")?, cpu, files)?;
-        let runtime = R::read(manifest, target, files, &mut warnings)?;
-        let art = sprites::list(manifest, files)?;
-        let sprites: Vec<_> =
-            art.iter().map(|art| sprites::read(art, &runtime, target, files)).collect::<Result<_>>()?;
-        warnings.extend(sprites.iter().flat_map(|wanted| wanted.options[0].sheet.warnings.clone()));
-        let data = data::read(manifest, target, files, &mut warnings)?;
+        let Project {
+            manifest,
+            target,
+            files,
+            ..
+        } = project;
+        let runtime = Runtime::of(target.family());
+        let mut errors = project.errors();
+        let memory = errors.keep(Memory::new(&manifest.memory, *target));
+        let zero_page = errors.keep(zero_page(&manifest.memory, runtime.scratch_size()));
+        let program = unless_faulty(&manifest.program.origin, || {
+            UserProgram::read(&manifest.program, *target, files)
+        });
+        let program = errors.keep(program);
+        let generator = codegen::generator(manifest, &mut errors);
+        let assets = assets::read(manifest, &generator, files, &mut errors);
+        let tape = unless_faulty(&manifest.tape.origin, || {
+            Recipe::new(&manifest.tape, &project.name, *target, files)
+        });
+        let tape = errors.keep(tape);
 
-        let mut names = Vec::from([FREE_START, FREE_END, "unpack"].map(Name::address));
-        names.extend((cpu == Cpu::M6502).then(|| Name::address("unpack_to")));
-        names.extend(runtime.names(&first_options(&sprites)));
-        for data in data.iter().chain(sprites.iter().map(|wanted| &wanted.data)) {
-            names.extend(data.names());
-            names.push(
-                Name::constant(data.entry.symbol("bank"), data.entry.bank.unwrap_or(0).into())
-                    .of(&data.entry),
-            );
-        }
-        let names = Names::new(names)?;
-        let mut constants = names.constants();
-        constants.extend((cpu == Cpu::M6502).then(|| ("__zero_page".to_owned(), zero_page.into())));
-        let linker = Linker::new(cpu, constants);
+        let constants = constants(runtime, &*generator, &assets, 0, &Used::new());
+        let own_names = assets.iter().flat_map(|asset| asset.names());
+        let names = errors.keep(Names::new(
+            runtime
+                .names(*target, &constants)
+                .into_iter()
+                .chain(own_names),
+        ));
+        errors.finish()?;
+        let (Some(memory), Some(zero_page), Some(program), Some(tape), Some(names)) =
+            (memory, zero_page, program, tape, names)
+        else {
+            unreachable!("each part that is missing has an error")
+        };
         Ok(Pipeline {
             project,
             runtime,
-            code,
-            sprites,
-            data,
+            generator,
+            program,
+            assets,
             names,
-            linker,
             memory,
-            memory_table,
-            budget,
             zero_page,
-            warnings,
+            tape,
         })
     }
 
-    pub fn build(mut self) -> Result<Build> {
+    pub fn build(self) -> Result<Build> {
         let project = self.project;
-        let tape_table = project.manifest.table("tape")?;
-        // Before the long work, and before a key that was ignored can cause some other error.
-        project.settings().without("tape").finish()?;
-        let Linked { mut program, listing, chosen, free } = match &self.code.kind {
-            Kind::Source(source) => {
-                let (linked, warnings) = self.link_source(source)?;
-                self.warnings.extend(warnings);
-                linked
-            }
-            Kind::Linked(key) => self.join(key)?,
+        let mut warnings = self.warnings();
+        let Joined {
+            mut program,
+            listing,
+            chosen,
+            free,
+            warnings: more,
+        } = match &self.program {
+            UserProgram::Source(source) => self.link_source(source)?,
+            UserProgram::Linked(linked) => self.join(linked)?,
         };
-        program.entry = Some(self.code.start(&program)?);
+        warnings.extend(more);
+        program.entry = Some(project.manifest.program.entry_of(&program)?);
         let (added, source) = self.emit(&chosen)?;
-        if let Kind::Linked(key) = self.code.kind {
-            self.check_joined(key, &program, &chosen, &added)?;
+        if let UserProgram::Linked(linked) = &self.program {
+            warnings.extend(self.check_joined(linked, &program, &chosen, &added)?);
         }
         program.regions = own_regions(&program);
         let has_additions = !added.regions.is_empty();
         merge(&mut program, added);
         program.regions.extend(self.memory.reserved());
         program.symbols.extend(free.iter().flat_map(free_symbols));
+        let left_free = self.memory.free(&program.regions);
 
-        // The loader keeps its stack out of every region, and so out of what the program was told is free.
-        let promised = free.iter().map(|free| region("free", free.clone(), RegionKind::Reserved));
-        let regions = program.regions.len();
-        program.regions.extend(promised);
-        let release =
-            tapesmith_loader::release(&program, &project.name, project.target, &tape_table, &project.files)?;
-        tape_table.finish()?;
-        program.regions.truncate(regions);
+        // The loader keeps its stack out of every region, and so out of what the program was told
+        // is free.
+        let lasting = program.regions.len();
+        program
+            .regions
+            .extend(free.map(|free| Region::new("free", free, RegionKind::Reserved)));
+        let release = self.tape.release(&program)?;
+        program.regions.truncate(lasting);
+        let stacks = release
+            .regions
+            .iter()
+            .filter(|region| region.kind != RegionKind::Loader);
+        let left_free = left_free.without(stacks.map(Region::range));
         program.regions.extend(release.regions);
-        self.warnings.extend(release.warnings);
+        warnings.extend(release.warnings);
 
-        let lasting: Vec<_> =
-            program.regions.iter().filter(|region| region.kind != RegionKind::Loader).cloned().collect();
+        let tapes = release
+            .files
+            .into_iter()
+            .map(|(format, bytes)| (project.output(format.name()), bytes));
         let mut build = Build {
             name: project.name.clone(),
             target: project.target,
             tape: release.tape,
-            manifest: project.manifest.clone(),
+            manifest: Arc::clone(&project.manifest),
             inputs: project.files.inputs(),
-            sprites: self.reports(&chosen),
-            unused: self.unused(&chosen.layout),
-            free: self.memory.free(&lasting),
-            outputs: release
-                .files
-                .into_iter()
-                .map(|(extension, bytes)| (project.output(extension), bytes))
-                .collect(),
+            sprites: chosen.reports(),
+            unused: chosen.unused(),
+            free: left_free,
+            outputs: tapes.collect(),
             files: Arc::clone(&project.files),
-            warnings: self.warnings,
-            data: self.data,
+            data: self
+                .assets
+                .iter()
+                .filter_map(|asset| asset.as_data())
+                .cloned()
+                .collect(),
+            warnings,
             program,
         };
-        build.outputs.extend(has_additions.then(|| (source.path().to_owned(), source.bytes().to_vec())));
-        let reports = report::files(&build, listing, &project.folder);
-        build.outputs.extend(
-            reports.into_iter().map(|(extension, text)| (project.output(extension), text.into_bytes())),
-        );
+        if has_additions {
+            build
+                .outputs
+                .push((source.path().to_owned(), source.bytes().to_vec()));
+        }
+        for (extension, text) in report::files(&build, listing, &project.folder) {
+            build
+                .outputs
+                .push((project.output(extension), text.into_bytes()));
+        }
         Ok(build)
     }
 
-    fn entries(&self) -> impl Iterator<Item = &Data> {
-        self.sprites.iter().map(|wanted| &wanted.data).chain(&self.data)
+    fn warnings(&self) -> Vec<Diagnostic> {
+        self.assets
+            .iter()
+            .flat_map(|asset| asset.warnings())
+            .cloned()
+            .collect()
     }
 }
 
-fn read_zero_page(memory: &Table) -> Result<u16> {
-    let Some(range) = memory.get::<std::ops::RangeInclusive<u16>>("zero_page")? else { return Ok(ZERO_PAGE) };
-    if *range.start() > ZERO_PAGE || range.len() > 1 && range.len() < ZERO_PAGE_SIZE.into() {
-        let message = format!("the runtime needs {ZERO_PAGE_SIZE} bytes of page zero in a row");
-        return Err(memory
-            .error("zero_page", message)
-            .help(format!("give the first, from $00 to ${ZERO_PAGE:02X}"))
+/// Reads a table's files unless one of its keys is wrong. That was reported, and more errors would
+/// only mislead.
+fn unless_faulty<T>(
+    origin: &tapesmith_source::Origin,
+    read: impl FnOnce() -> Result<T>,
+) -> Result<T> {
+    if origin.is_faulty() {
+        Err(Vec::new().into())
+    } else {
+        read()
+    }
+}
+
+/// The constants of the bundled routines: as their headers give them, unless the settings or an
+/// asset asks for more.
+fn constants(
+    runtime: &Runtime,
+    generator: &dyn Generator,
+    assets: &[Box<dyn Asset>],
+    zero_page: u32,
+    used: &Used,
+) -> Constants {
+    let mut constants = runtime.constants(zero_page);
+    constants.extend(generator.constants());
+    for (name, least) in assets.iter().flat_map(|asset| asset.demands(used)) {
+        let value = constants.entry(name.into()).or_default();
+        *value = (*value).max(least as i32);
+    }
+    constants
+}
+
+/// Where the runtime's `size` bytes of page zero are.
+fn zero_page(settings: &MemorySettings, size: u32) -> Result<Range<u32>> {
+    let highest = PAGE_ZERO.end - size;
+    let Some(range) = &settings.zero_page else {
+        return Ok(highest..PAGE_ZERO.end);
+    };
+    let start = u32::from(*range.start());
+    if start > highest || (2..size as usize).contains(&range.len()) {
+        let error = settings.origin.error(
+            "zero_page",
+            format!("the runtime needs {size} bytes of page zero in a row"),
+        );
+        return Err(error
+            .help(format!("give the first, from $00 to ${highest:02X}"))
             .into());
     }
-    Ok(*range.start())
-}
-
-fn first_options<Style: Clone>(sprites: &[Wanted<Style>]) -> Vec<Sprite<Style>> {
-    sprites.iter().map(|wanted| wanted.options[0].clone()).collect()
+    Ok(start..start + size)
 }
 
 /// The memory that the user's program takes, lowest first.
 fn own_regions(program: &Program) -> Vec<Region> {
     let loaded = program.segments.iter().map(|segment| Region {
         bank: segment.bank,
-        ..region("program", segment.range(), RegionKind::Program)
+        ..Region::new("program", segment.range(), RegionKind::Program)
     });
-    let mut regions: Vec<_> =
-        loaded.chain(program.regions.iter().cloned()).filter(|region| region.size > 0).collect();
+    let mut regions: Vec<_> = loaded
+        .chain(program.regions.iter().cloned())
+        .filter(|region| region.size > 0)
+        .collect();
     regions.sort_by_key(|region| region.address);
     regions
-}
-
-fn region(name: &str, range: Range<u32>, kind: RegionKind) -> Region {
-    Region { name: name.into(), address: range.start as u16, bank: None, size: range.len() as u32, kind }
 }

@@ -2,19 +2,28 @@
 
 use std::fmt::Write;
 
-use tapesmith_link::{Timing, show};
+use tapesmith_machine::oric::PAGE_ZERO;
+use tapesmith_machine::show_range;
 use tapesmith_program::RegionKind;
 
-use crate::{Assets, Build, SpriteReport};
+use crate::{Assets, Build, SpriteReport, Timing};
 
 impl Build {
     /// Each sprite's size and speed, the bytes used and free, and the tape.
     pub fn summary(&self) -> String {
-        let used: Vec<_> =
-            self.sprites.iter().filter(|sprite| !self.unused.contains(&sprite.name)).cloned().collect();
+        let used: Vec<_> = self
+            .sprites
+            .iter()
+            .filter(|sprite| !self.unused.contains(&sprite.name))
+            .cloned()
+            .collect();
         let mut text = SpriteReport::table(&used);
         if !self.unused.is_empty() {
-            _ = writeln!(text, "left out, as the program names nothing of them: {}", self.unused.join(", "));
+            _ = writeln!(
+                text,
+                "left out, as the program names nothing of them: {}",
+                self.unused.join(", ")
+            );
         }
         let size = |kinds: &[RegionKind]| -> u32 {
             self.program
@@ -25,15 +34,21 @@ impl Build {
                 .sum()
         };
         let program = size(&[RegionKind::Program, RegionKind::Variables]);
-        let (added, buffers) = (size(&[RegionKind::Runtime, RegionKind::Data]), size(&[RegionKind::Buffer]));
+        let added = size(&[RegionKind::Runtime, RegionKind::Data, RegionKind::File]);
+        let buffers = size(&[RegionKind::Buffer]);
         let total = program + added + buffers;
         _ = writeln!(
             text,
             "used  {total} bytes: program {program}, sprites, data and routines {added}, buffers {buffers}"
         );
-        _ = write!(text, "free  {} bytes", self.free.iter().map(|range| range.len()).sum::<usize>());
-        if let Some(largest) = self.free.iter().max_by_key(|range| range.len()) {
-            _ = write!(text, ", the largest range {} at {}", largest.len(), show(largest));
+        _ = write!(text, "free  {} bytes", self.free.size());
+        if let Some(largest) = &self.free.largest() {
+            _ = write!(
+                text,
+                ", the largest range {} at {}",
+                largest.len(),
+                show_range(largest)
+            );
         }
         if let Some((path, bytes)) = self.outputs.first() {
             _ = write!(text, "\ntape  {} ({} bytes)", path.display(), bytes.len());
@@ -46,16 +61,28 @@ impl Assets {
     /// Each sprite's size and speed, the memory taken, and the files.
     pub fn summary(&self) -> String {
         let mut text = SpriteReport::table(&self.sprites);
-        let in_view =
-            || self.program.regions.iter().filter(|region| region.bank.is_none() && region.address > 0xFF);
-        let (start, end) = (in_view().map(|r| r.range().start).min(), in_view().map(|r| r.range().end).max());
+        let in_view = || {
+            self.program.regions.iter().filter(|region| {
+                region.bank.is_none() && !PAGE_ZERO.contains(&region.address.into())
+            })
+        };
+        let start = in_view().map(|r| r.range().start).min();
+        let end = in_view().map(|r| r.range().end).max();
         if let Some((start, end)) = start.zip(end) {
             let size: u32 = in_view().map(|region| region.size).sum();
-            _ = writeln!(text, "used  {size} bytes within {}", show(&(start..end)));
+            _ = writeln!(
+                text,
+                "used  {size} bytes within {}",
+                show_range(&(start..end))
+            );
         }
         text += "wrote";
         for (index, (path, _)) in self.outputs.iter().enumerate() {
-            let shown = if index == 0 { path.as_os_str() } else { path.file_name().unwrap_or_default() };
+            let shown = if index == 0 {
+                path.as_os_str()
+            } else {
+                path.file_name().unwrap_or_default()
+            };
             _ = write!(text, " {}", shown.display());
         }
         text
@@ -72,11 +99,23 @@ impl SpriteReport {
             "{:width$}  size     frames  blitter          step  bytes  _draw (worst)   _erase (worst)\n",
             "sprite"
         );
-        for sprite @ SpriteReport { name, frames, step, bytes, cost, .. } in sprites {
+        for sprite @ SpriteReport {
+            name,
+            frames,
+            step,
+            bytes,
+            cost,
+            ..
+        } in sprites
+        {
             let size = format!("{}x{}", sprite.width, sprite.height);
-            let blitter = format!("{}{}", sprite.blitter, if sprite.is_auto { " (auto)" } else { "" });
-            let [draw, erase] =
-                [cost.draw, cost.erase].map(|Timing { mean, worst }| format!("{mean} ({worst})"));
+            let blitter = format!(
+                "{}{}",
+                sprite.blitter,
+                if sprite.is_auto { " (auto)" } else { "" }
+            );
+            let [draw, erase] = [cost.draw, cost.erase]
+                .map(|Timing { mean, worst, .. }| format!("{mean} ({worst})"));
             _ = writeln!(
                 text,
                 "{name:width$}  {size:7}  {frames:6}  {blitter:15}  {step:4}  {bytes:5}  {draw:14}  {erase}"

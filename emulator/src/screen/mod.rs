@@ -1,12 +1,11 @@
 //! A picture of the screen.
 
-mod animation;
 mod reference;
 
-pub use animation::Animation;
-
-/// Red, green and blue.
-pub type Rgb = [u8; 3];
+use tapesmith_art::IndexedImage;
+use tapesmith_art::settings::Rect;
+use tapesmith_emulator_core::Picture;
+use tapesmith_machine::{Family, Palette, Rgb, Target};
 
 /// What a machine shows: 320x240 with the border on a Spectrum, 240x224 on an Oric.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,53 +14,87 @@ pub struct Screen {
     pub width: usize,
     /// In pixels.
     pub height: usize,
-    /// Rows of the machine's colour numbers. On a Spectrum, 8 is added for bright colours other than black.
+    /// Rows of the machine's colour numbers. On a Spectrum, 8 is added for bright colours other
+    /// than black.
     pub pixels: Vec<u8>,
     /// How each number looks.
     pub palette: &'static [Rgb],
-    /// The left, top, width and height of the bitmap: 256x192 inside the border, or the Oric's 240x200.
-    pub(crate) bitmap: [usize; 4],
+    /// The part that the bitmap covers.
+    bitmap: Rect,
+    family: Family,
 }
 
 impl Screen {
+    pub(crate) fn new(picture: Picture, target: Target) -> Screen {
+        let Picture {
+            width,
+            height,
+            pixels,
+            bitmap_left,
+            bitmap_top,
+            ..
+        } = picture;
+        let platform = target.platform();
+        let bitmap = Rect {
+            x: bitmap_left,
+            y: bitmap_top,
+            width: platform.screen.width,
+            height: platform.screen.height,
+        };
+        Screen {
+            width,
+            height,
+            pixels,
+            palette: platform.palette.colours,
+            bitmap,
+            family: platform.family,
+        }
+    }
+
     /// The colour number at a pixel.
     pub fn get(&self, x: usize, y: usize) -> u8 {
         self.pixels[y * self.width + x]
     }
 
-    /// The part that a bitmap covers: without a Spectrum's border or an Oric's three last rows of text.
+    /// The part that a bitmap covers: without a Spectrum's border or an Oric's three last rows of
+    /// text.
     pub fn bitmap(&self) -> Screen {
-        let [left, top, width, height] = self.bitmap;
-        let rows = self.pixels.chunks(self.width).skip(top).take(height);
-        let pixels = rows.flat_map(|row| &row[left..left + width]).copied().collect();
-        Screen { width, height, pixels, palette: self.palette, bitmap: [0, 0, width, height] }
+        let IndexedImage {
+            width,
+            height,
+            pixels,
+            ..
+        } = self.image().cropped(self.bitmap);
+        Screen {
+            width,
+            height,
+            pixels,
+            bitmap: Rect {
+                x: 0,
+                y: 0,
+                width,
+                height,
+            },
+            ..*self
+        }
     }
 
-    /// The same with each pixel `scale` times as wide and high.
-    pub fn enlarged(&self, scale: usize) -> Screen {
-        let mut pixels = Vec::with_capacity(self.pixels.len() * scale * scale);
-        for row in self.pixels.chunks(self.width) {
-            let wide: Vec<u8> = row.iter().flat_map(|&pixel| std::iter::repeat_n(pixel, scale)).collect();
-            pixels.extend(wide.repeat(scale));
+    /// The same picture, to enlarge or to add to an [`Animation`](crate::Animation).
+    pub fn image(&self) -> IndexedImage {
+        IndexedImage {
+            width: self.width,
+            height: self.height,
+            pixels: self.pixels.clone(),
+            palette: self.palette.to_vec(),
         }
-        let (width, height, bitmap) =
-            (self.width * scale, self.height * scale, self.bitmap.map(|n| n * scale));
-        Screen { width, height, pixels, palette: self.palette, bitmap }
     }
 
     /// The bytes of a PNG file.
     pub fn to_png(&self) -> Vec<u8> {
-        indexed_png(self.width, self.palette, &self.pixels)
+        self.image().to_png()
     }
-}
 
-fn indexed_png(width: usize, palette: &[Rgb], pixels: &[u8]) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, width as u32, (pixels.len() / width) as u32);
-    encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(palette.as_flattened());
-    encoder.set_filter(png::Filter::NoFilter);
-    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(pixels));
-    written.expect("a screen has a valid size and palette");
-    bytes
+    fn machine_palette(&self) -> &'static Palette {
+        &self.family.platform().palette
+    }
 }

@@ -1,7 +1,7 @@
 //! Crash reports, and the honest tricks that must raise none.
 
 use tapesmith_emulator::{Bench, Check};
-use tapesmith_program::Target::{self, Oric, Zx48, Zx128};
+use tapesmith_machine::Target::{self, Oric, Zx48, Zx128};
 use tapesmith_program::{Region, RegionKind};
 
 use crate::{assert_fails, bench};
@@ -13,7 +13,8 @@ fn crashes(target: Target, source: &str, words: &[&str]) {
 
 #[test]
 fn running_into_data_names_both_lines_and_the_calls() {
-    let source = "start: call first\n jr $\nfirst: call second\n ret\nsecond: inc a\ntext: db \"hello\"";
+    let source =
+        "start: call first\n jr $\nfirst: call second\n ret\nsecond: inc a\ntext: db \"hello\"";
     crashes(
         Zx48,
         source,
@@ -24,16 +25,36 @@ fn running_into_data_names_both_lines_and_the_calls() {
             "first, second",
         ],
     );
-    crashes(Zx48, "start: nop\ncount: db 0\nnext: jr $", &["ran into data at `count`", "missing"]);
-    crashes(Zx48, "start: jp table\ntable: dw 1, 2", &["ran into data at `table`"]);
-    crashes(Oric, "start nop\ntable .byt 1,2,3", &["ran into data at `table`", "main.asm:1"]);
+    crashes(
+        Zx48,
+        "start: nop\ncount: db 0\nnext: jr $",
+        &["ran into data at `count`", "missing"],
+    );
+    crashes(
+        Zx48,
+        "start: jp table\ntable: dw 1, 2",
+        &["ran into data at `table`"],
+    );
+    crashes(
+        Oric,
+        "start nop\ntable .byt 1,2,3",
+        &["ran into data at `table`", "main.asm:1"],
+    );
 }
 
 #[test]
 fn running_into_memory_that_nothing_loaded() {
     crashes(Zx48, "start: nop", &["nothing loaded", "$8001"]);
-    crashes(Zx48, "start: ld hl,$C000\n push hl\n ret", &["nothing loaded", "$C000", "main.asm:3", "pop"]);
-    crashes(Zx128, "start: ld bc,$7FFD / ld a,$13 / out (c),a / jp $C000", &["$C000 in bank 3"]);
+    crashes(
+        Zx48,
+        "start: ld hl,$C000\n push hl\n ret",
+        &["nothing loaded", "$C000", "main.asm:3", "pop"],
+    );
+    crashes(
+        Zx128,
+        "start: ld bc,$7FFD / ld a,$13 / out (c),a / jp $C000",
+        &["$C000 in bank 3"],
+    );
     crashes(Zx48, "start: ld hl,0\n jp (hl)", &["resets", "main.asm:2"]);
     crashes(Oric, "start jmp $5000", &["nothing loaded", "$5000"]);
 }
@@ -60,8 +81,16 @@ fn the_stack_growing_into_the_program() {
 
 #[test]
 fn a_stopped_cpu() {
-    crashes(Zx48, "start: di\n halt", &["HALT with interrupts off", "main.asm:2"]);
-    crashes(Oric, "start nop\n .byt 2\n nop", &["jammed", "$02", "main.asm:2"]);
+    crashes(
+        Zx48,
+        "start: di\n halt",
+        &["HALT with interrupts off", "main.asm:2"],
+    );
+    crashes(
+        Oric,
+        "start nop\n .byt 2\n nop",
+        &["jammed", "$02", "main.asm:2"],
+    );
     let mut unchecked = bench(Zx48, "start: di / halt");
     unchecked.set_check(Check::Halt, false);
     unchecked.run_frames(3).unwrap();
@@ -74,7 +103,13 @@ fn a_label_that_is_never_reached_times_out_and_says_where() {
     bench.set_timeout(5);
     assert_fails(
         bench.clone().run_until("done"),
-        &["timed out", "`done`", "5 frames", "at `stuck`", "main.asm:4"],
+        &[
+            "timed out",
+            "`done`",
+            "5 frames",
+            "at `stuck`",
+            "main.asm:4",
+        ],
     );
     assert_fails(bench.call("stuck", &[]), &["`stuck`", "did not return"]);
     assert_fails(bench.run_until("dnoe"), &["no symbol `dnoe`", "done"]);
@@ -103,8 +138,10 @@ fn honest_tricks_raise_no_alarm() {
         "start cli\ndone jmp done / .bss / *= $C000\noverlay .dsb $3000",
         "start lda #$60 / sta $50 / jsr $50\ndone jmp done",
     ];
-    for (target, source) in
-        spectrum.map(|source| (Zx48, source)).into_iter().chain(oric.map(|source| (Oric, source)))
+    for (target, source) in spectrum
+        .map(|source| (Zx48, source))
+        .into_iter()
+        .chain(oric.map(|source| (Oric, source)))
     {
         let mut bench = bench(target, source);
         bench
@@ -126,5 +163,8 @@ fn the_stack_growing_into_a_linked_programs_variables() {
         size: 16,
         kind: RegionKind::Variables,
     });
-    assert_fails(Bench::new(Zx48, &program).run_frames(1), &["stack has grown", "$900F"]);
+    assert_fails(
+        Bench::new(Zx48, &program).run_frames(1),
+        &["stack has grown", "$900F"],
+    );
 }

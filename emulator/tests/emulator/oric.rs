@@ -1,7 +1,7 @@
 //! The Oric's VIA, keyboard, picture and stand-in ROM.
 
 use tapesmith_emulator::Register::*;
-use tapesmith_program::Target::Oric;
+use tapesmith_machine::Target::Oric;
 
 use crate::{assert_fails, bench};
 
@@ -13,12 +13,17 @@ fn timer_1_repeats_every_latch_plus_two_cycles() {
     let times = [0; 31].map(|_| bench.run_until("handler").map(|()| bench.cycles()).unwrap());
     // Each is late by up to two cycles of the JMP.
     assert!((times[30] - times[0]).abs_diff(30_000) <= 2);
-    assert!(times.windows(2).all(|pair| (pair[1] - pair[0]).abs_diff(1000) <= 2));
+    assert!(
+        times
+            .windows(2)
+            .all(|pair| (pair[1] - pair[0]).abs_diff(1000) <= 2)
+    );
 }
 
 #[test]
 fn timer_2_fires_once_and_counts_on() {
-    let source = "start sei\nidle jmp idle\nset lda #20 / sta $0308 / lda #0 / sta $0309 / lda $0308 / rts
+    let source =
+        "start sei\nidle jmp idle\nset lda #20 / sta $0308 / lda #0 / sta $0309 / lda $0308 / rts
 flags lda $030D / and #$20 / ldx $0309 / ldy $0308 / rts";
     let mut bench = bench(Oric, source);
     bench.step().unwrap();
@@ -34,7 +39,10 @@ flags lda $030D / and #$20 / ldx $0309 / ldy $0308 / rts";
 
 #[test]
 fn cli_lets_one_more_instruction_run_and_sei_is_too_late() {
-    let mut bench = bench(Oric, "start sei\nidle jmp idle\nopen cli / sei\nafter jmp after");
+    let mut bench = bench(
+        Oric,
+        "start sei\nidle jmp idle\nopen cli / sei\nafter jmp after",
+    );
     bench.run_frames(1).unwrap();
     let open = bench.address("open").unwrap();
     bench.set(PC, open);
@@ -50,7 +58,9 @@ fn keys_are_read_through_the_sound_chip() {
     bench.press("left+n").unwrap();
     let mut down = Vec::new();
     for (row, column) in (0..8).flat_map(|row| (0..8).map(move |column| (row, column))) {
-        bench.call("read", &[(A, row), (X, 0xFF ^ 1 << column)]).unwrap();
+        bench
+            .call("read", &[(A, row), (X, 0xFF ^ 1 << column)])
+            .unwrap();
         down.extend((bench.get(A) != 0).then_some((row, column)));
     }
     assert_eq!(down, [(0, 1), (4, 5)]);
@@ -61,8 +71,16 @@ fn the_stand_in_scans_keys_and_blinks_the_cursor() {
     let mut bench = bench(Oric, "start jmp start");
     bench.press("w+shift").unwrap();
     bench.run_frames(3).unwrap();
-    assert_eq!([0x0208, 0x0209, 0x02DF].map(|at| bench.peek(at)), [0xBE, 0xA4, b'W' | 0x80]);
-    let cursor = [0; 2].map(|_| bench.run_cycles(250_050).map(|()| bench.peek(0xBBAA)).unwrap());
+    assert_eq!(
+        [0x0208, 0x0209, 0x02DF].map(|at| bench.peek(at)),
+        [0xBE, 0xA4, b'W' | 0x80]
+    );
+    let cursor = [0; 2].map(|_| {
+        bench
+            .run_cycles(250_050)
+            .map(|()| bench.peek(0xBBAA))
+            .unwrap()
+    });
     assert_eq!(cursor[0] ^ cursor[1], 0x80);
 }
 
@@ -73,9 +91,16 @@ fn the_ijk_stick_answers_while_the_strobe_is_low() {
         "start jmp start\nread stx $0300 / lda #$C0 / sta $0303 / sty $030F / lda $030F / and #$3F / rts",
     );
     bench.press("joy_up+joy_right").unwrap();
-    let mut read =
-        |port_b, stick| bench.call("read", &[(X, port_b), (Y, stick)]).map(|_| bench.get(A)).unwrap();
-    assert_eq!([read(0xA7, 0x40), read(0xA7, 0x80), read(0xB7, 0x40)], [0x0E, 0x1F, 0x3F]);
+    let mut read = |port_b, stick| {
+        bench
+            .call("read", &[(X, port_b), (Y, stick)])
+            .map(|_| bench.get(A))
+            .unwrap()
+    };
+    assert_eq!(
+        [read(0xA7, 0x40), read(0xA7, 0x80), read(0xB7, 0x40)],
+        [0x0E, 0x1F, 0x3F]
+    );
 }
 
 #[test]
@@ -85,7 +110,10 @@ fn hires_follows_its_attributes() {
     // Red ink, pixels, blue paper, inverse pixels, and pixels that lack bit 6.
     bench.write(0xA000, &[0x01, 0x60, 0x14, 0xE0, 0x21]);
     bench.run_frames(3).unwrap();
-    let row: String = bench.screen().pixels[..30].iter().map(u8::to_string).collect();
+    let row: String = bench.screen().pixels[..30]
+        .iter()
+        .map(u8::to_string)
+        .collect();
     assert_eq!(row, "000000100000444444633333144441");
     assert_eq!(bench.screen().bitmap(), bench.screen_now().bitmap());
 }
@@ -101,7 +129,13 @@ fn text_has_two_fonts_and_double_height() {
             .map(|&pixel| if pixel == 7 { '#' } else { '.' })
             .collect::<String>()
     };
-    assert_eq!([row(0), row(1)], ["#####.......###.........#####.", "..#.........###.........#####."]);
+    assert_eq!(
+        [row(0), row(1)],
+        [
+            "#####.......###.........#####.",
+            "..#.........###.........#####."
+        ]
+    );
 }
 
 #[test]
@@ -121,5 +155,8 @@ fn a_mode_attribute_counts_only_if_the_beam_passes_it() {
 
 #[test]
 fn a_routine_that_the_stand_in_lacks_is_named() {
-    assert_fails(bench(Oric, "start nop\n jsr $F0C8").run_frames(1), &["$F0C8", "--rom", "main.asm:2"]);
+    assert_fails(
+        bench(Oric, "start nop\n jsr $F0C8").run_frames(1),
+        &["$F0C8", "--rom", "main.asm:2"],
+    );
 }

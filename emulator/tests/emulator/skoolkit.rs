@@ -1,9 +1,10 @@
-//! Programs that count loops against contention, ports and interrupts must leave the same memory as in SkoolKit.
+//! Programs that count loops against contention, ports and interrupts must leave the same memory as
+//! in SkoolKit.
 
 use std::process::Command;
 
 use tapesmith_emulator::Machine;
-use tapesmith_program::Target::{self, Zx48, Zx128};
+use tapesmith_machine::Target::{self, Zx48, Zx128};
 use tapesmith_source::File;
 use tapesmith_tape::{Snapshot, Tape};
 
@@ -41,14 +42,15 @@ const BODIES: &[&str] = &[
     "ld bc,$C0FE / in a,(c)",
     "ld bc,$42FE / inir / ld l,0",
     "ld bc,$42FF / outd / outd / outi / outi",
-    // SkoolKit holds the old B on the bus while OTIR repeats, and the vectors the new, so B stays clear of $40.
+    // SkoolKit holds the old B on the bus while OTIR repeats, and the vectors the new, so B stays
+    // clear of $40.
     "ld bc,$03FE / otir / ld l,0",
     "ld a,($C000)",
     "halt",
 ];
 
-/// For each body: copies it to `place`, loops over it for a frame, and records the count, R, and where the
-/// interrupt came. The loop's code, its stack and I are at `place`, `stack` and `page`.
+/// For each body: copies it to `place`, loops over it for a frame, and records the count, R, and
+/// where the interrupt came. The loop's code, its stack and I are at `place`, `stack` and `page`.
 fn source(place: u16, stack: u16, page: u8, bank: u8) -> String {
     let mut text = format!(
         "start: di / ld bc,$7FFD / ld a,{bank} / out (c),a / ld a,{page} / ld i,a / im 2
@@ -75,19 +77,35 @@ saved: dw 0\nnext: dw 0\nresults: ds {}",
 }
 
 fn skoolkit(program: &str, arguments: &[&str]) {
-    let output = Command::new(program).args(arguments).output().expect("SkoolKit is on the PATH");
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let output = Command::new(program)
+        .args(arguments)
+        .output()
+        .expect("SkoolKit is on the PATH");
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
 }
 
 fn compare(target: Target, source: &str) {
-    let (program, folder) = (assemble(target, source), tempfile::tempdir().unwrap());
-    let [done, results] = ["done", "results"].map(|name| program.symbol(name).unwrap().value as u16);
+    let program = assemble(target, source);
+    let folder = tempfile::tempdir().unwrap();
+    let [done, results] =
+        ["done", "results"].map(|name| program.symbol(name).unwrap().value as u16);
     let tape = Tape::Spectrum(spectrum_blocks(&program.segments[0].bytes));
-    let [tap, loaded, ran] =
-        ["a.tap", "a.z80", "b.z80"].map(|name| folder.path().join(name).to_str().unwrap().to_owned());
+    let [tap, loaded, ran] = ["a.tap", "a.z80", "b.z80"]
+        .map(|name| folder.path().join(name).to_str().unwrap().to_owned());
     std::fs::write(&tap, tape.to_tap().unwrap()).unwrap();
-    let model = if target == Zx48 { "machine=48" } else { "machine=128" };
-    skoolkit("tap2sna.py", &["-c", model, "--start", "32768", &tap, &loaded]);
+    let model = if target == Zx48 {
+        "machine=48"
+    } else {
+        "machine=128"
+    };
+    skoolkit(
+        "tap2sna.py",
+        &["-c", model, "--start", "32768", &tap, &loaded],
+    );
 
     // Both start at the same T, since a HALT keeps the phase that it began in.
     let mut machine = Machine::new(target);
@@ -95,7 +113,17 @@ fn compare(target: Target, source: &str) {
     let state = format!("tstates={}", machine.cycles_into_frame());
     skoolkit(
         "trace.py",
-        &["-c", "--state", &state, "--stop", &done.to_string(), "-M", "9000000", &loaded, &ran],
+        &[
+            "-c",
+            "--state",
+            &state,
+            "--stop",
+            &done.to_string(),
+            "-M",
+            "9000000",
+            &loaded,
+            &ran,
+        ],
     );
     machine.run_until(done).unwrap();
 
@@ -104,7 +132,11 @@ fn compare(target: Target, source: &str) {
     let start = theirs.offset(results, None).unwrap();
     for (index, body) in BODIES.iter().enumerate() {
         let ours = machine.read(results + 4 * index as u16, 4);
-        assert_eq!(ours, theirs.ram[start + 4 * index..][..4], "{body} on the {target}");
+        assert_eq!(
+            ours,
+            theirs.ram[start + 4 * index..][..4],
+            "{body} on the {target}"
+        );
         assert!(ours[..2] != [0, 0] || *body == "halt");
     }
 }

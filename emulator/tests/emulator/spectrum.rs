@@ -2,7 +2,7 @@
 
 use tapesmith_emulator::Register::*;
 use tapesmith_emulator::{Bench, Keys};
-use tapesmith_program::Target::{self, Zx48, Zx128};
+use tapesmith_machine::Target::{self, Zx48, Zx128};
 
 use crate::{assert_fails, bench};
 
@@ -16,7 +16,11 @@ fn at_time(target: Target, t: u64, code: &str) -> Bench {
     let wait = t - 60 - bench.cycles_into_frame();
     bench.run_cycles(wait).unwrap();
     while bench.cycles_into_frame() < t {
-        let pad = if (t - bench.cycles_into_frame()).is_multiple_of(4) { "quick" } else { "slow" };
+        let pad = if (t - bench.cycles_into_frame()).is_multiple_of(4) {
+            "quick"
+        } else {
+            "slow"
+        };
         let address = bench.address(pad).unwrap();
         bench.set(PC, address);
         bench.step().unwrap();
@@ -35,7 +39,10 @@ fn contended_reads_wait_for_the_ula() {
             bench.set(HL, 0x4000);
             bench.step().unwrap() - 7
         };
-        assert_eq!((first - 1..first + 9).map(wait).collect::<Vec<_>>(), [0, 6, 5, 4, 3, 2, 1, 0, 0, 6]);
+        assert_eq!(
+            (first - 1..first + 9).map(wait).collect::<Vec<_>>(),
+            [0, 6, 5, 4, 3, 2, 1, 0, 0, 6]
+        );
         assert_eq!(wait(first + 128), 0);
     }
 }
@@ -59,7 +66,10 @@ fn the_floating_bus_shows_what_the_ula_fetches() {
             bench.step().unwrap();
             bench.get(A)
         };
-        assert_eq!((first - 1..first + 5).map(read).collect::<Vec<_>>(), [255, 1, 2, 3, 4, 255]);
+        assert_eq!(
+            (first - 1..first + 5).map(read).collect::<Vec<_>>(),
+            [255, 1, 2, 3, 4, 255]
+        );
     }
 }
 
@@ -93,8 +103,10 @@ fn no_interrupt_comes_straight_after_ei_or_a_prefix() {
 
 #[test]
 fn mode_2_reads_its_vector_with_ff_on_the_bus() {
-    let mut bench =
-        bench(Zx48, "start: ld a,$90 / ld i,a / im 2 / ei / halt\nhandler: jr $ / org $90FF / dw handler");
+    let mut bench = bench(
+        Zx48,
+        "start: ld a,$90 / ld i,a / im 2 / ei / halt\nhandler: jr $ / org $90FF / dw handler",
+    );
     bench.run_until("handler").unwrap();
     assert_eq!((bench.frame(), bench.get(IFF)), (1, 0));
     assert!((19..23).contains(&bench.cycles_into_frame()));
@@ -103,7 +115,11 @@ fn mode_2_reads_its_vector_with_ff_on_the_bus() {
 #[test]
 fn the_picture_is_what_the_beam_saw() {
     // Paints the top left and bottom right cells and the border when the beam is half way down.
-    let mut bench = at_time(Zx48, 36_000, "ld a,$12 / ld ($5800),a / ld ($5AFF),a / out ($FE),a");
+    let mut bench = at_time(
+        Zx48,
+        36_000,
+        "ld a,$12 / ld ($5800),a / ld ($5AFF),a / out ($FE),a",
+    );
     bench.run_frames(1).unwrap();
     let corners = |screen: tapesmith_emulator::Screen| {
         [(0, 0), (32, 24), (287, 215), (0, 239)].map(|(x, y)| screen.get(x, y))
@@ -128,24 +144,39 @@ fn flash_swaps_every_16_frames() {
 fn keys_and_the_joystick_reach_their_ports() {
     let mut bench = bench(Zx48, "start: jr $\nread: in a,(c) / ret");
     bench.press("Q + t+space+joy_left+fire").unwrap();
-    let mut read = |port| bench.call("read", &[(BC, port)]).map(|_| bench.get(A) & 0x1F).unwrap();
-    assert_eq!([0xFBFE, 0x7FFE, 0xFEFE, 0x00FE, 0x001F].map(&mut read), [0x0E, 0x1E, 0x1F, 0x0E, 0x12]);
+    let mut read = |port| {
+        bench
+            .call("read", &[(BC, port)])
+            .map(|_| bench.get(A) & 0x1F)
+            .unwrap()
+    };
+    assert_eq!(
+        [0xFBFE, 0x7FFE, 0xFEFE, 0x00FE, 0x001F].map(&mut read),
+        [0x0E, 0x1E, 0x1F, 0x0E, 0x12]
+    );
     assert_fails(Keys::parse(Zx48, "spcae"), &["no key `spcae`", "space"]);
 }
 
 #[test]
 fn the_128k_pages_locks_and_shows_bank_7() {
     let mut bench = bench(Zx128, "start: jr $\npage: out (c),a / ret");
-    let page = |bench: &mut Bench, port, value| bench.call("page", &[(BC, port), (A, value)]).unwrap();
+    let page =
+        |bench: &mut Bench, port, value| bench.call("page", &[(BC, port), (A, value)]).unwrap();
     for bank in [0, 1, 3, 4, 6, 7] {
         page(&mut bench, 0x7FFD, 0x10 + bank);
         bench.poke(0xC000, 0x40 + bank as u8);
     }
-    assert_eq!([0, 1, 3, 4, 6, 7].map(|bank| bench.bank(bank)[0]), [0x40, 0x41, 0x43, 0x44, 0x46, 0x47]);
+    assert_eq!(
+        [0, 1, 3, 4, 6, 7].map(|bank| bench.bank(bank)[0]),
+        [0x40, 0x41, 0x43, 0x44, 0x46, 0x47]
+    );
     page(&mut bench, 0x7FFD, 0x3D);
     page(&mut bench, 0x7FFD, 0x10);
     bench.poke(0xC001, 99);
-    assert_eq!((bench.paging(), bench.peek(0x4001), bench.screen_bytes()[0]), (0x3D, 99, 0x47));
+    assert_eq!(
+        (bench.paging(), bench.peek(0x4001), bench.screen_bytes()[0]),
+        (0x3D, 99, 0x47)
+    );
     page(&mut bench, 0xFFFD, 1);
     page(&mut bench, 0xBFFD, 0xFF);
     assert_eq!(bench.sound_registers()[1], 0x0F);
@@ -153,19 +184,34 @@ fn the_128k_pages_locks_and_shows_bank_7() {
 
 #[test]
 fn a_call_counts_its_own_cycles_and_not_the_interrupts() {
-    let mut bench = bench(Zx48, "start: halt / jr start\ndelay: dec bc / ld a,b / or c / jr nz,delay / ret");
+    let mut bench = bench(
+        Zx48,
+        "start: halt / jr start\ndelay: dec bc / ld a,b / or c / jr nz,delay / ret",
+    );
     bench.run_frames(2).unwrap();
-    let (pc, sp, frames) = (bench.pc(), bench.get(SP), bench.peek(0x5C78));
-    assert_eq!(bench.call("delay", &[(BC, 10_000)]).unwrap(), 26 * 10_000 + 5);
-    assert_eq!((bench.pc(), bench.get(SP), bench.peek(0x5C78) - frames), (pc, sp, 4));
+    let pc = bench.pc();
+    let sp = bench.get(SP);
+    let frames = bench.peek(0x5C78);
+    assert_eq!(
+        bench.call("delay", &[(BC, 10_000)]).unwrap(),
+        26 * 10_000 + 5
+    );
+    assert_eq!(
+        (bench.pc(), bench.get(SP), bench.peek(0x5C78) - frames),
+        (pc, sp, 4)
+    );
 
     // An interrupt raised at the third instruction is taken there.
-    let (delay, mut visited) = (bench.address("delay").unwrap(), Vec::new());
+    let delay = bench.address("delay").unwrap();
+    let mut visited = Vec::new();
     let cycles = bench.call_stepping(delay, &[(BC, 1)], |machine| {
         visited.push(machine.pc());
         assert!(visited.len() != 3 || machine.interrupt());
     });
-    assert_eq!((cycles.unwrap(), &visited[..4]), (31, &[delay, delay + 1, delay + 2, 0x38][..]));
+    assert_eq!(
+        (cycles.unwrap(), &visited[..4]),
+        (31, &[delay, delay + 1, delay + 2, 0x38][..])
+    );
 }
 
 #[test]
@@ -174,11 +220,38 @@ fn ldir_runs_alike_whole_and_by_steps() {
     let source =
         "start: ld hl,0 / ld de,$4000 / ld bc,6912 / ldir / ld hl,$5AFF / ld de,$9FFF / ld bc,5000 / lddr
         ld hl,$C000 / ld de,last-20 / ld bc,100\nlast: ldir\ndone: jr $";
-    let (mut whole, mut stepped) = (bench(Zx48, source), bench(Zx48, source));
+    let mut whole = bench(Zx48, source);
+    let mut stepped = bench(Zx48, source);
     whole.run_until("done").unwrap();
     while stepped.pc() != whole.pc() {
         stepped.step().unwrap();
     }
     assert_eq!((whole.cycles(), whole.get(BC)), (stepped.cycles(), 79));
     assert!(whole.snapshot() == stepped.snapshot());
+}
+
+#[test]
+fn a_pentagon_has_a_longer_frame_banks_and_no_contention() {
+    let source = "start: ld bc,$7FFD / ld a,$11 / out (c),a / ld hl,$C000 / ld (hl),b / ret
+touch: ld hl,$4000 / ld b,0\nloop: ld a,(hl) / djnz loop / ret";
+    let mut cycles = Vec::new();
+    for target in [Target::Zx128, Target::Pentagon] {
+        let mut bench = bench(target, source);
+        bench.set_interrupts(false);
+        bench.call("start", &[]).unwrap();
+        assert_eq!(bench.bank(1)[0], 0x7F);
+        while bench.cycles_into_frame() < 20_000 {
+            bench.call("start", &[]).unwrap();
+        }
+        cycles.push(bench.call("touch", &[]).unwrap());
+    }
+    assert_eq!(cycles[1], 10 + 7 + 256 * 20 - 5 + 10);
+    assert!(cycles[0] > cycles[1]);
+
+    let mut bench = bench(Target::Pentagon, "start: di / jr $");
+    bench.run_frames(1).unwrap();
+    let frame_start = |bench: &Bench| bench.cycles() - bench.cycles_into_frame();
+    let first = frame_start(&bench);
+    bench.run_frames(1).unwrap();
+    assert_eq!(frame_start(&bench) - first, 71_680);
 }

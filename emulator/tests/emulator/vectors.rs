@@ -1,6 +1,7 @@
 //! Both CPUs against single-instruction vectors: final state, cycle count and every bus access.
 //!
-//! The Z80's are from SingleStepTests/z80; the 6502's are Thomas Harte's, as sampled in xoofx/Asm6502.
+//! The Z80's are from SingleStepTests/z80; the 6502's are Thomas Harte's, as sampled in
+//! xoofx/Asm6502.
 
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader};
@@ -11,7 +12,8 @@ use tapesmith_emulator::m6502::{self, M6502};
 use tapesmith_emulator::z80::{self, Z80};
 
 fn cases(name: &str) -> impl Iterator<Item = Value> {
-    let shared = std::env::var("TAPESMITH_SHARED").expect("TAPESMITH_SHARED names the shared folder");
+    let shared =
+        std::env::var("TAPESMITH_SHARED").expect("TAPESMITH_SHARED names the shared folder");
     let file = std::fs::File::open(format!("{shared}/data/cpu/{name}.jsonl.gz")).unwrap();
     BufReader::new(flate2::read::GzDecoder::new(file))
         .lines()
@@ -27,7 +29,10 @@ fn list(value: &Value) -> &[Value] {
 }
 
 fn ram(state: &Value) -> HashMap<u16, u8> {
-    list(&state["ram"]).iter().map(|pair| (number(&pair[0]), number(&pair[1]) as u8)).collect()
+    list(&state["ram"])
+        .iter()
+        .map(|pair| (number(&pair[0]), number(&pair[1]) as u8))
+        .collect()
 }
 
 /// Memory that records the address, data and pins of each cycle.
@@ -48,7 +53,11 @@ impl Recorder {
         let expected: Vec<_> = list(&case["cycles"])
             .iter()
             .map(|cycle| {
-                (number(&cycle[0]), cycle[1].as_u64().map(|data| data as u8), cycle[2].as_str().unwrap())
+                (
+                    number(&cycle[0]),
+                    cycle[1].as_u64().map(|data| data as u8),
+                    cycle[2].as_str().unwrap(),
+                )
             })
             .collect();
         assert_eq!(self.cycles, expected, "bus of {}", case["name"]);
@@ -71,20 +80,31 @@ impl z80::Bus for Recorder {
         let data = self.ram[&at];
         self.record(
             t,
-            &[(at, None, IDLE), (at, None, "r-m-"), (refresh, Some(data), IDLE), (refresh, None, IDLE)],
+            &[
+                (at, None, IDLE),
+                (at, None, "r-m-"),
+                (refresh, Some(data), IDLE),
+                (refresh, None, IDLE),
+            ],
         );
         data
     }
 
     fn read(&mut self, t: &mut u32, at: u16) -> u8 {
         let data = self.ram[&at];
-        self.record(t, &[(at, None, IDLE), (at, None, "r-m-"), (at, Some(data), IDLE)]);
+        self.record(
+            t,
+            &[(at, None, IDLE), (at, None, "r-m-"), (at, Some(data), IDLE)],
+        );
         data
     }
 
     fn write(&mut self, t: &mut u32, at: u16, data: u8, _: bool) {
         self.ram.insert(at, data);
-        self.record(t, &[(at, None, IDLE), (at, Some(data), "-wm-"), (at, None, IDLE)]);
+        self.record(
+            t,
+            &[(at, None, IDLE), (at, Some(data), "-wm-"), (at, None, IDLE)],
+        );
     }
 
     fn idle(&mut self, t: &mut u32, at: u16, count: u32) {
@@ -94,13 +114,26 @@ impl z80::Bus for Recorder {
     fn input(&mut self, t: &mut u32, at: u16) -> u8 {
         self.record(
             t,
-            &[(at, None, IDLE), (at, None, IDLE), (at, None, "r--i"), (at, Some(self.port_value), IDLE)],
+            &[
+                (at, None, IDLE),
+                (at, None, IDLE),
+                (at, None, "r--i"),
+                (at, Some(self.port_value), IDLE),
+            ],
         );
         self.port_value
     }
 
     fn output(&mut self, t: &mut u32, at: u16, data: u8) {
-        self.record(t, &[(at, None, IDLE), (at, None, IDLE), (at, Some(data), "-w-i"), (at, None, IDLE)]);
+        self.record(
+            t,
+            &[
+                (at, None, IDLE),
+                (at, None, IDLE),
+                (at, Some(data), "-w-i"),
+                (at, None, IDLE),
+            ],
+        );
     }
 }
 
@@ -127,30 +160,54 @@ impl m6502::Bus for Recorder {
 }
 
 #[test]
-#[ignore = "needs TAPESMITH_SHARED"]
-fn z80() {
-    let registers = [PC, SP, A, F, B, C, D, E, H, L, I, R, IX, IY, AltAF, AltBC, AltDE, AltHL, IM];
+#[ignore = "needs the reference material"]
+fn reference_z80() {
+    let registers = [
+        PC, SP, A, F, B, C, D, E, H, L, I, R, IX, IY, AltAF, AltBC, AltDE, AltHL, IM,
+    ];
     let key = |register: Register| register.name().replace('\'', "_");
     let mut count = 0;
     for case in cases("z80") {
-        let (before, after, name) = (&case["initial"], &case["final"], &case["name"]);
+        let before = &case["initial"];
+        let after = &case["final"];
+        let name = &case["name"];
         let mut cpu = Z80::new();
-        registers.iter().for_each(|&register| cpu.set(register, number(&before[key(register)])));
-        (cpu.wz, cpu.iff1, cpu.iff2) = (number(&before["wz"]), before["iff1"] == 1, before["iff2"] == 1);
+        for &register in registers.iter() {
+            cpu.set(register, number(&before[key(register)]));
+        }
+        cpu.wz = number(&before["wz"]);
+        cpu.iff1 = before["iff1"] == 1;
+        cpu.iff2 = before["iff2"] == 1;
         cpu.set_q(before["q"] != 0);
-        let port_value = list(&case["ports"]).first().map_or(0, |port| number(&port[1]) as u8);
-        let mut bus = Recorder { ram: ram(before), port_value, ..Recorder::default() };
+        let port_value = list(&case["ports"])
+            .first()
+            .map_or(0, |port| number(&port[1]) as u8);
+        let mut bus = Recorder {
+            ram: ram(before),
+            port_value,
+            ..Recorder::default()
+        };
 
-        assert_eq!(cpu.run(&mut bus, 0) as usize, list(&case["cycles"]).len(), "time of {name}");
+        assert_eq!(
+            cpu.run(&mut bus, 0) as usize,
+            list(&case["cycles"]).len(),
+            "time of {name}"
+        );
         bus.check(&case);
         let (after_ei, after_ld_a_i) = cpu.latches();
-        let flags = [("iff1", cpu.iff1), ("iff2", cpu.iff2), ("ei", after_ei), ("p", after_ld_a_i)];
+        let flags = [
+            ("iff1", cpu.iff1),
+            ("iff2", cpu.iff2),
+            ("ei", after_ei),
+            ("p", after_ld_a_i),
+        ];
         let hidden = flags
             .map(|(key, on)| (key, on.into()))
             .into_iter()
             .chain([("wz", cpu.wz), ("q", cpu.q().into())]);
-        for (key, value) in
-            hidden.map(|(key, value)| (key.into(), value)).chain(registers.map(|r| (key(r), cpu.get(r))))
+        for (key, value) in hidden
+            .map(|(key, value)| (key.into(), value))
+            .chain(registers.map(|r| (key(r), cpu.get(r))))
         {
             assert_eq!(value, number(&after[&key]), "{key} of {name}");
         }
@@ -160,23 +217,36 @@ fn z80() {
 }
 
 #[test]
-#[ignore = "needs TAPESMITH_SHARED"]
-fn m6502() {
-    const JAMS: [u8; 12] = [0x02, 0x12, 0x22, 0x32, 0x42, 0x52, 0x62, 0x72, 0x92, 0xB2, 0xD2, 0xF2];
+#[ignore = "needs the reference material"]
+fn reference_m6502() {
+    const JAMS: [u8; 12] = [
+        0x02, 0x12, 0x22, 0x32, 0x42, 0x52, 0x62, 0x72, 0x92, 0xB2, 0xD2, 0xF2,
+    ];
     let registers = [PC, S, A, X, Y, P];
     let mut count = 0;
     for case in cases("6502") {
-        let (before, after, name) = (&case["initial"], &case["final"], &case["name"]);
+        let before = &case["initial"];
+        let after = &case["final"];
+        let name = &case["name"];
         let mut cpu = M6502::new(0);
-        registers.iter().for_each(|&register| cpu.set(register, number(&before[register.name()])));
-        let mut bus = Recorder { ram: ram(before), ..Recorder::default() };
+        for &register in registers.iter() {
+            cpu.set(register, number(&before[register.name()]));
+        }
+        let mut bus = Recorder {
+            ram: ram(before),
+            ..Recorder::default()
+        };
         let is_jam = JAMS.contains(&bus.ram[&cpu.pc()]);
 
         let cycles = cpu.run(&mut bus, 0);
         count += 1;
         assert_eq!(cpu.jammed, is_jam, "{name}");
         if !is_jam {
-            assert_eq!(cycles as usize, list(&case["cycles"]).len(), "time of {name}");
+            assert_eq!(
+                cycles as usize,
+                list(&case["cycles"]).len(),
+                "time of {name}"
+            );
             bus.check(&case);
             for register in registers {
                 // The chip has no B flag; some vectors carry one through.

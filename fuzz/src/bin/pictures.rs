@@ -2,15 +2,15 @@
 #![no_main]
 
 #[allow(dead_code)]
-#[path = "../../../asset-compiler/art/tests/art/samples.rs"]
+#[path = "../../../art/tests/art/samples.rs"]
 mod samples;
 
 use tapesmith_art::export::Format;
+use tapesmith_art::screen::{font, screen, tiles};
 use tapesmith_art::{Colours, load_sheet, read_picture, split_line_table, sprite_table};
 use tapesmith_fuzz::{Parser, files, ours, path, show, target, texts};
-use tapesmith_program::Target;
-use tapesmith_screen::{Kind, convert};
-use tapesmith_source::{Files, Result, Table};
+use tapesmith_machine::Target;
+use tapesmith_source::{Files, Result, Settings, Table};
 
 target![
     Parser {
@@ -20,41 +20,101 @@ target![
     },
     Parser {
         name: "numbers",
-        seeds: || texts(&["00 0F\n$1f,00\n", "10 DATA 3,1\r\n20 DATA 0,&HF,1 'x\r\nend:\r\nDATA 00,15,00\n"]),
+        seeds: || texts(&[
+            "00 0F\n$1f,00\n",
+            "10 DATA 3,1\r\n20 DATA 0,&HF,1 'x\r\nend:\r\nDATA 00,15,00\n"
+        ]),
         read: |bytes| art("a.txt", bytes),
     },
-    Parser { name: "zxp", seeds: || texts(&[samples::ZXP]), read: |bytes| art("a.zxp", bytes) },
-    Parser { name: "sev", seeds: || vec![samples::sev([0x80, 0x60])], read: |bytes| art("a.sev", bytes) },
+    Parser {
+        name: "zxp",
+        seeds: || texts(&[samples::ZXP]),
+        read: |bytes| art("a.zxp", bytes)
+    },
+    Parser {
+        name: "sev",
+        seeds: || vec![samples::sev([0x80, 0x60])],
+        read: |bytes| art("a.sev", bytes)
+    },
     Parser {
         name: "scr",
-        seeds: || [2048, 2304, 4096, 6144, 6912].map(|size| vec![0x47; size]).into(),
+        seeds: || [2048, 2304, 4096, 6144, 6912]
+            .map(|size| vec![0x47; size])
+            .into(),
         read: |bytes| art("a.scr", bytes),
     },
-    Parser { name: "bmp", seeds: bmp_seeds, read: |bytes| art("a.bmp", bytes) },
-    Parser { name: "aseprite", seeds: || vec![samples::aseprite()], read: |bytes| art("a.ase", bytes) },
-    Parser { name: "json", seeds: || texts(&[samples::SHEET_JSON]), read: |bytes| art("a.json", bytes) },
+    Parser {
+        name: "bmp",
+        seeds: bmp_seeds,
+        read: |bytes| art("a.bmp", bytes)
+    },
+    Parser {
+        name: "aseprite",
+        seeds: || vec![samples::aseprite()],
+        read: |bytes| art("a.ase", bytes)
+    },
+    Parser {
+        name: "json",
+        seeds: || texts(&[samples::SHEET_JSON]),
+        read: |bytes| art("a.json", bytes)
+    },
     // Libraries decode these two, but the frames are put together here.
     Parser {
         name: "png-gif",
-        seeds: || vec![samples::png_indexed(4), samples::animated_png(), samples::gif()],
+        seeds: || vec![
+            samples::png_indexed(4),
+            samples::animated_png(),
+            samples::gif()
+        ],
         read: |bytes| art("a.png", bytes),
     },
-    Parser { name: "hir", seeds: hir_seeds, read: hir },
+    Parser {
+        name: "hir",
+        seeds: hir_seeds,
+        read: hir
+    },
 ];
 
 fn bmp_seeds() -> Vec<Vec<u8>> {
-    let kinds = [(4, 0), (8, 0), (8, 1), (4, 2), (16, 0), (16, 3), (24, 0), (32, 0)];
-    kinds.map(|(depth, compression)| samples::bmp(depth, compression, depth == 16)).into()
+    let kinds = [
+        (4, 0),
+        (8, 0),
+        (8, 1),
+        (4, 2),
+        (16, 0),
+        (16, 3),
+        (24, 0),
+        (32, 0),
+    ];
+    kinds
+        .map(|(depth, compression)| samples::bmp(depth, compression, depth == 16))
+        .into()
 }
 
 fn hir_seeds() -> Vec<Vec<u8>> {
-    let screen: Vec<u8> = (0..8000).map(|at| [0x11, 0x02, 0x55, 0xC3][at % 4]).collect();
-    vec![[&b"\x16\x16\x16\x24\0\0\x80\0\xBF\x3F\xA0\0\0A\0"[..], &screen].concat(), screen]
+    let screen: Vec<u8> = (0..8000)
+        .map(|at| [0x11, 0x02, 0x55, 0xC3][at % 4])
+        .collect();
+    vec![
+        [
+            &b"\x16\x16\x16\x24\0\0\x80\0\xBF\x3F\xA0\0\0A\0"[..],
+            &screen,
+        ]
+        .concat(),
+        screen,
+    ]
 }
 
-fn settings(name: &str, keys: &[(&str, &str)]) -> Table {
-    let table = Table::flags().in_folder(path("")).with("source", Some(name));
-    keys.iter().fold(table, |table, (key, value)| table.with(key, Some(value)))
+/// Those of `keys` that the settings have.
+fn settings<S: Settings>(name: &str, keys: &[(&str, &str)]) -> S {
+    let table = Table::flags().with("source", path(name).display());
+    S::read_leniently(
+        &keys
+            .iter()
+            .fold(table, |table, (key, value)| table.with(key, value)),
+        None,
+    )
+    .0
 }
 
 fn art(name: &str, bytes: &[u8]) -> Result<()> {
@@ -64,31 +124,57 @@ fn art(name: &str, bytes: &[u8]) -> Result<()> {
     if picture.width * picture.height * picture.frames.len() > 256 * 192 {
         return Ok(());
     }
-    let target = if bytes.len().is_multiple_of(2) { Target::Zx48 } else { Target::Oric };
+    let target = if bytes.len().is_multiple_of(2) {
+        Target::Zx48
+    } else {
+        Target::Oric
+    };
     let sum = bytes.iter().fold(0_u8, |sum, &byte| sum.wrapping_add(byte));
     match sum % 8 {
-        0 | 1 => sprite(&files, settings(name, &[]), Colours::Mono),
-        2 => sprite(&files, settings(name, &[("ink", "dither"), ("mask", "filled")]), Colours::Mono),
-        3 => sprite(&files, settings(name, &[("palette", "own"), ("layout", "qbasic")]), Colours::Indexed),
+        0 | 1 => sprite(&files, name, &[], Colours::Mono),
+        2 => sprite(
+            &files,
+            name,
+            &[("ink", "dither"), ("mask", "filled")],
+            Colours::Mono,
+        ),
+        3 => sprite(
+            &files,
+            name,
+            &[("palette", "own"), ("layout", "qbasic")],
+            Colours::Indexed,
+        ),
         4 => {
             let keys = [("ink", "nearest"), ("rows", "merge"), ("mirror", "true")];
-            split_line_table(&load_sheet(&settings(name, &keys), &files, Colours::Oric)?, 2).map(drop)
+            split_line_table(
+                &load_sheet(&settings(name, &keys), &files, Colours::Oric)?,
+                2,
+            )
+            .map(drop)
         }
-        kind => {
-            let kind = [Kind::Screen, Kind::Tiles, Kind::Font][usize::from(kind) - 5];
-            convert(kind, &settings(name, &[]), target, &files).map(|converted| show(&converted.warnings))
+        5 => {
+            screen(&settings(name, &[]), target, &files).map(|converted| show(&converted.warnings))
         }
+        6 => tiles(&settings(name, &[]), target, &files).map(|converted| show(&converted.warnings)),
+        _ => font(&settings(name, &[]), target, &files).map(|converted| show(&converted.warnings)),
     }
 }
 
-fn sprite(files: &Files, settings: Table, colours: Colours) -> Result<()> {
-    let sheet = load_sheet(&settings, files, colours)?;
+fn sprite(files: &Files, name: &str, keys: &[(&str, &str)], colours: Colours) -> Result<()> {
+    let sheet = load_sheet(&settings(name, keys), files, colours)?;
     show(&sheet.warnings);
-    sprite_table(&settings, &sheet)?.export(&sheet, Format::Rust, "a").map(drop)
+    sprite_table(&settings(name, keys), &sheet)?
+        .export(&sheet, Format::Rust, "a")
+        .map(drop)
 }
 
 fn hir(bytes: &[u8]) -> Result<()> {
     let files = files(&[("a.hir", bytes)]);
-    convert(Kind::Screen, &settings("a.hir", &[]), Target::Oric, &files)?;
-    convert(Kind::Tiles, &settings("a.hir", &[("attributes", "inline")]), Target::Oric, &files).map(drop)
+    screen(&settings("a.hir", &[]), Target::Oric, &files)?;
+    tiles(
+        &settings("a.hir", &[("attributes", "inline")]),
+        Target::Oric,
+        &files,
+    )
+    .map(drop)
 }

@@ -3,7 +3,8 @@
 #![no_main]
 
 use tapesmith_fuzz::{Parser, target, texts};
-use tapesmith_program::{Cpu, Program, read_elf, read_hex, write_elf, write_hex};
+use tapesmith_machine::Cpu;
+use tapesmith_program::{Program, read_elf, read_hex, write_elf, write_hex};
 use tapesmith_source::{File, Result};
 use tapesmith_tape::{Block, Data, Header, OricFile, Snapshot, Tape, Timing, basic};
 use tapesmith_zx0::{Version, pack, unpack};
@@ -14,31 +15,88 @@ const BASIC: [&str; 2] = [
 ];
 
 target![
-    Parser { name: "tap", seeds: || tapes("tap", [spectrum(), oric()]), read: tape },
-    Parser { name: "tzx", seeds: tzx_seeds, read: tape },
-    Parser { name: "wav", seeds: || tapes("wav", [quick()]), read: tape },
-    Parser { name: "sna", seeds: || snapshots("sna"), read: |bytes| snapshot("sna", bytes) },
-    Parser { name: "z80-snapshot", seeds: || snapshots("z80"), read: |bytes| snapshot("z80", bytes) },
-    Parser { name: "basic", seeds: || texts(&BASIC), read: |text| tokens(text).and_then(|t| listing(&t)) },
-    Parser { name: "listing", seeds: || BASIC.map(|t| tokens(t.as_bytes()).unwrap()).into(), read: listing },
-    Parser { name: "hex", seeds: || vec![write_hex(&program()).into()], read: hex },
-    Parser { name: "elf", seeds: || vec![write_elf(&program())], read: elf },
-    Parser { name: "zx0", seeds: || vec![pack(BASIC[1].as_bytes(), Version::V2)], read: zx0 },
+    Parser {
+        name: "tap",
+        seeds: || tapes("tap", [spectrum(), oric()]),
+        read: tape
+    },
+    Parser {
+        name: "tzx",
+        seeds: tzx_seeds,
+        read: tape
+    },
+    Parser {
+        name: "wav",
+        seeds: || tapes("wav", [quick()]),
+        read: tape
+    },
+    Parser {
+        name: "sna",
+        seeds: || snapshots("sna"),
+        read: |bytes| snapshot("sna", bytes)
+    },
+    Parser {
+        name: "z80-snapshot",
+        seeds: || snapshots("z80"),
+        read: |bytes| snapshot("z80", bytes)
+    },
+    Parser {
+        name: "basic",
+        seeds: || texts(&BASIC),
+        read: |text| tokens(text).and_then(|t| listing(&t))
+    },
+    Parser {
+        name: "listing",
+        seeds: || BASIC.map(|t| tokens(t.as_bytes()).unwrap()).into(),
+        read: listing
+    },
+    Parser {
+        name: "hex",
+        seeds: || vec![write_hex(&program()).into()],
+        read: hex
+    },
+    Parser {
+        name: "elf",
+        seeds: || vec![write_elf(&program())],
+        read: elf
+    },
+    Parser {
+        name: "zx0",
+        seeds: || vec![pack(BASIC[1].as_bytes(), Version::V2)],
+        read: zx0
+    },
 ];
 
 fn spectrum() -> Tape {
-    let loader = Block::file(Header::program("game", Some(10)), &tokens(BASIC[0].as_bytes()).unwrap());
+    let loader = Block::file(
+        Header::program("game", Some(10)),
+        &tokens(BASIC[0].as_bytes()).unwrap(),
+    );
     Tape::Spectrum([loader, Block::file(Header::code("game", 32768), &[0xC9])].concat())
 }
 
 fn oric() -> Tape {
-    Tape::Oric(["GAME", ""].map(|name| OricFile::code(name, 0x500, vec![0x78, 0x4C, 0, 5], true)).into())
+    Tape::Oric(
+        ["GAME", ""]
+            .map(|name| OricFile::code(name, 0x500, vec![0x78, 0x4C, 0, 5], true))
+            .into(),
+    )
 }
 
 /// A tape of a tenth of a second.
 fn quick() -> Tape {
-    let timing = Timing { pilot: 1000, pilot_count: 300, sync: [300, 301], zero: 250, one: 500 };
-    Tape::Spectrum(vec![Block::Data(Data { timing, pause: 7, ..Data::new(9, &[4]) })])
+    let timing = Timing {
+        pilot: 1000,
+        pilot_count: 300,
+        sync: [300, 301],
+        zero: 250,
+        one: 500,
+    };
+    Tape::Spectrum(vec![Block::Data(Data {
+        timing,
+        pause: 7,
+        ..Data::new(9, &[4])
+    })])
 }
 
 fn tapes<const N: usize>(extension: &str, tapes: [Tape; N]) -> Vec<Vec<u8>> {
@@ -60,14 +118,17 @@ fn tzx_seeds() -> Vec<Vec<u8>> {
 
 fn tape(bytes: &[u8]) -> Result<()> {
     let tape = Tape::read(&File::new("a.tap", bytes))?;
-    tape.entry();
+    tapesmith_asset_compiler::loader::entry_of(&tape);
     if tape.seconds() < 0.5 {
         tape.to_wav()?;
     }
     match &tape {
         Tape::Spectrum(blocks) => {
-            blocks.iter().filter_map(Block::data).for_each(|data| _ = (data.header(), data.timing.baud()));
-            Tape::read(&File::new("again.tzx", tape.to_tzx()?)).expect("what was written can be read");
+            for data in blocks.iter().filter_map(Block::data) {
+                _ = (data.header(), data.timing.baud());
+            }
+            Tape::read(&File::new("again.tzx", tape.to_tzx()?))
+                .expect("what was written can be read");
             tape.to_tap()?;
         }
         Tape::Oric(_) => assert_eq!(Tape::parse(&tape.to_tap()?).as_ref(), Ok(&tape)),
@@ -76,7 +137,13 @@ fn tape(bytes: &[u8]) -> Result<()> {
 }
 
 fn snapshots(extension: &str) -> Vec<Vec<u8>> {
-    [false, true].map(|is_128k| Snapshot::fresh(is_128k, 0x8000, 0x7000).encode(extension).unwrap()).into()
+    [false, true]
+        .map(|is_128k| {
+            Snapshot::fresh(is_128k, 0x8000, 0x7000)
+                .encode(extension)
+                .unwrap()
+        })
+        .into()
 }
 
 fn snapshot(extension: &str, bytes: &[u8]) -> Result<()> {
@@ -86,7 +153,10 @@ fn snapshot(extension: &str, bytes: &[u8]) -> Result<()> {
 }
 
 fn tokens(text: &[u8]) -> Result<Vec<u8>> {
-    basic::tokenise(&File::new("a.bas", text), &[("clear", 32767), ("entry", 32768)])
+    basic::tokenise(
+        &File::new("a.bas", text),
+        &[("clear", 32767), ("entry", 32768)],
+    )
 }
 
 fn listing(program: &[u8]) -> Result<()> {
@@ -96,15 +166,20 @@ fn listing(program: &[u8]) -> Result<()> {
 }
 
 fn program() -> Program {
-    let source =
-        File::new("a.asm", " org $8000\nstart ld a,size\n org $9000\ndata ds 40,1\nsize equ 3\n end start");
-    let options = tapesmith_z80asm::Options { details: true, ..Default::default() };
-    tapesmith_z80asm::assemble(&Default::default(), &[source], Default::default(), &options).unwrap().program
+    let source = File::new(
+        "a.asm",
+        " org $8000\nstart ld a,size\n org $9000\ndata ds 40,1\nsize equ 3\n end start",
+    );
+    let options = tapesmith_z80asm::Options::detailed();
+    tapesmith_z80asm::assemble(&Default::default(), &[source], Default::default(), &options)
+        .unwrap()
+        .program
 }
 
 fn hex(bytes: &[u8]) -> Result<()> {
     let program = read_hex(&File::new("a.hex", bytes), Cpu::Z80)?;
-    read_hex(&File::new("again.hex", write_hex(&program)), Cpu::Z80).expect("what was written can be read");
+    read_hex(&File::new("again.hex", write_hex(&program)), Cpu::Z80)
+        .expect("what was written can be read");
     Ok(())
 }
 
@@ -119,7 +194,12 @@ fn zx0(bytes: &[u8]) -> Result<()> {
         drop(unpack(bytes, version));
     }
     if !bytes.is_empty() {
-        assert_eq!(unpack(&pack(bytes, Version::V2), Version::V2).unwrap().bytes, bytes);
+        assert_eq!(
+            unpack(&pack(bytes, Version::V2), Version::V2)
+                .unwrap()
+                .bytes,
+            bytes
+        );
     }
     Ok(())
 }

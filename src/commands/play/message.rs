@@ -1,7 +1,7 @@
 //! An error as a picture, in the font of the Oric's stand-in ROM.
 
 use tapesmith_emulator::Machine;
-use tapesmith_program::Target;
+use tapesmith_machine::Target;
 
 use super::Picture;
 
@@ -15,16 +15,23 @@ const HEADING: u32 = 0xFF_7060;
 
 pub fn draw(text: &str) -> Picture {
     let font = Machine::new(Target::Oric).read(FONT, 128 * 8);
-    let (width, height) = (CELL.0 * (COLUMNS + 2), CELL.1 * (ROWS + 2));
+    let width = CELL.0 * (COLUMNS + 2);
+    let height = CELL.1 * (ROWS + 2);
     let mut pixels = vec![PAPER; width * height];
     let mut rows = Vec::new();
     for line in text.lines().take(ROWS) {
         let characters: Vec<char> = line.chars().chain([' ']).collect();
-        let ink = if line.starts_with("error") { HEADING } else { INK };
+        let ink = if line.starts_with("error") {
+            HEADING
+        } else {
+            INK
+        };
         rows.extend(characters.chunks(COLUMNS).map(|row| (row.to_vec(), ink)));
     }
     rows.truncate(ROWS - 2);
-    rows.extend(["", "Save a file to build again, or press F5."].map(|line| (line.chars().collect(), INK)));
+    rows.extend(
+        ["", "Save a file to build again, or press F5."].map(|line| (line.chars().collect(), INK)),
+    );
     for (row, (characters, ink)) in rows.iter().enumerate() {
         for (column, &character) in characters.iter().enumerate() {
             let glyph = match character {
@@ -41,5 +48,9 @@ pub fn draw(text: &str) -> Picture {
             }
         }
     }
-    Picture { width, height, pixels }
+    Picture {
+        width,
+        height,
+        pixels,
+    }
 }

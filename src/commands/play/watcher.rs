@@ -19,9 +19,10 @@ pub struct Watcher {
 impl Watcher {
     /// Watches the inputs of a build that began at `started`.
     pub fn new(paths: Vec<PathBuf>, started: SystemTime) -> Watcher {
-        let (seen, during) = (stamps(&paths), started..SystemTime::now());
-        // A file that was saved while the build ran may have been read before that. Folders change when the
-        // build makes its own.
+        let seen = stamps(&paths);
+        let during = started..SystemTime::now();
+        // A file that was saved while the build ran may have been read before that. Folders change
+        // when the build makes its own.
         let is_stale =
             |path: &PathBuf, (time, _): &(SystemTime, u64)| during.contains(time) && path.is_file();
         let built = seen
@@ -29,7 +30,12 @@ impl Watcher {
             .zip(&paths)
             .map(|(stamp, path)| stamp.filter(|stamp| !is_stale(path, stamp)))
             .collect();
-        Watcher { paths, built, seen, looked: Instant::now() }
+        Watcher {
+            paths,
+            built,
+            seen,
+            looked: Instant::now(),
+        }
     }
 
     pub fn sees_a_file(&self) -> bool {
@@ -48,7 +54,10 @@ impl Watcher {
 }
 
 fn stamps(paths: &[PathBuf]) -> Stamps {
-    let stamp =
-        |path: &PathBuf| path.metadata().ok().and_then(|data| Some((data.modified().ok()?, data.len())));
+    let stamp = |path: &PathBuf| {
+        path.metadata()
+            .ok()
+            .and_then(|data| Some((data.modified().ok()?, data.len())))
+    };
     paths.iter().map(stamp).collect()
 }

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use tapesmith_asset_compiler::loader::entry_of;
 use tapesmith_emulator::Machine;
-use tapesmith_program::Target;
+use tapesmith_machine::Target;
 use tapesmith_source::{Diagnostic, Files, Outputs, Result};
 use tapesmith_tape::{Snapshot, Tape};
 
@@ -25,29 +26,40 @@ pub struct Args {
     /// The file to write; its extension picks the format
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// The machine that loads a tape to make a snapshot: zx48 or zx128
-    #[arg(long, value_name = "T", default_value = "zx48")]
+    /// The machine that loads a tape to make a snapshot
+    #[arg(long, value_name = "T", default_value = "zx48", value_parser = ui::target(), ignore_case = true)]
     target: Target,
 }
 
 pub fn run(args: Args) -> Result<()> {
     let files = Files::new();
-    let (file, format) = (files.read(&args.tape)?, output_format(&args.output)?);
-    let bytes = match (Snapshot::is_extension(&extension(&args.tape)), Snapshot::is_extension(&format)) {
+    let file = files.read(&args.tape)?;
+    let format = output_format(&args.output)?;
+    let bytes = match (
+        Snapshot::is_extension(&extension(&args.tape)),
+        Snapshot::is_extension(&format),
+    ) {
         (true, true) => Snapshot::read(&file)?.encode(&format)?,
         (true, false) => {
-            let error = Diagnostic::error(format!("a snapshot converts to .sna or .z80, not to .{format}"));
-            return Err(error.help("for a tape, `tape extract` its memory and `tape pack` that").into());
+            let error = Diagnostic::error(format!(
+                "a snapshot converts to .sna or .z80, not to .{format}"
+            ));
+            return Err(error
+                .help("for a tape, `tape extract` its memory and `tape pack` that")
+                .into());
         }
         (false, true) => loaded(&Tape::read(&file)?, args.target)?.encode(&format)?,
         (false, false) => {
             let tape = Tape::read(&file)?;
             if let Tape::Spectrum(blocks) = &tape {
                 let damaged = blocks.iter().zip(1..).filter(|(block, _)| {
-                    block.data().is_some_and(|data| data.is_rom_speed() && !data.is_intact())
+                    block
+                        .data()
+                        .is_some_and(|data| data.is_rom_speed() && !data.is_intact())
                 });
-                let warning =
-                    |(_, number)| Diagnostic::warning(format!("the checksum of block {number} is wrong"));
+                let warning = |(_, number)| {
+                    Diagnostic::warning(format!("the checksum of block {number} is wrong"))
+                };
                 ui::warn(&damaged.map(warning).collect::<Vec<_>>());
             }
             tape.encode(&format)?
@@ -61,15 +73,20 @@ pub fn run(args: Args) -> Result<()> {
 
 /// A Spectrum that has loaded `tape`, as its machine code is entered.
 fn loaded(tape: &Tape, target: Target) -> Result<Snapshot> {
-    let no_format =
-        || Diagnostic::error("the Oric has no snapshot format").help("write a .tap or a .wav file").into();
+    let no_format = || {
+        Diagnostic::error("the Oric has no snapshot format")
+            .help("write a .tap or a .wav file")
+            .into()
+    };
     if matches!(tape, Tape::Oric(_)) {
         return Err(no_format());
     }
     let mut machine = Machine::new(target);
     machine.load_tape(tape)?;
-    if tape.entry().is_some_and(|entry| entry != machine.pc()) {
-        let error = Diagnostic::error(format!("the tape's loader did not start its program on the {target}"));
+    if entry_of(tape).is_some_and(|entry| entry != machine.pc()) {
+        let error = Diagnostic::error(format!(
+            "the tape's loader did not start its program on the {target}"
+        ));
         return Err(error
             .help("a tape with banks needs `--target zx128`; `tape list` shows a damaged block")
             .into());

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use tapesmith_source::{Diagnostic, Files, Result};
-use tapesmith_tape::{Block, Header, Kind, OricFile, Snapshot, Tape, basic};
+use tapesmith_tape::{Block, FileKind, Header, OricFile, Snapshot, Tape, basic};
 
 use crate::ui;
 
@@ -30,23 +30,39 @@ pub fn run(args: Args) -> Result<()> {
     let (machine, count, damaged) = match &tape {
         Tape::Spectrum(blocks) => ("ZX Spectrum tape, blocks", blocks.len(), spectrum(blocks)),
         Tape::Oric(files) => {
-            files.iter().enumerate().for_each(|(index, file)| oric(index, file));
+            for (index, file) in files.iter().enumerate() {
+                oric(index, file);
+            }
             ("Oric tape, files", files.len(), Vec::new())
         }
     };
-    ui::say(format!("{machine}: {count}, loading time: {:.1} s", tape.seconds()));
-    if damaged.is_empty() { Ok(()) } else { Err(damaged.into()) }
+    ui::say(format!(
+        "{machine}: {count}, loading time: {:.1} s",
+        tape.seconds()
+    ));
+    if damaged.is_empty() {
+        Ok(())
+    } else {
+        Err(damaged.into())
+    }
 }
 
 fn row(index: usize, size: Option<usize>, seconds: f64, contents: &str) {
     let size = size.map(|size| size.to_string()).unwrap_or_default();
-    ui::say(format!("{:3} {size:>7} {seconds:8.1}  {contents}", index + 1));
+    ui::say(format!(
+        "{:3} {size:>7} {seconds:8.1}  {contents}",
+        index + 1
+    ));
 }
 
 fn listing(text: &str) {
     for line in text.lines() {
-        let code = line.split_once("REM ").filter(|(_, rest)| rest.len() > LONG_LINE && rest.contains("\\{"));
-        let line = code.map_or(line.to_owned(), |(head, _)| format!("{head}REM (machine code)"));
+        let code = line
+            .split_once("REM ")
+            .filter(|(_, rest)| rest.len() > LONG_LINE && rest.contains("\\{"));
+        let line = code.map_or(line.to_owned(), |(head, _)| {
+            format!("{head}REM (machine code)")
+        });
         ui::say(format!("{:24}{line}", ""));
     }
 }
@@ -54,7 +70,11 @@ fn listing(text: &str) {
 /// The header that announces the block at `index`, if there is one.
 pub(super) fn header_of(blocks: &[Block], index: usize) -> Option<Header> {
     let data = blocks[index].data().filter(|data| data.flag() != Some(0))?;
-    let header = blocks[..index].iter().rev().find_map(Block::data)?.header()?;
+    let header = blocks[..index]
+        .iter()
+        .rev()
+        .find_map(Block::data)?
+        .header()?;
     (data.payload().len() == usize::from(header.length)).then_some(header)
 }
 
@@ -96,29 +116,47 @@ fn spectrum(blocks: &[Block]) -> Vec<Diagnostic> {
                 )));
             }
         }
-        row(index, block.data().map(|data| data.payload().len()), block.seconds(), &contents);
+        row(
+            index,
+            block.data().map(|data| data.payload().len()),
+            block.seconds(),
+            &contents,
+        );
         if let Some(data) = block.data() {
-            let program = header_of(blocks, index).filter(|header| header.kind == Kind::Program);
-            program.iter().for_each(|header| listing(&program_text(header, data.payload())));
+            let program =
+                header_of(blocks, index).filter(|header| header.kind == FileKind::Program);
+            if let Some(header) = &program {
+                listing(&program_text(header, data.payload()));
+            }
         }
     }
     damaged
 }
 
 fn describe(header: &Header) -> String {
-    let (name, length) = (basic::text(header.name.trim_ascii_end()), header.length);
+    let name = basic::text(header.name.trim_ascii_end());
+    let length = header.length;
     match (header.kind, header.start) {
-        (Kind::Program, line @ ..0x8000) => format!("Program \"{name}\", runs from line {line}"),
-        (Kind::Program, _) => format!("Program \"{name}\""),
-        (Kind::Code, address) => format!("Bytes \"{name}\", {length} at {address} (${address:04X})"),
-        (Kind::Numbers, _) => format!("Number array \"{name}\""),
-        (Kind::Characters, _) => format!("Character array \"{name}\""),
+        (FileKind::Program, line @ ..0x8000) => {
+            format!("Program \"{name}\", runs from line {line}")
+        }
+        (FileKind::Program, _) => format!("Program \"{name}\""),
+        (FileKind::Code, address) => {
+            format!("Bytes \"{name}\", {length} at {address} (${address:04X})")
+        }
+        (FileKind::Numbers, _) => format!("Number array \"{name}\""),
+        (FileKind::Characters, _) => format!("Character array \"{name}\""),
     }
 }
 
 fn note(id: u8, body: &[u8]) -> String {
-    let text =
-        |bytes: &[u8]| bytes.split(|&byte| byte == b'\r').map(basic::text).collect::<Vec<_>>().join(" ");
+    let text = |bytes: &[u8]| {
+        bytes
+            .split(|&byte| byte == b'\r')
+            .map(basic::text)
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
     match (id, body) {
         (0x21, [_, name @ ..]) => format!("group: {}", text(name)),
         (0x22, _) => "end of the group".to_owned(),
@@ -144,7 +182,11 @@ fn oric(index: usize, file: &OricFile) {
         _ => "Code",
     };
     let autorun = if file.autorun { ", starts itself" } else { "" };
-    let contents = format!("{kind} \"{}\" at ${:04X}{autorun}", file.name.escape_ascii(), file.address);
+    let contents = format!(
+        "{kind} \"{}\" at ${:04X}{autorun}",
+        file.name.escape_ascii(),
+        file.address
+    );
     row(index, Some(file.bytes.len()), file.seconds(), &contents);
     if file.kind == OricFile::BASIC {
         listing(&basic::list_oric(&file.bytes));
@@ -153,8 +195,9 @@ fn oric(index: usize, file: &OricFile) {
 
 fn snapshot(snapshot: &Snapshot) -> String {
     let r = &snapshot.registers;
-    let machine =
-        snapshot.paging.map_or("48K".to_owned(), |paging| format!("128K (bank {} paged in)", paging & 7));
+    let machine = snapshot.paging.map_or("48K".to_owned(), |paging| {
+        format!("128K (bank {} paged in)", paging & 7)
+    });
     let interrupts = if r.iff1 { "on" } else { "off" };
     format!(
         "ZX Spectrum {machine} snapshot: PC ${:04X}, SP ${:04X}, IM {}, interrupts {interrupts}",

@@ -1,12 +1,17 @@
 //! `tapesmith tape pack`.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use tapesmith_program::{Program, Region, RegionKind, Segment, Target, read_elf, read_hex};
-use tapesmith_source::{Diagnostic, Files, Outputs, Result, Table, Value, parse_number};
-use tapesmith_tape::Snapshot;
+use tapesmith_asset_compiler::loader::release;
+use tapesmith_asset_compiler::manifest::{TapeFormat, TapeSettings};
+use tapesmith_machine::spectrum::BANKS;
+use tapesmith_machine::{Bank, Target, show_range};
+use tapesmith_program::{Program, Region, RegionKind, Segment, read_elf, read_hex};
+use tapesmith_source::{Diagnostic, Files, Outputs, Result, Schema, Settings, Value, parse_number};
 
 use super::{extension, output_format};
+use crate::flags::{FlagSet, Flags};
 use crate::ui;
 
 const EXAMPLES: &str = "\
@@ -22,48 +27,35 @@ pub struct Args {
     /// ELF, Intel HEX (.hex, .ihx) or bare binaries; FILE@ADDRESS says where a binary loads
     #[arg(required = true, value_name = "FILE")]
     files: Vec<String>,
-    /// zx48, zx128 or oric
-    #[arg(long, value_name = "T")]
+    /// The machine
+    #[arg(long, value_name = "T", value_parser = ui::target(), ignore_case = true)]
     target: Target,
     /// Where the first file loads, if it is a bare binary
     #[arg(long, value_name = "N", value_parser = ui::number::<u16>)]
     origin: Option<u16>,
-    /// Where the program starts: an address, or an ELF symbol [default: the first file's entry or first byte]
+    /// Where the program starts: an address, or an ELF symbol [default: the first file's entry or
+    /// first byte]
     #[arg(long, value_name = "N")]
     entry: Option<String>,
     /// A binary for a 128K bank, at $C000 unless it has @ADDRESS; may be repeated
     #[arg(long, value_name = "N=FILE", value_parser = bank)]
-    bank: Vec<(u8, String)>,
+    bank: Vec<(Bank, String)>,
     /// Memory that the stack and the loader must keep out of: 0xF000-0xFFFF; may be repeated
-    #[arg(long, value_name = "RANGE")]
-    reserve: Vec<String>,
-    /// A loading screen: a picture, or the screen's own bytes
-    #[arg(long, value_name = "F")]
-    screen: Option<String>,
-    /// Pack everything with ZX0, to unpack itself
-    #[arg(long)]
-    compress: bool,
-    /// Spectrum: load faster than the ROM can; for .tzx and .wav
-    #[arg(long)]
-    turbo: bool,
-    /// The turbo speed: 2450, 2940, 3675 or 4900 [default: 4900]
-    #[arg(long, value_name = "N")]
-    baud: Option<String>,
-    /// Spectrum: your own BASIC loader, as text
-    #[arg(long, value_name = "F")]
-    loader: Option<String>,
-    /// Spectrum: the address just above the first stack [default: just under the program]
-    #[arg(long, value_name = "N")]
-    stack: Option<String>,
-    /// The name on the tape [default: the first output's]
-    #[arg(long)]
-    name: Option<String>,
+    #[arg(long, value_name = "RANGE", value_parser = ui::range::<u16>)]
+    reserve: Vec<RangeInclusive<u16>>,
     /// A .tap, .tzx, .wav, .sna or .z80 file to write; may be repeated
     #[arg(short, long, value_name = "OUT", required = true)]
     output: Vec<PathBuf>,
+    #[command(flatten)]
+    flags: Flags<TapeSettings>,
 }
 
-fn bank(text: &str) -> std::result::Result<(u8, String), String> {
+impl FlagSet for TapeSettings {
+    const SCHEMAS: &[&Schema] = &[TapeSettings::SCHEMA];
+    const OMITTED: &[&str] = &["formats"];
+}
+
+fn bank(text: &str) -> std::result::Result<(Bank, String), String> {
     let (number, file) = text.split_once('=').ok_or("write it as 1=music.bin")?;
     Ok((ui::number(number)?, file.to_owned()))
 }
@@ -71,25 +63,29 @@ fn bank(text: &str) -> std::result::Result<(u8, String), String> {
 pub fn run(args: Args) -> Result<()> {
     let files = Files::new();
     let program = program(&args, &files)?;
-    let formats = args.output.iter().map(|path| output_format(path)).collect::<Result<Vec<_>>>()?;
-    let settings = Table::flags()
-        .with_value("formats", Value::List(formats.iter().cloned().map(Value::Text).collect()))
-        .with("screen", args.screen)
-        .with("compress", args.compress.then_some(true))
-        .with("turbo", args.turbo.then_some(true))
-        .with("baud", args.baud)
-        .with("loader", args.loader)
-        .with("stack", args.stack)
-        .with("name", args.name);
-    let name = args.output[0].file_stem().unwrap_or_default().to_string_lossy();
-    let release = tapesmith_loader::release(&program, &name, args.target, &settings, &files)?;
+    let formats = args
+        .output
+        .iter()
+        .map(|path| output_format(path))
+        .collect::<Result<Vec<_>>>()?;
+    let table = args.flags.table.with_value(
+        "formats",
+        Value::List(formats.iter().cloned().map(Value::Text).collect()),
+    );
+    let settings = TapeSettings::read(&table, Some(args.target.family()))?;
+    let name = args.output[0]
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy();
+    let release = release(&program, &name, args.target, &settings, &files)?;
 
-    let (mut outputs, mut summary) = (Outputs::new(), Vec::new());
+    let mut outputs = Outputs::new();
+    let mut summary = Vec::new();
     for (path, format) in args.output.iter().zip(&formats) {
-        for (_, bytes) in release.files.iter().filter(|(its, _)| its == format) {
-            let time = match format.as_str() {
-                format if Snapshot::is_extension(format) => String::new(),
-                "tap" if args.turbo => ", at the ROM's speed".to_owned(),
+        for (format, bytes) in release.files.iter().filter(|(its, _)| its.name() == format) {
+            let time = match format {
+                _ if format.is_snapshot() => String::new(),
+                TapeFormat::Tap if settings.turbo => ", at the ROM's speed".to_owned(),
                 _ => format!(", loads in {:.0} s", release.tape.seconds()),
             };
             summary.push(format!(
@@ -105,8 +101,11 @@ pub fn run(args: Args) -> Result<()> {
     let ranges = release
         .regions
         .iter()
-        .map(|region| format!("{} ${:04X}-${:04X}", region.name, region.address, region.range().end - 1));
-    summary.push(format!("also uses: {}", ranges.collect::<Vec<_>>().join(", ")));
+        .map(|region| format!("{} {}", region.name, show_range(&region.range())));
+    summary.push(format!(
+        "also uses: {}",
+        ranges.collect::<Vec<_>>().join(", ")
+    ));
     outputs.write(&files)?;
     ui::warn(&release.warnings);
     ui::say(summary.join("\n"));
@@ -116,9 +115,15 @@ pub fn run(args: Args) -> Result<()> {
 /// All the inputs as one program.
 fn program(args: &Args, files: &Files) -> Result<Program> {
     let mut whole = Program::new(args.target.cpu());
-    let banks = args.bank.iter().map(|(bank, file)| (file, Some(*bank), None));
-    let plain =
-        args.files.iter().enumerate().map(|(index, file)| (file, None, args.origin.filter(|_| index == 0)));
+    let banks = args
+        .bank
+        .iter()
+        .map(|(bank, file)| (file, Some(*bank), None));
+    let plain = args
+        .files
+        .iter()
+        .enumerate()
+        .map(|(index, file)| (file, None, args.origin.filter(|_| index == 0)));
     for (file, bank, origin) in plain.chain(banks) {
         let part = part(file, origin, bank, args.target, files)?;
         whole.entry = whole.entry.or(part.start());
@@ -126,17 +131,11 @@ fn program(args: &Args, files: &Files) -> Result<Program> {
         whole.regions.extend(part.regions);
         whole.symbols.extend(part.symbols);
     }
-    for text in &args.reserve {
-        let range: std::ops::RangeInclusive<u16> =
-            Table::flags().with("reserve", Some(text)).require("reserve")?;
-        let (address, size) = (*range.start(), range.len() as u32);
-        whole.regions.push(Region {
-            name: "--reserve".into(),
-            address,
-            bank: None,
-            size,
-            kind: RegionKind::Reserved,
-        });
+    for range in &args.reserve {
+        let range = u32::from(*range.start())..u32::from(*range.end()) + 1;
+        whole
+            .regions
+            .push(Region::new("--reserve", range, RegionKind::Reserved));
     }
     if let Some(entry) = &args.entry {
         whole.entry = Some(whole.entry_at(entry)?);
@@ -145,36 +144,60 @@ fn program(args: &Args, files: &Files) -> Result<Program> {
 }
 
 /// One input, with a region that names it in messages.
-fn part(text: &str, origin: Option<u16>, bank: Option<u8>, target: Target, files: &Files) -> Result<Program> {
+fn part(
+    text: &str,
+    origin: Option<u16>,
+    bank: Option<Bank>,
+    target: Target,
+    files: &Files,
+) -> Result<Program> {
     let at = text
         .rsplit_once('@')
         .and_then(|(name, address)| Some((name, parse_number(address)?.try_into().ok()?)));
     let (name, address): (&str, Option<u64>) = match (at.filter(|_| !files.exists(text)), origin) {
         (Some(_), Some(_)) => {
-            return Err(Diagnostic::error(format!("{text} has an address, and so has `--origin`"))
-                .help("give one")
-                .into());
+            return Err(
+                Diagnostic::error(format!("{text} has an address, and so has `--origin`"))
+                    .help("give one")
+                    .into(),
+            );
         }
         (Some((name, address)), None) => (name, Some(address)),
         (None, _) => (text, origin.map(u64::from)),
     };
-    let (file, kind) = (files.read(name)?, extension(Path::new(name)));
-    let refuse =
-        |fault: &str, help: &str| Err(Diagnostic::error(format!("{name} {fault}")).help(help).into());
+    let file = files.read(name)?;
+    let kind = extension(Path::new(name));
+    let refuse = |fault: &str, help: &str| {
+        Err(Diagnostic::error(format!("{name} {fault}"))
+            .help(help)
+            .into())
+    };
+    let window = u64::from(BANKS.window.start);
     let is_elf = file.bytes().starts_with(b"\x7FELF") || kind == "elf";
-    let mut program = match address.or(bank.map(|_| 0xC000)) {
-        _ if file.bytes().is_empty() => return refuse("is empty", "build it again, or leave it out"),
+    let mut program = match address.or(bank.map(|_| window)) {
+        _ if file.bytes().is_empty() => {
+            return refuse("is empty", "build it again, or leave it out");
+        }
         _ if ["tap", "tzx", "sna"].contains(&kind.as_str()) => {
-            return refuse("is not a bare program", "`tapesmith tape extract` writes its parts as binaries");
+            return refuse(
+                "is not a bare program",
+                "`tapesmith tape extract` writes its parts as binaries",
+            );
         }
         None if is_elf => read_elf(&file)?,
         _ if is_elf => {
-            return refuse("is an ELF file, which has its own addresses", "give it no origin or bank");
+            return refuse(
+                "is an ELF file, which has its own addresses",
+                "give it no origin or bank",
+            );
         }
         address if ["hex", "ihx", "ihex"].contains(&kind.as_str()) => match address {
             None => read_hex(&file, target.cpu())?,
             Some(_) => {
-                return refuse("is Intel HEX, which has its own addresses", "give it no origin or bank");
+                return refuse(
+                    "is Intel HEX, which has its own addresses",
+                    "give it no origin or bank",
+                );
             }
         },
         None => {
@@ -183,26 +206,43 @@ fn part(text: &str, origin: Option<u16>, bank: Option<u8>, target: Target, files
                 &format!("give it one with `--origin N`, or as {name}@N"),
             );
         }
-        Some(..0xC000) if bank.is_some() => {
-            return refuse("is for a bank, which is paged in at $C000", "give it an address from there up");
+        Some(address) if bank.is_some() && address < window => {
+            return refuse(
+                "is for a bank, which is paged in at $C000",
+                "give it an address from there up",
+            );
         }
         Some(address) => {
-            let segment = Segment { bank, ..Segment::new(address, file.bytes().to_vec())? };
-            Program { segments: vec![segment], ..Program::new(target.cpu()) }
+            let mut program = Program::new(target.cpu());
+            program.segments.push(Segment {
+                bank,
+                ..Segment::new(address, file.bytes().to_vec())?
+            });
+            program
         }
     };
     if program.cpu != target.cpu() {
         return refuse(
-            &format!("is for the {}, and {target} has a {}", program.cpu, target.cpu()),
+            &format!(
+                "is for the {}, and {target} has a {}",
+                program.cpu,
+                target.cpu()
+            ),
             "change `--target`",
         );
     }
-    program.regions.extend(program.segments.iter().map(|Segment { address, bank, bytes }| Region {
-        name: name.to_owned(),
-        address: *address,
-        bank: *bank,
-        size: bytes.len() as u32,
-        kind: RegionKind::Program,
-    }));
+    program.regions.extend(program.segments.iter().map(
+        |Segment {
+             address,
+             bank,
+             bytes,
+         }| Region {
+            name: name.to_owned(),
+            address: *address,
+            bank: *bank,
+            size: bytes.len() as u32,
+            kind: RegionKind::Program,
+        },
+    ));
     Ok(program)
 }

@@ -30,15 +30,24 @@ fn character(byte: u8) -> String {
 /// A Spectrum program as text that [`tokenise`](super::tokenise) reads back. Where a number's
 /// digits lie about its value, as in protected loaders, the value is shown.
 pub fn list(program: &[u8]) -> String {
-    lines(program).map(|(number, body)| format!("{number} {}\n", list_line(body))).collect()
+    lines(program)
+        .map(|(number, body)| format!("{number} {}\n", list_line(body)))
+        .collect()
 }
 
 fn list_line(mut body: &[u8]) -> String {
-    let (mut out, mut quoted) = (String::new(), false);
+    let mut out = String::new();
+    let mut quoted = false;
     while let Some((&byte, rest)) = body.split_first() {
         body = rest;
-        let only_128 = KEYWORDS_128.iter().find(|&&(_, token)| token == byte).map(|&(word, _)| word);
-        let keyword = byte.checked_sub(FIRST_KEYWORD).map(|index| KEYWORDS[usize::from(index)]).or(only_128);
+        let only_128 = KEYWORDS_128
+            .iter()
+            .find(|&&(_, token)| token == byte)
+            .map(|&(word, _)| word);
+        let keyword = byte
+            .checked_sub(FIRST_KEYWORD)
+            .map(|index| KEYWORDS[usize::from(index)])
+            .or(only_128);
         match (byte, keyword, rest.split_first_chunk::<5>()) {
             (b'"', ..) => {
                 quoted = !quoted;
@@ -55,7 +64,10 @@ fn list_line(mut body: &[u8]) -> String {
                     out.push(' ');
                 }
                 out += word;
-                if rest.first().is_some_and(|next| byte == token::REM || !b":),;*/".contains(next)) {
+                if rest
+                    .first()
+                    .is_some_and(|next| byte == token::REM || !b":),;*/".contains(next))
+                {
                     out.push(' ');
                 }
                 if byte == token::REM {
@@ -75,8 +87,8 @@ fn value(bytes: [u8; 5]) -> f64 {
             f64::from(u16::from_le_bytes([low, high])) - if sign == 0 { 0.0 } else { 65536.0 }
         }
         [exponent, a, b, c, d] => {
-            let size =
-                f64::from(u32::from_be_bytes([a | 0x80, b, c, d])) * 2f64.powi(i32::from(exponent) - 160);
+            let size = f64::from(u32::from_be_bytes([a | 0x80, b, c, d]))
+                * 2f64.powi(i32::from(exponent) - 160);
             if a < 0x80 { size } else { -size }
         }
     }
@@ -103,7 +115,10 @@ pub fn list_oric(mut program: &[u8]) -> String {
         let mut quoted = false;
         for &byte in body {
             quoted ^= byte == b'"';
-            match byte.checked_sub(0x80).and_then(|index| keywords.get(usize::from(index))) {
+            match byte
+                .checked_sub(0x80)
+                .and_then(|index| keywords.get(usize::from(index)))
+            {
                 Some(word) if !quoted => out += word,
                 _ if matches!(byte, b' '..=b'~') => out.push(byte.into()),
                 _ => out += &format!("\\{{{byte}}}"),

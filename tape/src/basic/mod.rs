@@ -24,7 +24,9 @@ const FIRST_KEYWORD: u8 = 0xA5;
 /// The 128K's two keywords take the codes of the last two user-defined graphics.
 const KEYWORDS_128: [(&str, u8); 2] = [("SPECTRUM", 0xA3), ("PLAY", 0xA4)];
 /// The block graphics from $81; $80 is blank.
-const BLOCKS: [char; 15] = ['▝', '▘', '▀', '▗', '▐', '▚', '▜', '▖', '▞', '▌', '▛', '▄', '▟', '▙', '█'];
+const BLOCKS: [char; 15] = [
+    '▝', '▘', '▀', '▗', '▐', '▚', '▜', '▖', '▞', '▌', '▛', '▄', '▟', '▙', '█',
+];
 /// Marks the five bytes that hold a number's value, after its digits.
 const NUMBER: u8 = 0x0E;
 const END_OF_LINE: u8 = 0x0D;
@@ -50,7 +52,13 @@ pub mod token {
 
 /// A line of Spectrum BASIC as it lies in memory.
 pub fn line(number: u16, body: &[u8]) -> Vec<u8> {
-    [&number.to_be_bytes(), &(body.len() as u16 + 1).to_le_bytes(), body, &[END_OF_LINE]].concat()
+    [
+        &number.to_be_bytes(),
+        &(body.len() as u16 + 1).to_le_bytes(),
+        body,
+        &[END_OF_LINE],
+    ]
+    .concat()
 }
 
 /// A whole number as it lies in a line: its digits, then its value.
@@ -62,10 +70,15 @@ pub fn number(value: u16) -> Vec<u8> {
 /// The number and body of each line of a Spectrum program, up to its variables.
 pub fn lines(mut program: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
     std::iter::from_fn(move || {
-        let (&[high, low, a, b], rest) = program.split_first_chunk().filter(|(head, _)| head[0] < 0x40)?;
+        let (&[high, low, a, b], rest) = program
+            .split_first_chunk()
+            .filter(|(head, _)| head[0] < 0x40)?;
         // Protected programs often claim a longer line than they have.
         let (body, rest) = rest.split_at(rest.len().min(u16::from_le_bytes([a, b]).into()));
         program = rest;
-        Some((u16::from_be_bytes([high, low]), body.strip_suffix(&[END_OF_LINE]).unwrap_or(body)))
+        Some((
+            u16::from_be_bytes([high, low]),
+            body.strip_suffix(&[END_OF_LINE]).unwrap_or(body),
+        ))
     })
 }

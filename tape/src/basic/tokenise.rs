@@ -8,17 +8,24 @@ use tapesmith_source::{Diagnostic, File, Result, listed};
 /// The memory between the system variables and the ROM's first stack.
 const MAX_SIZE: usize = 41_000;
 
-/// Tokenises a Spectrum BASIC program. Each line has a number; blank lines and lines that start with
-/// `#` are left out. Keywords may be in any case. `{name}` stands for that one of `values`.
+/// Tokenises a Spectrum BASIC program. Each line has a number; blank lines and lines that start
+/// with `#` are left out. Keywords may be in any case. `{name}` stands for that one of `values`.
 pub fn tokenise(file: &Arc<File>, values: &[(&str, u16)]) -> Result<Vec<u8>> {
     file.check_is_text()?;
     let whole = str::from_utf8(file.bytes()).map_err(|error| {
         let at = error.valid_up_to();
-        Diagnostic::error("this is not UTF-8").at(file.place(at..at + 1)).help("save the file as UTF-8")
+        Diagnostic::error("this is not UTF-8")
+            .at(file.place(at..at + 1))
+            .help("save the file as UTF-8")
     })?;
-    let (mut program, mut last, mut end) = (Vec::new(), None, file.text_start());
+    let mut program = Vec::new();
+    let mut last = None;
+    let mut end = file.text_start();
     // Old DOS editors end a file with Ctrl-Z.
-    for text in whole[end..].trim_end_matches('\x1A').split_inclusive(['\n', '\r']) {
+    for text in whole[end..]
+        .trim_end_matches('\x1A')
+        .split_inclusive(['\n', '\r'])
+    {
         end += text.len();
         let rest = text.trim_end_matches(['\n', '\r']);
         let mut line = Line {
@@ -35,14 +42,21 @@ pub fn tokenise(file: &Arc<File>, values: &[(&str, u16)]) -> Result<Vec<u8>> {
         line.statements()?;
         if program.len() + line.out.len() > MAX_SIZE {
             return Err(line
-                .error(0, format!("the program passes BASIC's limit of {MAX_SIZE} bytes here"))
+                .error(
+                    0,
+                    format!("the program passes BASIC's limit of {MAX_SIZE} bytes here"),
+                )
                 .into());
         }
         program.extend(super::line(number, &line.out));
         last = Some(number);
     }
     if program.is_empty() {
-        return Err(Diagnostic::error(format!("{} holds no lines of BASIC", file.path().display())).into());
+        return Err(Diagnostic::error(format!(
+            "{} holds no lines of BASIC",
+            file.path().display()
+        ))
+        .into());
     }
     Ok(program)
 }
@@ -92,11 +106,17 @@ impl<'a> Line<'a> {
     }
 
     fn statements(&mut self) -> Result<()> {
-        let (mut at_start, mut in_parameters) = (true, false);
+        let mut at_start = true;
+        let mut in_parameters = false;
         loop {
             self.rest = self.rest.trim_start();
             // The caller reports a line that is too long.
-            let Some(next) = self.rest.chars().next().filter(|_| self.out.len() <= MAX_SIZE) else {
+            let Some(next) = self
+                .rest
+                .chars()
+                .next()
+                .filter(|_| self.out.len() <= MAX_SIZE)
+            else {
                 return Ok(());
             };
             let word = self.run(|c| c.is_ascii_alphanumeric() || c == '$');
@@ -104,7 +124,9 @@ impl<'a> Line<'a> {
             let is_command =
                 keyword.is_some_and(|(token, _)| !(FIRST_KEYWORD..token::DEF_FN).contains(&token));
             if at_start && !is_command && !":\\".contains(next) {
-                let commands = KEYWORDS[usize::from(token::DEF_FN - FIRST_KEYWORD)..].iter().copied();
+                let commands = KEYWORDS[usize::from(token::DEF_FN - FIRST_KEYWORD)..]
+                    .iter()
+                    .copied();
                 let error = self.error(
                     word.len().max(next.len_utf8()),
                     "a statement starts with a command, such as LET or LOAD",
@@ -165,7 +187,10 @@ impl<'a> Line<'a> {
         let found = self.rest[1..].split_once('}').and_then(|(name, _)| {
             Some((
                 name.len(),
-                self.values.iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim()))?.1,
+                self.values
+                    .iter()
+                    .find(|(known, _)| known.eq_ignore_ascii_case(name.trim()))?
+                    .1,
             ))
         });
         let Some((length, value)) = found else {
@@ -190,15 +215,23 @@ impl<'a> Line<'a> {
 
     fn decimal(&mut self) -> Result<()> {
         if self.rest.starts_with("0x") {
-            return Err(self.error(2, "BASIC has no hexadecimal").help("write the number in decimal").into());
+            return Err(self
+                .error(2, "BASIC has no hexadecimal")
+                .help("write the number in decimal")
+                .into());
         }
         let digits = recognize_float::<_, ()>(self.rest).map_or("", |(_, digits)| digits);
-        self.digits(digits, digits.parse().map_err(|_| self.error(1, "this is not a number"))?)
+        self.digits(
+            digits,
+            digits
+                .parse()
+                .map_err(|_| self.error(1, "this is not a number"))?,
+        )
     }
 
     fn digits(&mut self, digits: &str, value: f64) -> Result<()> {
-        let bytes =
-            five_bytes(value).ok_or_else(|| self.error(digits.len(), "BASIC's numbers end at 1.7E38"))?;
+        let bytes = five_bytes(value)
+            .ok_or_else(|| self.error(digits.len(), "BASIC's numbers end at 1.7E38"))?;
         self.copy(digits);
         self.out.push(NUMBER);
         self.out.extend(bytes);
@@ -217,9 +250,13 @@ impl<'a> Line<'a> {
             _ => match BLOCKS.iter().position(|&block| block == next) {
                 Some(index) => 0x81 + index as u8,
                 None => {
-                    let error =
-                        self.error(next.len_utf8(), format!("the Spectrum has no character {next:?}"));
-                    return Err(error.help("use plain quotes and ASCII, or a code such as \\{144}").into());
+                    let error = self.error(
+                        next.len_utf8(),
+                        format!("the Spectrum has no character {next:?}"),
+                    );
+                    return Err(error
+                        .help("use plain quotes and ASCII, or a code such as \\{144}")
+                        .into());
                 }
             },
         };
@@ -231,7 +268,10 @@ impl<'a> Line<'a> {
     fn escape(&mut self) -> Result<()> {
         let code = || {
             let (number, _) = self.rest[2..].split_once('}')?;
-            Some((u8::try_from(tapesmith_source::parse_number(number)?).ok()?, number.len() + 3))
+            Some((
+                u8::try_from(tapesmith_source::parse_number(number)?).ok()?,
+                number.len() + 3,
+            ))
         };
         let found = match self.rest.as_bytes().get(1).map(u8::to_ascii_lowercase) {
             Some(b'\\') => Some((b'\\', 2)),
@@ -240,7 +280,8 @@ impl<'a> Line<'a> {
             Some(b'{') => code(),
             _ => None,
         };
-        let help = r"write \\ for a backslash, \a to \u for a graphic, or \{0} to \{255} for any byte";
+        let help =
+            r"write \\ for a backslash, \a to \u for a graphic, or \{0} to \{255} for any byte";
         let (byte, length) = found.ok_or_else(|| self.error(1, "unknown escape").help(help))?;
         self.out.push(byte);
         self.skip(length);
@@ -250,8 +291,15 @@ impl<'a> Line<'a> {
 
 /// The token and length of the longest keyword that `text` starts with as a word of its own.
 fn keyword(text: &str, at_start: bool) -> Option<(u8, usize)> {
-    let commands = [KEYWORDS_128[0], KEYWORDS_128[1], ("RANDOMISE", token::RANDOMIZE)];
-    let all = KEYWORDS.into_iter().zip(FIRST_KEYWORD..=255).chain(commands.into_iter().filter(|_| at_start));
+    let commands = [
+        KEYWORDS_128[0],
+        KEYWORDS_128[1],
+        ("RANDOMISE", token::RANDOMIZE),
+    ];
+    let all = KEYWORDS
+        .into_iter()
+        .zip(FIRST_KEYWORD..=255)
+        .chain(commands.into_iter().filter(|_| at_start));
     let matching = all.filter_map(|(word, token)| {
         // The space in GO TO and its like may be left out.
         let rest = word.split(' ').try_fold(text, |rest, part| {
@@ -261,9 +309,11 @@ fn keyword(text: &str, at_start: bool) -> Option<(u8, usize)> {
         // CLEAR32767 is a command and a number, but `in1` is a variable.
         let takes_digits =
             at_start || text.starts_with(|c: char| c.is_ascii_uppercase()) || token == token::USR;
-        let runs_on =
-            rest.starts_with(|c: char| c.is_ascii_alphabetic() || (c.is_ascii_digit() && !takes_digits));
-        (!runs_on || !word.ends_with(char::is_alphabetic)).then_some((token, text.len() - rest.len()))
+        let runs_on = rest.starts_with(|c: char| {
+            c.is_ascii_alphabetic() || (c.is_ascii_digit() && !takes_digits)
+        });
+        (!runs_on || !word.ends_with(char::is_alphabetic))
+            .then_some((token, text.len() - rest.len()))
     });
     matching.max_by_key(|&(_, length)| length)
 }
@@ -277,5 +327,11 @@ fn five_bytes(value: f64) -> Option<[u8; 5]> {
     // Round to 32 bits of mantissa; a carry runs into the exponent by itself.
     let bits = value.to_bits() + (1 << 20);
     let [a, b, c, d] = ((bits >> 21) as u32 & 0x7FFF_FFFF).to_be_bytes();
-    Some([u8::try_from((bits >> 52) as i64 - 1022 + 128).ok()?, a, b, c, d])
+    Some([
+        u8::try_from((bits >> 52) as i64 - 1022 + 128).ok()?,
+        a,
+        b,
+        c,
+        d,
+    ])
 }

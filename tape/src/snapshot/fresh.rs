@@ -22,29 +22,46 @@ const VARIABLES: [(u16, &[u8]); 16] = [
     (0x5CCA, &[0x80, 0x80, 0x0D, 0x80]), // the ends of the channels, variables and edit line
 ];
 /// Each channel's output routine, input routine and letter, from $5CB6.
-const CHANNELS: [(u16, u16, u8); 4] =
-    [(0x09F4, 0x10A8, b'K'), (0x09F4, 0x15C4, b'S'), (0x0F81, 0x15C4, b'R'), (0x09F4, 0x15C4, b'P')];
+const CHANNELS: [(u16, u16, u8); 4] = [
+    (0x09F4, 0x10A8, b'K'),
+    (0x09F4, 0x15C4, b'S'),
+    (0x0F81, 0x15C4, b'R'),
+    (0x09F4, 0x15C4, b'P'),
+];
 const ERR_SP: u16 = 0x5C3D;
 const RAMTOP: u16 = 0x5CB2;
 /// Where BASIC goes when a command ends, to print its report.
 const MAIN_4: u16 = 0x1303;
 
 impl Snapshot {
-    /// A machine with a white screen and BASIC's variables, about to run `entry` with interrupts on.
-    /// The stack lies just under `stack` (0 for the top of memory); a RET from it ends in BASIC's report.
-    pub fn fresh(is_128k: bool, entry: u16, stack: u16) -> Snapshot {
+    /// A machine with a white screen and BASIC's variables, about to run `entry` with interrupts
+    /// on. The stack lies just under `stack` (0 for the top of memory); a RET from it ends in
+    /// BASIC's report.
+    pub fn fresh(has_banks: bool, entry: u16, stack: u16) -> Snapshot {
         let sp = stack.wrapping_sub(4);
-        let registers =
-            Registers { pc: entry, bc: entry, sp, iy: 0x5C3A, hl2: 0x2758, ..Registers::default() };
+        let registers = Registers {
+            pc: entry,
+            bc: entry,
+            sp,
+            iy: 0x5C3A,
+            hl2: 0x2758,
+            ..Registers::default()
+        };
         let mut snapshot = Snapshot {
-            registers: Registers { i: 0x3F, im: 1, iff1: true, iff2: true, ..registers },
+            registers: Registers {
+                i: 0x3F,
+                im: 1,
+                iff1: true,
+                iff2: true,
+                ..registers
+            },
             border: 7,
-            paging: is_128k.then_some(0x10),
-            ram: vec![0; if is_128k { 8 } else { 3 } * BANK],
+            paging: has_banks.then_some(0x10),
+            ram: vec![0; if has_banks { 8 } else { 3 } * BANK],
             ..Snapshot::default()
         };
         snapshot.store(0x5800, None, &[0x38; 768]);
-        for (address, bytes) in &VARIABLES[usize::from(!is_128k)..] {
+        for (address, bytes) in &VARIABLES[usize::from(!has_banks)..] {
             snapshot.store(*address, None, bytes);
         }
         for (address, (output, input, letter)) in (0x5CB6..).step_by(5).zip(CHANNELS) {
@@ -56,7 +73,11 @@ impl Snapshot {
         }
         snapshot.store(ERR_SP, None, &sp.to_le_bytes());
         snapshot.store(RAMTOP, None, &stack.wrapping_sub(1).to_le_bytes());
-        snapshot.store(sp, None, [MAIN_4, 0x3E00].map(u16::to_le_bytes).as_flattened());
+        snapshot.store(
+            sp,
+            None,
+            [MAIN_4, 0x3E00].map(u16::to_le_bytes).as_flattened(),
+        );
         snapshot
     }
 }

@@ -4,9 +4,11 @@ mod fresh;
 mod sna;
 mod z80;
 
+use tapesmith_machine::spectrum::BANKS;
+use tapesmith_machine::{Bank, Cpu, PAGE_SIZE, Target};
 use tapesmith_source::{Diagnostic, File, Result};
 
-const BANK: usize = 0x4000;
+const BANK: usize = PAGE_SIZE as usize;
 
 /// The Z80's registers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,23 +51,40 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
+    /// The smallest machine that it runs on.
+    pub fn target(&self) -> Target {
+        Target::smallest(Cpu::Z80, self.paging.is_some())
+    }
+
     /// Whether a file with this extension, in any case, is a snapshot.
     pub fn is_extension(extension: &str) -> bool {
-        ["sna", "z80"].iter().any(|known| known.eq_ignore_ascii_case(extension))
+        ["sna", "z80"]
+            .iter()
+            .any(|known| known.eq_ignore_ascii_case(extension))
     }
 
     /// Reads a `.sna` or `.z80` file. Neither has a signature, so its extension tells which.
     pub fn read(file: &File) -> Result<Snapshot> {
-        let is_sna = file.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("sna"));
+        let is_sna = file
+            .path()
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("sna"));
         let read = if is_sna { sna::read } else { z80::read };
         read(file.bytes()).map_err(|why| crate::unreadable(file, "snapshot", &why))
     }
 
-    /// The bytes of a `.sna` file. A 48K one keeps PC in the two bytes under SP, so SP must be in RAM.
+    /// The bytes of a `.sna` file. A 48K one keeps PC in the two bytes under SP, so SP must be in
+    /// RAM.
     pub fn to_sna(&self) -> Result<Vec<u8>> {
         sna::write(self).ok_or_else(|| {
-            let message = format!("a 48K .sna file cannot be written while SP is ${:04X}", self.registers.sp);
-            Diagnostic::error(message).note("it keeps PC on the stack").help("write a .z80 file").into()
+            let message = format!(
+                "a 48K .sna file cannot be written while SP is ${:04X}",
+                self.registers.sp
+            );
+            Diagnostic::error(message)
+                .note("it keeps PC on the stack")
+                .help("write a .z80 file")
+                .into()
         })
     }
 
@@ -76,19 +95,31 @@ impl Snapshot {
 
     /// The bytes of a file with this extension, in any case: `sna`, or else `z80`.
     pub fn encode(&self, extension: &str) -> Result<Vec<u8>> {
-        if extension.eq_ignore_ascii_case("sna") { self.to_sna() } else { Ok(self.to_z80()) }
+        if extension.eq_ignore_ascii_case("sna") {
+            self.to_sna()
+        } else {
+            Ok(self.to_z80())
+        }
     }
 
     /// Where in [`Snapshot::ram`] an address lies; `None` for the ROM. A 128K has `bank` at $C000,
     /// or else the one that is paged in.
-    pub fn offset(&self, address: u16, bank: Option<u8>) -> Option<usize> {
-        let slot = usize::from(address >> 14).checked_sub(1)?;
-        let page = self.paging.map_or(slot, |paging| [5, 2, bank.unwrap_or(paging) & 7][slot].into());
-        Some(page * BANK + usize::from(address) % BANK)
+    pub fn offset(&self, address: u16, bank: Option<Bank>) -> Option<usize> {
+        let usual = BANKS.usually_at(address)?;
+        let Some(paging) = self.paging else {
+            return Some(usize::from(address) - BANK);
+        };
+        let is_paged = BANKS.window.contains(&address.into());
+        let bank = if is_paged {
+            bank.unwrap_or(paging.into()) % BANKS.count
+        } else {
+            usual
+        };
+        Some(usize::from(bank) * BANK + usize::from(address) % BANK)
     }
 
     /// Stores bytes from `address` up, leaving out any that fall in the ROM or past $FFFF.
-    pub fn store(&mut self, address: u16, bank: Option<u8>, bytes: &[u8]) {
+    pub fn store(&mut self, address: u16, bank: Option<Bank>, bytes: &[u8]) {
         for (address, &byte) in (address..=0xFFFF).zip(bytes) {
             if let Some(at) = self.offset(address, bank) {
                 self.ram[at] = byte;

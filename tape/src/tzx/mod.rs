@@ -29,15 +29,28 @@ fn words(out: &mut Vec<u8>, lead: &[u8], words: &[u16]) {
 }
 
 fn write_data(out: &mut Vec<u8>, data: &Data) {
-    let Timing { pilot, pilot_count, sync, zero, one } = data.timing;
-    let standard = data.flag().is_some_and(|flag| data.timing == Timing::rom(flag)) && data.last_bits == 8;
+    let Timing {
+        pilot,
+        pilot_count,
+        sync,
+        zero,
+        one,
+    } = data.timing;
+    let standard = data
+        .flag()
+        .is_some_and(|flag| data.timing == Timing::rom(flag))
+        && data.last_bits == 8;
     if let (true, Ok(length)) = (standard, u16::try_from(data.bytes.len())) {
         words(out, &[0x10], &[data.pause, length]);
     } else {
         if pilot_count == 0 && sync == [0, 0] {
             words(out, &[0x14], &[zero, one]);
         } else {
-            words(out, &[0x11], &[pilot, sync[0], sync[1], zero, one, pilot_count]);
+            words(
+                out,
+                &[0x11],
+                &[pilot, sync[0], sync[1], zero, one, pilot_count],
+            );
         }
         words(out, &[data.last_bits], &[data.pause]);
         out.extend(&data.bytes.len().to_le_bytes()[..3]);
@@ -48,7 +61,10 @@ fn write_data(out: &mut Vec<u8>, data: &Data) {
 /// A pulse sequence holds 255 pulses of 16 bits. A longer pulse can only be a pause.
 fn write_pulses(out: &mut Vec<u8>, pulses: &[u32]) {
     for run in pulses.split_inclusive(|&pulse| pulse > 0xFFFF) {
-        let short: Vec<u16> = run.iter().filter_map(|&pulse| pulse.try_into().ok()).collect();
+        let short: Vec<u16> = run
+            .iter()
+            .filter_map(|&pulse| pulse.try_into().ok())
+            .collect();
         for sequence in short.chunks(255) {
             words(out, &[0x13, sequence.len() as u8], sequence);
         }

@@ -39,22 +39,28 @@ pub(super) fn symbols(input: &[u8]) -> IResult<&[u8], (Vec<u32>, u16), ()> {
     let width = letters.len().next_power_of_two().trailing_zeros() as usize;
     let (input, stream) = take((width * data.0 as usize).div_ceil(8)).parse(input)?;
 
-    let lead = runs
-        .iter()
-        .flat_map(|&(symbol, times)| std::iter::repeat_n(pilots.get(usize::from(symbol)), times.into()));
+    let lead = runs.iter().flat_map(|&(symbol, times)| {
+        std::iter::repeat_n(pilots.get(usize::from(symbol)), times.into())
+    });
     let body = (0..data.0 as usize)
         .map(|at| letters.get((0..width).fold(0, |sum, n| 2 * sum + bit(stream, at * width + n))));
     let mut pulses: Vec<u32> = Vec::new();
     for (played, symbol) in lead.chain(body).enumerate() {
-        let Some((start, lengths)) = symbol.filter(|_| played.max(pulses.len()) <= MAX_PULSES) else {
+        let Some((start, lengths)) = symbol.filter(|_| played.max(pulses.len()) <= MAX_PULSES)
+        else {
             return Err(nom::Err::Error(()));
         };
-        let mut lengths = lengths.iter().take_while(|&&length| length > 0).map(|&length| u32::from(length));
-        // 0 flips the level, 1 keeps it, 2 forces it low and 3 high. The first pulse is taken as high.
+        let mut lengths = lengths
+            .iter()
+            .take_while(|&&length| length > 0)
+            .map(|&length| u32::from(length));
+        // 0 flips the level, 1 keeps it, 2 forces it low and 3 high. The first pulse is taken as
+        // high.
         let high = pulses.len() % 2 == 1;
-        if let (Some(last), true) =
-            (pulses.last_mut(), matches!((start & 3, high), (1, _) | (2, false) | (3, true)))
-        {
+        if let (Some(last), true) = (
+            pulses.last_mut(),
+            matches!((start & 3, high), (1, _) | (2, false) | (3, true)),
+        ) {
             *last = last.saturating_add(lengths.next().unwrap_or(0));
         }
         pulses.extend(lengths);
@@ -63,6 +69,10 @@ pub(super) fn symbols(input: &[u8]) -> IResult<&[u8], (Vec<u32>, u16), ()> {
 }
 
 fn alphabet(input: &[u8], (total, pulses, size): (u32, u8, u8)) -> IResult<&[u8], Vec<Symbol>, ()> {
-    let size = if total == 0 { 0 } else { usize::from(size.wrapping_sub(1)) + 1 };
+    let size = if total == 0 {
+        0
+    } else {
+        usize::from(size.wrapping_sub(1)) + 1
+    };
     count((le_u8, count(le_u16, pulses.into())), size).parse(input)
 }

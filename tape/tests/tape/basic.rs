@@ -2,7 +2,10 @@ use tapesmith_source::{File, Result};
 use tapesmith_tape::basic::{list, list_oric, tokenise};
 
 fn tokens(text: &str) -> Result<Vec<u8>> {
-    tokenise(&File::new("loader.bas", text), &[("clear", 32767), ("entry", 32768)])
+    tokenise(
+        &File::new("loader.bas", text),
+        &[("clear", 32767), ("entry", 32768)],
+    )
 }
 
 #[test]
@@ -30,7 +33,9 @@ fn numbers_take_the_roms_five_bytes() {
     ];
     for (text, bytes) in forms {
         assert!(
-            tokens(&format!("1 PRINT {text}")).unwrap().ends_with(&[&[0x0E], &bytes[..], &[0x0D]].concat()),
+            tokens(&format!("1 PRINT {text}"))
+                .unwrap()
+                .ends_with(&[&[0x0E], &bytes[..], &[0x0D]].concat()),
             "{text}"
         );
     }
@@ -45,13 +50,23 @@ fn a_listing_reads_back_as_it_was_typed() {
 "#;
     let program = tokens(text).unwrap();
     assert_eq!(list(&program), text);
-    assert_eq!(tokens("3 goto 1: go  to 1").unwrap(), tokens("3 GO TO 1: GO TO 1").unwrap());
-    assert!(program.windows(9).any(|bytes| bytes == b"(x\x0E\0\0\0\0\0,"));
+    assert_eq!(
+        tokens("3 goto 1: go  to 1").unwrap(),
+        tokens("3 GO TO 1: GO TO 1").unwrap()
+    );
+    assert!(
+        program
+            .windows(9)
+            .any(|bytes| bytes == b"(x\x0E\0\0\0\0\0,")
+    );
 }
 
 #[test]
 fn a_listing_shows_a_hidden_number() {
-    assert_eq!(list(b"\x00\x01\xFF\xFF\xF9\xC00\x0E\0\0\x00\x80\0\x0D"), "1 RANDOMIZE USR 32768\n");
+    assert_eq!(
+        list(b"\x00\x01\xFF\xFF\xF9\xC00\x0E\0\0\x00\x80\0\x0D"),
+        "1 RANDOMIZE USR 32768\n"
+    );
 }
 
 #[test]
@@ -75,14 +90,23 @@ fn mistakes_are_named_and_placed() {
 
 #[test]
 fn oric_basic_is_listed() {
-    assert_eq!(list_oric(b"\x0E\x05\x0A\x00\xB6\"\":\xBF#600\x00\x00\x00\x55"), "10 CLOAD\"\":CALL#600\n");
+    assert_eq!(
+        list_oric(b"\x0E\x05\x0A\x00\xB6\"\":\xBF#600\x00\x00\x00\x55"),
+        "10 CLOAD\"\":CALL#600\n"
+    );
 }
 
 #[test]
 fn a_line_past_the_limit_is_not_read_to_its_end() {
-    for text in
-        [format!("10 PRINT {}\u{7}", "1+".repeat(1 << 20)), format!("10 REM {}x", " ".repeat(1 << 20))]
-    {
-        assert!(tokens(&text).unwrap_err().to_string().contains("limit of 41000 bytes"));
+    for text in [
+        format!("10 PRINT {}\u{7}", "1+".repeat(1 << 20)),
+        format!("10 REM {}x", " ".repeat(1 << 20)),
+    ] {
+        assert!(
+            tokens(&text)
+                .unwrap_err()
+                .to_string()
+                .contains("limit of 41000 bytes")
+        );
     }
 }

@@ -29,7 +29,13 @@ fn sample(paging: Option<u8>) -> Snapshot {
         iff2: true,
         im: 2,
     };
-    let mut snapshot = Snapshot { registers, border: 3, paging, ram, ..Snapshot::default() };
+    let mut snapshot = Snapshot {
+        registers,
+        border: 3,
+        paging,
+        ram,
+        ..Snapshot::default()
+    };
     snapshot.store(sp - 2, None, &pc.to_le_bytes());
     snapshot
 }
@@ -41,9 +47,14 @@ fn both_formats_survive_a_round_trip() {
         assert_eq!(snapshot.to_sna().unwrap().len(), sna_size);
         for format in ["SNA", "z80"] {
             let bytes = snapshot.encode(format).unwrap();
-            assert!(Snapshot::read(&File::new(format!("x.{format}"), bytes.clone())).unwrap() == snapshot);
+            assert!(
+                Snapshot::read(&File::new(format!("x.{format}"), bytes.clone())).unwrap()
+                    == snapshot
+            );
             for length in [0, 29, 31, 60, 90, bytes.len() - 1] {
-                assert!(Snapshot::read(&File::new(format!("x.{format}"), &bytes[..length])).is_err());
+                assert!(
+                    Snapshot::read(&File::new(format!("x.{format}"), &bytes[..length])).is_err()
+                );
             }
         }
     }
@@ -52,16 +63,26 @@ fn both_formats_survive_a_round_trip() {
 #[test]
 fn a_version_1_z80_file_is_read() {
     let mut bytes = vec![0; 30];
-    (bytes[7], bytes[12]) = (0x80, 0x22);
+    bytes[7] = 0x80;
+    bytes[12] = 0x22;
     bytes.extend([0xED, 0xED, 192, 7].repeat(256));
     bytes.extend([0, 0xED, 0xED, 0]);
     let snapshot = Snapshot::read(&File::new("old.z80", bytes)).unwrap();
-    assert_eq!((snapshot.registers.pc, snapshot.border, snapshot.ram), (0x8000, 1, vec![7; 0xC000]));
+    assert_eq!(
+        (snapshot.registers.pc, snapshot.border, snapshot.ram),
+        (0x8000, 1, vec![7; 0xC000])
+    );
 }
 
 #[test]
 fn a_sna_file_needs_its_stack_in_ram() {
     let mut snapshot = sample(None);
     snapshot.registers.sp = 0x4001;
-    assert!(snapshot.to_sna().unwrap_err().to_string().contains("write a .z80 file"));
+    assert!(
+        snapshot
+            .to_sna()
+            .unwrap_err()
+            .to_string()
+            .contains("write a .z80 file")
+    );
 }

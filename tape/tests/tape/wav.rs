@@ -3,12 +3,21 @@ use hound::{SampleFormat, WavReader, WavSpec, WavWriter};
 use tapesmith_tape::{Block, Data, OricFile, Tape, Timing};
 
 fn spectrum() -> Tape {
-    let timing = Timing { pilot: 1270, pilot_count: 1200, sync: [238; 2], zero: 238, one: 476 };
+    let timing = Timing {
+        pilot: 1270,
+        pilot_count: 1200,
+        sync: [238; 2],
+        zero: 238,
+        one: 476,
+    };
     let short = |data| Data { pause: 100, ..data };
     let blocks = [
         short(Data::new(0xFF, &noise(1, 60))),
         short(Data::new(0xFF, &[0xFF; 4])),
-        short(Data { timing, ..Data::new(0xFF, &noise(2, 200)) }),
+        short(Data {
+            timing,
+            ..Data::new(0xFF, &noise(2, 200))
+        }),
     ];
     Tape::Spectrum(blocks.map(Block::Data).into())
 }
@@ -22,24 +31,42 @@ fn oric() -> Tape {
 
 fn contents(tape: &Tape) -> Vec<Vec<u8>> {
     match tape {
-        Tape::Spectrum(blocks) => blocks.iter().map(|block| block.data().unwrap().bytes.clone()).collect(),
+        Tape::Spectrum(blocks) => blocks
+            .iter()
+            .map(|block| block.data().unwrap().bytes.clone())
+            .collect(),
         Tape::Oric(_) => vec![tape.to_tap().unwrap()],
     }
 }
 
 /// As a sound card records it: upside down, quiet, dull, noisy, slow, off centre and on one side.
 fn recorded(wav: &[u8]) -> Vec<u8> {
-    let samples: Vec<f32> =
-        WavReader::new(wav).unwrap().samples::<i8>().map(|sample| sample.unwrap().into()).collect();
-    let (mut out, mut rng, mut level) = (std::io::Cursor::new(Vec::new()), fastrand::Rng::with_seed(1), 0.0);
-    let spec =
-        WavSpec { channels: 2, sample_rate: 48_000, bits_per_sample: 16, sample_format: SampleFormat::Int };
+    let samples: Vec<f32> = WavReader::new(wav)
+        .unwrap()
+        .samples::<i8>()
+        .map(|sample| sample.unwrap().into())
+        .collect();
+    let mut out = std::io::Cursor::new(Vec::new());
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut level = 0.0;
+    let spec = WavSpec {
+        channels: 2,
+        sample_rate: 48_000,
+        bits_per_sample: 16,
+        sample_format: SampleFormat::Int,
+    };
     let mut writer = WavWriter::new(&mut out, spec).unwrap();
-    for time in (0..).map(|n| f64::from(n) * 0.9).take_while(|&time| time < samples.len() as f64 - 1.0) {
-        let (at, part) = (time as usize, time.fract() as f32);
+    for time in (0..)
+        .map(|n| f64::from(n) * 0.9)
+        .take_while(|&time| time < samples.len() as f64 - 1.0)
+    {
+        let at = time as usize;
+        let part = time.fract() as f32;
         level += 0.6 * (samples[at] * (1.0 - part) + samples[at + 1] * part - level);
         writer.write_sample(0i16).unwrap();
-        writer.write_sample((-40.0 * level) as i16 + 300 + rng.i16(-200..200)).unwrap();
+        writer
+            .write_sample((-40.0 * level) as i16 + 300 + rng.i16(-200..200))
+            .unwrap();
     }
     writer.finalize().unwrap();
     out.into_inner()
@@ -51,7 +78,10 @@ fn audio_decodes_to_the_same_bytes_even_when_recorded_badly() {
         let wav = tape.to_wav().unwrap();
         assert!((wav.len() as f64 / 44_100.0 - tape.seconds() - 0.5).abs() < 0.01);
         assert_eq!(contents(&Tape::parse(&wav).unwrap()), contents(&tape));
-        assert_eq!(contents(&Tape::parse(&recorded(&wav)).unwrap()), contents(&tape));
+        assert_eq!(
+            contents(&Tape::parse(&recorded(&wav)).unwrap()),
+            contents(&tape)
+        );
     }
 }
 

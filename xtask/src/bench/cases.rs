@@ -4,9 +4,10 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use tapesmith_art::settings::{SheetSettings, Size};
 use tapesmith_asset_compiler::{MANIFEST, Project, Target};
 use tapesmith_emulator::Bench as TestBench;
-use tapesmith_source::{Files, Table};
+use tapesmith_source::Files;
 use tapesmith_z80asm::{Dialect, Options};
 
 use super::{Bench, inputs, median, medians, row, time};
@@ -29,11 +30,16 @@ fn sprites(bench: &Bench) -> Result {
     for frames in [40, 400, 4000] {
         let job = format!("{frames} frames of 16x16 to a REAL table");
         bench.write("sheet.png", inputs::sheet(frames, 1))?;
-        bench.processes(&job, "tapesmith sprite sheet.png --size 16x16 -o out/sheet.bin", &[])?;
-        let settings = Table::flags()
-            .with("source", Some(bench.path("sheet.png").display()))
-            .with("size", Some("16x16"));
-        let load = || tapesmith_art::load_sheet(&settings, &Files::new(), tapesmith_art::Colours::Mono);
+        bench.processes(
+            &job,
+            "tapesmith sprite sheet.png --size 16x16 -o out/sheet.bin",
+            &[],
+        )?;
+        let mut settings = SheetSettings::default();
+        settings.picture.source = bench.path("sheet.png");
+        settings.grid.size = Some(Size(16, 16));
+        let load =
+            || tapesmith_art::load_sheet(&settings, &Files::new(), tapesmith_art::Colours::Mono);
         bench.library(&job, || Ok(tapesmith_art::real_table(&load()?, 8)))?;
     }
     let black = [0, 0, 0, 255];
@@ -50,11 +56,20 @@ fn sprites(bench: &Bench) -> Result {
 fn screens(bench: &Bench) -> Result {
     for (target, width, height) in [("zx48", 256, 192), ("oric", 240, 200)] {
         bench.write("photo.png", inputs::photo(width, height))?;
-        let dither = format!("tapesmith screen photo.png --target {target} --dither -o out/screen.bin");
-        bench.processes(&format!("a full-colour picture to a dithered `{target}` screen"), &dither, &[])?;
+        let dither =
+            format!("tapesmith screen photo.png --target {target} --dither -o out/screen.bin");
+        bench.processes(
+            &format!("a full-colour picture to a dithered `{target}` screen"),
+            &dither,
+            &[],
+        )?;
         bench.run(&format!("{dither} --picture exact.png"))?;
         let exact = format!("tapesmith screen exact.png --target {target} -o out/screen.bin");
-        bench.processes("that screen's picture back to its bytes, exactly", &exact, &[])?;
+        bench.processes(
+            "that screen's picture back to its bytes, exactly",
+            &exact,
+            &[],
+        )?;
     }
     Ok(())
 }
@@ -63,8 +78,11 @@ fn assemblers(bench: &Bench) -> Result {
     for lines in [10, 2000, 20000] {
         bench.write("z80.asm", inputs::source(true, lines))?;
         let job = format!("{lines} lines of Z80");
-        let peers =
-            ["rasm z80.asm -ob out/a.bin", "sjasmplus --raw=out/a.bin z80.asm", "pasmo z80.asm out/a.bin"];
+        let peers = [
+            "rasm z80.asm -ob out/a.bin",
+            "sjasmplus --raw=out/a.bin z80.asm",
+            "pasmo z80.asm out/a.bin",
+        ];
         bench.processes(&job, "tapesmith asm z80.asm -o out/a.bin", &peers)?;
         let files = Files::new();
         let source = [files.read(bench.path("z80.asm"))?];
@@ -78,7 +96,11 @@ fn assemblers(bench: &Bench) -> Result {
             "acme -f plain -o out/a.bin 6502.s",
             "xa -o out/a.bin 6502.s",
         ];
-        bench.processes(&format!("{lines} lines of 6502"), "tapesmith asm 6502.s -o out/a.bin", &peers)?;
+        bench.processes(
+            &format!("{lines} lines of 6502"),
+            "tapesmith asm 6502.s -o out/a.bin",
+            &peers,
+        )?;
     }
     Ok(())
 }
@@ -99,7 +121,11 @@ fn tapes(bench: &Bench) -> Result {
         })?;
         let pack = "tapesmith tape pack code.bin --target zx48 --origin 24576";
         let peer = "bin2tap.py -o 24576 -c 24575 code.bin out/a.tap";
-        bench.processes(&format!("{size} to .tap"), &format!("{pack} -o out/a.tap"), &[peer])?;
+        bench.processes(
+            &format!("{size} to .tap"),
+            &format!("{pack} -o out/a.tap"),
+            &[peer],
+        )?;
         bench.processes(
             &format!("{size} to a packed turbo .wav"),
             &format!("{pack} --compress --turbo -o out/a.wav"),
@@ -109,9 +135,11 @@ fn tapes(bench: &Bench) -> Result {
     Ok(())
 }
 
-/// A project of `count` sprites, each of two 16x16 frames at step 4, that draws and erases them all.
+/// A project of `count` sprites, each of two 16x16 frames at step 4, that draws and erases them
+/// all.
 fn project(bench: &Bench, folder: &str, count: u64, blitter: &str) -> Result {
-    let mut manifest = String::from("name = 'bench'\ntarget = 'zx48'\nprogram.source = 'main.asm'\n");
+    let mut manifest =
+        String::from("name = 'bench'\ntarget = 'zx48'\nprogram.source = 'main.asm'\n");
     let mut source = String::from(" org $6000\n");
     for index in 0..count {
         bench.write(&format!("{folder}/s{index}.png"), inputs::sheet(2, index))?;
@@ -142,10 +170,15 @@ fn build(bench: &Bench, job: &str, folder: &str) -> Result {
 }
 
 fn examples(bench: &Bench) -> Result {
-    let mut folders: Vec<_> =
-        fs::read_dir(root().join("examples"))?.flatten().map(|entry| entry.path()).collect();
+    let mut folders: Vec<_> = fs::read_dir(root().join("examples"))?
+        .flatten()
+        .map(|entry| entry.path())
+        .collect();
     folders.sort();
-    for folder in folders.iter().filter(|folder| folder.join(MANIFEST).is_file()) {
+    for folder in folders
+        .iter()
+        .filter(|folder| folder.join(MANIFEST).is_file())
+    {
         let name = folder.file_name().unwrap_or_default().to_string_lossy();
         copy(folder, &bench.path(&name))?;
         build(bench, &format!("build examples/{name}"), &name)?;
@@ -154,8 +187,13 @@ fn examples(bench: &Bench) -> Result {
             &format!("{name}/{MANIFEST}"),
             manifest + "\n[[test]]\nname = 'one frame only'\nframes = 1\n",
         )?;
-        let test =
-            || time(|| run(bench.command(&format!("tapesmith test {name} --only")).arg("one frame only")));
+        let test = || {
+            time(|| {
+                run(bench
+                    .command(&format!("tapesmith test {name} --only"))
+                    .arg("one frame only"))
+            })
+        };
         row(
             &format!("build examples/{name}, load it and pass a one-frame test"),
             "manifest",
@@ -169,35 +207,56 @@ fn examples(bench: &Bench) -> Result {
 fn copy(from: &Path, to: &Path) -> Result {
     fs::create_dir_all(to)?;
     for entry in fs::read_dir(from)?.flatten() {
-        let (from, to) = (entry.path(), to.join(entry.file_name()));
-        if from.is_dir() { copy(&from, &to)? } else { _ = fs::copy(&from, &to)? }
+        let from = entry.path();
+        let to = to.join(entry.file_name());
+        if from.is_dir() {
+            copy(&from, &to)?
+        } else {
+            _ = fs::copy(&from, &to)?
+        }
     }
     Ok(())
 }
 
-/// A billion cycles of busy code. Each command's time for one frame is taken off, to leave out its start-up.
+/// A billion cycles of busy code. Each command's time for one frame is taken off, to leave out its
+/// start-up.
 fn emulators(bench: &Bench) -> Result {
-    for (target, name, source) in
-        [(Target::Zx48, "busy.asm", inputs::BUSY_Z80), (Target::Oric, "busy.s", inputs::BUSY_6502)]
-    {
+    for (target, name, source) in [
+        (Target::Zx48, "busy.asm", inputs::BUSY_Z80),
+        (Target::Oric, "busy.s", inputs::BUSY_6502),
+    ] {
         bench.write(name, source)?;
-        bench.write("busy.toml", format!("name = 'busy'\ntarget = '{target}'\nprogram.source = '{name}'"))?;
+        bench.write(
+            "busy.toml",
+            format!("name = 'busy'\ntarget = '{target}'\nprogram.source = '{name}'"),
+        )?;
         let build = Project::open(bench.path("busy.toml"))?.build()?;
         build.write()?;
-        let (job, cycles) = (format!("a billion cycles on the `{target}`"), u64::from(target.frame_cycles()));
+        let job = format!("a billion cycles on the `{target}`");
+        let cycles = u64::from(target.frame_cycles());
         let frames = 1_000_000_000 / cycles;
         let ours = |frames: u64| format!("tapesmith run build/busy.tap --frames {frames}");
         let skoolkit = |frames: u64| format!("trace.py -c -M {} busy.z80", frames * cycles);
         let has_peer = target == Target::Zx48
-            && bench.run("tapesmith asm busy.asm -o busy.z80").and_then(|()| bench.run(&skoolkit(1))).is_ok();
-        let lines = [[ours(1), ours(1 + frames)], [skoolkit(1), skoolkit(1 + frames)]];
+            && bench
+                .run("tapesmith asm busy.asm -o busy.z80")
+                .and_then(|()| bench.run(&skoolkit(1)))
+                .is_ok();
+        let lines = [
+            [ours(1), ours(1 + frames)],
+            [skoolkit(1), skoolkit(1 + frames)],
+        ];
         let times = medians(&lines[..1 + usize::from(has_peer)], |[short, long]| {
             Ok(time(|| bench.run(long))? - time(|| bench.run(short))?)
         })?;
-        let peer = times.get(1).map(|ms| format!("SkoolKit's C simulator {ms:.0} ({:.1}x)", ms / times[0]));
+        let peer = times
+            .get(1)
+            .map(|ms| format!("SkoolKit's C simulator {ms:.0} ({:.1}x)", ms / times[0]));
         row(&job, "command", times[0], &peer.unwrap_or_default());
         let loaded = TestBench::load(target, &build.tape, &build.program)?;
-        bench.library(&format!("{job}, with crash checks"), || loaded.clone().run_frames(frames))?;
+        bench.library(&format!("{job}, with crash checks"), || {
+            loaded.clone().run_frames(frames)
+        })?;
     }
     Ok(())
 }
@@ -207,11 +266,23 @@ fn cargo(bench: &Bench) -> Result {
     bench.run("tapesmith new crate --target zx48 --cargo")?;
     fs::copy(root().join("Cargo.lock"), bench.path("crate/Cargo.lock"))?;
     let mut cargo = bench.command("cargo build --jobs 1 --target-dir target");
-    cargo.current_dir(bench.path("crate")).env("RUSTC_WRAPPER", "");
-    row("compile the build script's dependencies, on one core", "build.rs", time(|| run(&mut cargo))?, "");
+    cargo
+        .current_dir(bench.path("crate"))
+        .env("RUSTC_WRAPPER", "");
+    row(
+        "compile the build script's dependencies, on one core",
+        "build.rs",
+        time(|| run(&mut cargo))?,
+        "",
+    );
 
     let scripts = fs::read_dir(bench.path("crate/target/debug/build"))?.flatten();
-    let ours = scripts.filter(|entry| entry.file_name().to_string_lossy().starts_with("game-crate-"));
+    let ours = scripts.filter(|entry| {
+        entry
+            .file_name()
+            .to_string_lossy()
+            .starts_with("game-crate-")
+    });
     let name = format!("build-script-build{}", std::env::consts::EXE_SUFFIX);
     let script = ours
         .map(|entry| entry.path().join(&name))

@@ -30,12 +30,18 @@ pub fn photo(width: usize, height: usize) -> Vec<u8> {
         (127.5 + 127.5 * (x as f32 / a + (y as f32 / b).sin() * 3.0).sin()) as u8
     };
     Image::from_fn(width, height, |x, y| {
-        [wave(x, y, 31.0, 17.0), wave(y, x, 23.0, 41.0), wave(x + y, y, 53.0, 29.0), 255]
+        [
+            wave(x, y, 31.0, 17.0),
+            wave(y, x, 23.0, 41.0),
+            wave(x + y, y, 53.0, 29.0),
+            255,
+        ]
     })
     .to_png()
 }
 
-/// About `lines` lines of routines that call each other, in a form that every assembler for the CPU takes.
+/// About `lines` lines of routines that call each other, in a form that every assembler for the CPU
+/// takes.
 pub fn source(is_z80: bool, lines: usize) -> String {
     let (origin, colon, body): (_, _, &[&str]) = if is_z80 {
         let body = &[
@@ -56,20 +62,36 @@ pub fn source(is_z80: bool, lines: usize) -> String {
         (
             " * = $0600",
             "",
-            &["lda ##", "sta $70", "iny", "adc $71", "jsr @", "tax", "lda ($72),y", "clc", "dex", "pha"],
+            &[
+                "lda ##",
+                "sta $70",
+                "iny",
+                "adc $71",
+                "jsr @",
+                "tax",
+                "lda ($72),y",
+                "clc",
+                "dex",
+                "pha",
+            ],
         )
     };
-    let (mut rng, routines) = (Rng::with_seed(lines as u64), lines.div_ceil(16));
+    let mut rng = Rng::with_seed(lines as u64);
+    let routines = lines.div_ceil(16);
     let mut text = format!("{origin}\n");
     for line in 0..lines - 1 {
         let number = rng.u8(..).to_string();
-        let instruction =
-            body[rng.usize(..body.len())].replace('@', &format!("routine_{}", rng.usize(..routines)));
-        let instruction =
-            instruction.strip_suffix('#').map_or(instruction.clone(), |start| start.to_owned() + &number);
+        let instruction = body[rng.usize(..body.len())]
+            .replace('@', &format!("routine_{}", rng.usize(..routines)));
+        let instruction = instruction
+            .strip_suffix('#')
+            .map_or(instruction.clone(), |start| start.to_owned() + &number);
         _ = match line % 16 {
             0 => writeln!(text, "routine_{}{colon}", line / 16),
-            3 | 9 => writeln!(text, "        {instruction:20}; step {number} of the routine"),
+            3 | 9 => writeln!(
+                text,
+                "        {instruction:20}; step {number} of the routine"
+            ),
             _ => writeln!(text, "        {instruction}"),
         };
     }

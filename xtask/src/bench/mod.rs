@@ -20,12 +20,24 @@ pub fn main(words: &[String]) -> Result {
     if cfg!(debug_assertions) {
         // The library is timed in this process, so that must be optimised too.
         run(Command::new("cargo")
-            .args(["build", "--release", "-p", "tapesmith", "-p", "tapesmith-xtask"])
+            .args([
+                "build",
+                "--release",
+                "-p",
+                "tapesmith",
+                "-p",
+                "tapesmith-xtask",
+            ])
             .current_dir(root()))?;
-        return run(Command::new(release.join("tapesmith-xtask")).arg("bench").args(words));
+        return run(Command::new(release.join("tapesmith-xtask"))
+            .arg("bench")
+            .args(words));
     }
     let scratch = tempfile::tempdir()?;
-    let bench = Bench { folder: scratch.path().into(), command: release.join("tapesmith") };
+    let bench = Bench {
+        folder: scratch.path().into(),
+        command: release.join("tapesmith"),
+    };
     println!("| Job | Way in | ms | Peers: ms, and how many times ours |\n|---|---|--:|---|");
     for (name, group) in cases::GROUPS {
         if words.is_empty() || words.iter().any(|word| name.starts_with(word.as_str())) {
@@ -54,10 +66,19 @@ impl Bench {
     /// A quiet command in the scratch folder. Its words are parted by spaces.
     fn command(&self, line: &str) -> Command {
         let mut words = line.split(' ');
-        let program =
-            words.next().map(|name| if name == "tapesmith" { &self.command } else { Path::new(name) });
+        let program = words.next().map(|name| {
+            if name == "tapesmith" {
+                &self.command
+            } else {
+                Path::new(name)
+            }
+        });
         let mut command = Command::new(program.unwrap_or(&self.command));
-        command.args(words).current_dir(&self.folder).stdout(Stdio::null()).stderr(Stdio::null());
+        command
+            .args(words)
+            .current_dir(&self.folder)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
         command
     }
 
@@ -73,16 +94,29 @@ impl Bench {
             fs::create_dir(self.path("out"))?;
             time(|| self.run(line))
         };
-        let peers: Vec<_> = peers.iter().copied().filter(|peer| fresh(peer).is_ok()).collect();
+        let peers: Vec<_> = peers
+            .iter()
+            .copied()
+            .filter(|peer| fresh(peer).is_ok())
+            .collect();
         let medians = medians(&[&[ours], &peers[..]].concat(), |line| fresh(line))?;
         let peer = |(line, ms): (&&str, &f64)| {
-            format!("{} {ms:.1} ({:.1}x)", line.split(' ').next().unwrap_or(line), ms / medians[0])
+            format!(
+                "{} {ms:.1} ({:.1}x)",
+                line.split(' ').next().unwrap_or(line),
+                ms / medians[0]
+            )
         };
         row(
             job,
             "command",
             medians[0],
-            &peers.iter().zip(&medians[1..]).map(peer).collect::<Vec<_>>().join(", "),
+            &peers
+                .iter()
+                .zip(&medians[1..])
+                .map(peer)
+                .collect::<Vec<_>>()
+                .join(", "),
         );
         Ok(())
     }
@@ -100,7 +134,10 @@ impl Bench {
 }
 
 fn row(job: &str, way: &str, ms: f64, peers: &str) {
-    println!("| {job} | {way} | {ms:.*} | {peers} |", usize::from(ms < 100.0) + usize::from(ms < 1.0));
+    println!(
+        "| {job} | {way} | {ms:.*} | {peers} |",
+        usize::from(ms < 100.0) + usize::from(ms < 1.0)
+    );
 }
 
 /// Milliseconds by the wall clock.
@@ -116,12 +153,15 @@ fn median(measure: impl Fn() -> Result<f64>) -> Result<f64> {
 
 /// Measures the things in turn, so that a busy moment slows them alike.
 fn medians<T>(things: &[T], measure: impl Fn(&T) -> Result<f64>) -> Result<Vec<f64>> {
-    let (start, mut times) = (Instant::now(), vec![Vec::new(); things.len()]);
+    let start = Instant::now();
+    let mut times = vec![Vec::new(); things.len()];
     while times[0].len() < 3 || times[0].len() < RUNS && start.elapsed() < PATIENCE {
         for (thing, times) in things.iter().zip(&mut times) {
             times.push(measure(thing)?);
         }
     }
-    times.iter_mut().for_each(|times| times.sort_by(f64::total_cmp));
+    for times in &mut times {
+        times.sort_by(f64::total_cmp);
+    }
     Ok(times.iter().map(|times| times[times.len() / 2]).collect())
 }

@@ -11,6 +11,9 @@ pub fn bat(frame: usize) -> &'static [u8] {
 
 #[test]
 fn the_bat_flaps() {
-    assert_eq!((ENEMIES_BAT_WIDTH, ENEMIES_BAT_FRAME_COUNT, bat(0).len()), (8, 2, 16));
+    assert_eq!(
+        (ENEMIES_BAT_WIDTH, ENEMIES_BAT_FRAME_COUNT, bat(0).len()),
+        (8, 2, 16)
+    );
     assert_ne!(bat(0), bat(1));
 }

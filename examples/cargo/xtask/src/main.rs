@@ -7,7 +7,8 @@ fn main() -> ExitCode {
     }
 }
 
-/// A task of our own: makes an executable, as a compiler would, then builds and tests the project that names it.
+/// A task of our own: makes an executable, as a compiler would, then builds and tests the project
+/// that names it.
 fn elf() -> ExitCode {
     match tapesmith::run(["asm", "elf/stripes.asm", "-o", "elf/build/stripes.elf"]) {
         ExitCode::SUCCESS => tapesmith::run(["test", "elf"]),

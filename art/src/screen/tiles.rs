@@ -1,0 +1,326 @@
+//! Tiles and fonts: many small pictures in one table.
+
+use std::collections::BTreeMap;
+
+use crate::settings::{GridSettings, ShapeSettings, SheetSettings, Size};
+use crate::{Colours, Image, load_sheet};
+use tapesmith_machine::{Family, Target};
+use tapesmith_source::{Files, Result, Settings};
+
+use crate::screen::cutting::Cutting;
+use crate::screen::job::Job;
+use crate::screen::palette::{BLACK, WHITE};
+use crate::screen::preview::Preview;
+use crate::screen::{
+    Converted, FitSettings, TileColours, TileMap, TileOrder, TileSettings, oric, spectrum,
+};
+
+/// Tiles before they are put in order, as one picture of bytes.
+struct TileSheet {
+    /// A tile's size in pixels.
+    size: (usize, usize),
+    /// A tile's width in bytes.
+    span: usize,
+    /// Tiles in a row.
+    columns: usize,
+    /// Line after line.
+    bytes: Vec<u8>,
+    /// One for each 8 lines of a column of bytes, or none.
+    attributes: Vec<u8>,
+}
+
+pub(crate) fn convert(
+    settings: &TileSettings,
+    is_font: bool,
+    target: Target,
+    files: &Files,
+) -> Result<Converted> {
+    let job = &Job::new(&settings.picture, &settings.fit, files)?;
+    let origin = &settings.origin;
+    let family = target.family();
+    // The Spectrum colours cells of 8 lines. The Oric's colours stand among its pixels.
+    let has_cells = family == Family::Spectrum;
+    let is_plain =
+        !has_cells || is_font || settings.shape.ink.is_some() || settings.shape.threshold.is_some();
+    let attributes = settings.attributes.unwrap_or(if is_plain {
+        TileColours::None
+    } else {
+        TileColours::Separate
+    });
+    if !has_cells && matches!(attributes, TileColours::Separate | TileColours::After) {
+        let message = format!(
+            "on the {family}, `{}` must be none or inline, not `{attributes}`",
+            origin.name("attributes")
+        );
+        return Err(origin.error("attributes", message).into());
+    }
+    let order = settings.order.unwrap_or(if has_cells && !is_font {
+        TileOrder::Cells
+    } else {
+        TileOrder::Rows
+    });
+    // With no map, nothing would tell where a merged tile went.
+    let merge = settings
+        .merge
+        .unwrap_or(!is_font && settings.map != Some(TileMap::None));
+    let map = settings
+        .map
+        .unwrap_or(if merge { TileMap::Bytes } else { TileMap::None });
+    let mut grid = settings.grid.clone();
+    grid.size
+        .get_or_insert(Size(family.platform().screen.byte_width, 8));
+    if attributes == TileColours::Inline && has_cells && order == TileOrder::Rows {
+        let message = "an attribute can follow each cell only if the cell's bytes come together";
+        return Err(origin
+            .error("attributes", message)
+            .help(format!("add {}", job.spell("order", "cells")))
+            .into());
+    }
+
+    let mut converted = Converted::new(Vec::new(), Preview::new(Image::default(), None));
+    let sheet = match attributes {
+        TileColours::None => {
+            let TileSettings {
+                picture,
+                shape,
+                origin,
+                ..
+            } = settings.clone();
+            let sheet = SheetSettings {
+                picture,
+                grid,
+                shape,
+                origin,
+                ..SheetSettings::default()
+            };
+            plain(job, &sheet, family, &mut converted)?
+        }
+        _ => coloured(job, &grid, family, &mut converted)?,
+    };
+    let total = sheet.bytes.len() / (sheet.span * sheet.size.1);
+    let mut known = BTreeMap::new();
+    let mut numbers = Vec::with_capacity(total);
+    let mut data = Vec::new();
+    let mut colours = Vec::new();
+    let mut count = 0;
+    for index in 0..total {
+        let tile = sheet.tile(index, order, attributes);
+        let number = if merge {
+            *known.entry(tile.clone()).or_insert(count)
+        } else {
+            count
+        };
+        if number == count {
+            data.extend(tile.0);
+            colours.extend(tile.1);
+            count += 1;
+        }
+        numbers.push(number);
+    }
+
+    let mut constants = vec![
+        ("count", count),
+        ("width", sheet.size.0),
+        ("height", sheet.size.1),
+        ("stride", data.len() / count),
+    ];
+    converted.tables[0].1 = data;
+    if attributes == TileColours::Separate {
+        converted.tables.push(("attributes".into(), colours));
+    }
+    if map != TileMap::None {
+        converted
+            .tables
+            .push(("map".into(), map_bytes(job, &numbers, count, map)?));
+        constants.extend([
+            ("map_width", sheet.columns),
+            ("map_height", total / sheet.columns),
+        ]);
+    }
+    converted.constants = constants
+        .into_iter()
+        .map(|(name, value)| (name.into(), value as i32))
+        .collect();
+    Ok(converted)
+}
+
+fn map_bytes(job: &Job, numbers: &[usize], count: usize, map: TileMap) -> Result<Vec<u8>> {
+    let (width, most) = if map == TileMap::Words {
+        (2, 0x10000)
+    } else {
+        (1, 0x100)
+    };
+    if count > most {
+        let message = format!(
+            "{} has {count} tiles, and the map can number {most}",
+            job.path().display()
+        );
+        let [words, none] = ["words", "none"].map(|value| job.spell("map", value));
+        let words = if map == TileMap::Words {
+            String::new()
+        } else {
+            format!("{words} for two bytes an entry, or ")
+        };
+        return Err(job.error(message).help(format!("use {words}{none}")).into());
+    }
+    Ok(numbers
+        .iter()
+        .flat_map(|number| number.to_le_bytes().into_iter().take(width))
+        .collect())
+}
+
+/// Ink alone, by the same rules as a sprite's.
+fn plain(
+    job: &Job,
+    sheet: &SheetSettings,
+    family: Family,
+    converted: &mut Converted,
+) -> Result<TileSheet> {
+    job.origin
+        .refuse_all(FitSettings::SCHEMA, "it is for tiles that have attributes")?;
+    let pixels = family.platform().screen.byte_width;
+    let always = match family {
+        Family::Spectrum => 0,
+        Family::Oric => oric::ula::BLANK,
+    };
+    let art = load_sheet(sheet, job.files, Colours::Mono)?;
+    let picture = job.open(Vec::new())?.picture;
+    let width = art.width;
+    let height = art.height;
+    let count = art.frames.len();
+    let columns = Cutting::tiles(job, &picture, &sheet.grid)?.columns;
+    let columns = if count.is_multiple_of(columns) {
+        columns
+    } else {
+        count
+    };
+    let span = width.div_ceil(pixels);
+
+    let mut bytes = Vec::with_capacity(count * span * height);
+    for row in art.frames.chunks(columns) {
+        for y in 0..height {
+            for frame in row {
+                bytes.extend(
+                    (0..span)
+                        .map(|byte| always | frame.ink.bits((byte * pixels) as i32, y, pixels)),
+                );
+            }
+        }
+    }
+    let shown = Image::from_fn(columns * width, count / columns * height, |x, y| {
+        if art.frames[y / height * columns + x / width]
+            .ink
+            .get(x % width, y % height)
+        {
+            WHITE
+        } else {
+            BLACK
+        }
+    });
+    converted.preview = Preview::new(shown, None);
+    converted.warnings = art.warnings;
+    Ok(TileSheet {
+        size: (width, height),
+        span,
+        columns,
+        bytes,
+        attributes: Vec::new(),
+    })
+}
+
+/// The whole picture as the machine would show it.
+fn coloured(
+    job: &Job,
+    grid: &GridSettings,
+    family: Family,
+    converted: &mut Converted,
+) -> Result<TileSheet> {
+    job.origin.refuse_all(
+        ShapeSettings::SCHEMA,
+        "it is for tiles that have no attributes",
+    )?;
+    let pixels = family.platform().screen.byte_width;
+    let (unit_height, unit) = match family {
+        Family::Spectrum => (8, "cells of 8x8 pixels"),
+        Family::Oric => (1, "bytes of 6 pixels"),
+    };
+    let picture = job.open(Vec::new())?.picture;
+    let cutting = Cutting::tiles(job, &picture, grid)?;
+    let Cutting {
+        size: size @ (width, height),
+        columns,
+        ..
+    } = cutting;
+    if width % pixels != 0 || height % unit_height != 0 {
+        let error = job.origin.error(
+            "size",
+            format!("tiles in colour are whole {unit}, and {width}x{height} is not"),
+        );
+        return Err(error
+            .help(format!(
+                "change the size, or use {}",
+                job.spell("attributes", "none")
+            ))
+            .into());
+    }
+    let (bytes, attributes);
+    if family == Family::Oric {
+        (bytes, converted.preview) = oric::encode(job, &cutting)?;
+        attributes = Vec::new();
+    } else {
+        let (cells, preview) = spectrum::encode(job, &cutting)?;
+        let lines = cells
+            .cells
+            .chunks(cells.columns)
+            .flat_map(|row| (0..8).map(move |y| (row, y)));
+        bytes = lines
+            .flat_map(|(row, y)| row.iter().map(move |cell| cell.rows[y]))
+            .collect();
+        attributes = cells.cells.iter().map(|cell| cell.attribute).collect();
+        converted.preview = preview;
+    }
+    Ok(TileSheet {
+        size,
+        span: width / pixels,
+        columns,
+        bytes,
+        attributes,
+    })
+}
+
+impl TileSheet {
+    /// A tile's bytes, and its attributes if they are separate.
+    fn tile(&self, index: usize, order: TileOrder, place: TileColours) -> (Vec<u8>, Vec<u8>) {
+        let span = self.span;
+        let height = self.size.1;
+        let pitch = self.span * self.columns;
+        let left = index % self.columns * span;
+        let top = index / self.columns * height;
+        // Each byte's column and line within the tile.
+        let mut walk: Vec<(usize, usize)> = (0..span * height)
+            .map(|at| (at % span, at / span))
+            .collect();
+        match order {
+            TileOrder::Rows => {}
+            TileOrder::Cells => walk.sort_unstable_by_key(|&(x, y)| (y / 8, x, y)),
+            TileOrder::Columns => walk.sort_unstable(),
+        }
+        let mut bytes = Vec::new();
+        let mut colours = Vec::new();
+        for (x, y) in walk {
+            bytes.push(self.bytes[(top + y) * pitch + left + x]);
+            if y % 8 == 7 && !self.attributes.is_empty() {
+                let to = if place == TileColours::Inline {
+                    &mut bytes
+                } else {
+                    &mut colours
+                };
+                to.push(self.attributes[(top + y) / 8 * pitch + left + x]);
+            }
+        }
+        if place == TileColours::After {
+            bytes.append(&mut colours);
+        }
+        (bytes, colours)
+    }
+}

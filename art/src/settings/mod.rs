@@ -1,0 +1,174 @@
+//! The keys that say how to read sprite art and lay it out.
+
+mod values;
+
+use std::path::PathBuf;
+
+use tapesmith_source::{Errors, Result, Words, choices, settings};
+
+pub use self::values::{
+    Colour, ColourList, Colouring, InkChoice, Mask, Padding, Planes, Rect, Size, Spacing,
+};
+use crate::{Colours, Layout, Rows};
+
+settings! {
+    /// The picture
+    pub struct PictureSettings {
+        /// The picture's file. For a sprite in a manifest it may be a folder, and each picture
+        /// there is a sprite.
+        source: PathBuf,
+        /// The Aseprite layers or groups to read, in place of the visible ones.
+        layers: Vec<String>,
+        /// Use only this part of the picture, such as `0,192,64x16`.
+        rect: Option<Rect>,
+    }
+
+    /// Cutting a sheet
+    pub struct GridSettings {
+        /// The size of one frame, tile or glyph. Without it a sprite is the whole picture, and a
+        /// tile is one byte wide and 8 lines high.
+        size: Option<Size>,
+        /// The pixels around the grid. Two numbers are for across and down.
+        margin: Spacing = 0,
+        /// The pixels between frames. Two numbers are for across and down.
+        gap: Spacing = 0,
+        /// The order in which the frames are counted.
+        scan: Scan = "rows",
+        /// The frames to keep, by number from 0 or by tag, such as `0-3,7,walk`.
+        frames: Words,
+    }
+
+    /// Ink and mask
+    pub struct ShapeSettings {
+        /// The colours that stand for clear, such as `#ff00ff`.
+        key: ColourList,
+        /// Which pixels are ink: `light`, `dark`, `dither`, `dither-dark` or a list of colours. On
+        /// the Oric, `nearest` takes the nearest colours that it has.
+        ink: Option<InkChoice>,
+        /// The level at which light ink starts. Without it, the level is chosen for the sheet.
+        threshold: Option<u8>,
+        /// Which pixels hide the background: `shape`, `outline`, `filled` or `none`; a mask drawn
+        /// `beside` or `below` each frame; or a picture of the masks. Without it, art with clear
+        /// pixels has its shape and other art its outline.
+        mask: Option<Mask>,
+        /// Which colour of a drawn mask is solid. Without it, that is the one under the ink.
+        mask_solid: Option<Tone>,
+        /// Grow each frame by so many pixels: one number for every side, two for across and down,
+        /// or four for the left, top, right and bottom.
+        pad: Padding = 0,
+        /// Add the mirrored frames after the others.
+        mirror: bool,
+    }
+
+    /// A sprite's colours
+    pub struct SheetSettings includes(picture: PictureSettings, grid: GridSettings, shape: ShapeSettings) {
+        /// On the Oric, one colour for all the ink. In a Spectrum project, the colour of the cells
+        /// under the sprite: `yellow`, `bright yellow`, `dim yellow`, `yellow on blue`, or an
+        /// attribute from 0 to 255.
+        colour: Option<Colouring>,
+        /// What to do with Oric art that has ink on its mask rows. Without it, such ink is an
+        /// error.
+        rows: Option<Rows>,
+        /// How a layout with a byte for each pixel numbers its colours.
+        palette: IndexPalette = "vga",
+    }
+
+    /// Layout
+    pub struct LayoutSettings includes(variation: LayoutVariation) {
+        /// The layout of the table. In a project, this adds `NAME_table` for another engine to
+        /// read.
+        layout: Option<Layout>,
+        /// Add copies that are shifted by this many pixels, twice as many, and so on. In a project,
+        /// x moves in steps of this size: 1, 2, 4 or 8 on the Spectrum (default 1), and 1, 2, 3 or
+        /// 6 on the Oric (default 6).
+        step: Option<u8>,
+    }
+
+    /// Varying a layout
+    pub struct LayoutVariation {
+        /// The loops from the outermost: `frame`, `shift`, `plane`, `row` (or `cell` and `line`)
+        /// and `byte`.
+        order: Words,
+        /// The planes to store, in order: `mask,ink`, `ink,mask`, or one alone.
+        planes: Option<Planes>,
+        /// The planes to store in negative.
+        invert: Option<Planes>,
+        /// Store odd rows from right to left.
+        zigzag: bool,
+        /// Blank rows, one byte wide, before the table.
+        lead_rows: Option<u8>,
+        /// Blank rows below each frame.
+        blank_rows: Option<u8>,
+        /// Blank columns to the right of each frame.
+        blank_columns: Option<u8>,
+    }
+}
+
+choices! {
+    /// The order of a sheet's frames.
+    pub enum Scan {
+        /// Across, and then down.
+        Rows = "rows",
+        /// Down, and then across.
+        Columns = "columns",
+    }
+
+    /// One of two colours.
+    pub enum Tone {
+        /// The lighter colour.
+        Light = "light",
+        /// The darker colour.
+        Dark = "dark",
+    }
+
+    /// How colours become indices.
+    pub enum IndexPalette {
+        /// By the VGA's standard palette. Any other colour is an error.
+        Vga = "vga",
+        /// By the nearest colour in that palette.
+        Nearest = "nearest",
+        /// By the file's own indices.
+        Own = "own",
+    }
+}
+
+impl SheetSettings {
+    /// Refuses the keys that do nothing when the sheet is read in just one way, and for no project.
+    pub fn check_alone(&self, colours: Colours) -> Result<()> {
+        let mut errors = Errors::default();
+        errors.keep(self.check_applies(&[colours]));
+        if colours != Colours::Oric {
+            errors.keep(self.origin.refuse(
+                &["colour"],
+                "it is for the Oric's layouts, and for a project's sprites",
+            ));
+        }
+        errors.finish()
+    }
+
+    /// Refuses the keys that do nothing when the sheet is read in each of these ways, apart from
+    /// `colour`, which a Spectrum project has its own use for.
+    pub fn check_applies(&self, ways: &[Colours]) -> Result<()> {
+        let mut errors = Errors::default();
+        if !ways.contains(&Colours::Oric) {
+            errors.keep(
+                self.origin
+                    .refuse(&["rows"], "it is for the Oric's split line"),
+            );
+        }
+        if !ways.contains(&Colours::Indexed) {
+            errors.keep(
+                self.origin
+                    .refuse(&["palette"], "it is for the layouts `bytes` and `qbasic`"),
+            );
+        }
+        if ways == [Colours::Indexed] {
+            let keys = ["ink", "threshold", "mask", "mask_solid"];
+            errors.keep(self.origin.refuse(
+                &keys,
+                "with a byte for each pixel, colour 0 is clear and the rest are ink",
+            ));
+        }
+        errors.finish()
+    }
+}

@@ -1,0 +1,565 @@
+; The sprite list: one call a frame moves every sprite, out of the beam's sight.
+; SPDX-License-Identifier: MIT-0
+;
+; It sweeps down the screen behind the beam. Before it draws a sprite it erases each old one that starts
+; above that sprite's last line, so no erase ever bites a new sprite. Each line is then whole again
+; before the beam's next pass, which is almost a frame away.
+;
+; Nothing tells a program where the beam is, so IX is a clock that never runs fast: IXH counts pairs of
+; lines since the interrupt, and each sprite adds the least time that it can take. The sweep may run on
+; past the next interrupt; the clock restarts there, and carries over to the next call.
+;
+; A slot:         0 the sprite's description, 2 y, 4 x, 6 the frame.
+; A description:  0 the lines below its top that it may change, 1 its erasing, 4 its drawing. In a list
+;                 that clips: 4 its drawing and 7 its erasing from a negative position, 13 its drawing.
+; A note of what was drawn: the top line, x, the frame, and the address of its erasing less one. For a
+; negative position, the low byte of y and the two signs follow. The notes end with 255.
+
+;;; constant sprite_list_length
+; How many slots the sprite list has.
+
+;;; constant slot_size
+; The bytes of a slot. The last is the program's own.
+;   value       8
+
+;;; constant slot_sprite
+; Where in a slot its sprite is: a word such as ball_sprite, or 0 for an empty slot.
+;   value       0
+
+;;; constant slot_y
+; Where in a slot its y is: a signed word.
+;   value       2
+
+;;; constant slot_x
+; Where in a slot its x is: a signed word.
+;   value       4
+
+;;; constant slot_frame
+; Where in a slot its frame is: a byte.
+;   value       6
+
+;;; private constant __list_tallest
+; One more than the most lines below its top that any listed sprite may change. Each such sprite raises it.
+;   value       1
+
+;;; private constant __list_draw_cycles
+; What the clock gains for the list's own work around each drawing. It may be less than that work takes, but never more.
+;   value       375
+
+;;; private constant __list_erase_cycles
+; The same around each erasing.
+;   value       205
+
+;;; private constant __list_clipped_draw_cycles
+; What it gains on top of that for each drawing in a list that clips.
+;   value       70
+
+;;; private constant __list_clipped_erase_cycles
+; The same for each erasing.
+;   value       26
+
+;;; routine sprite_list_update
+; Waits until the beam has passed, then erases what the last call drew and draws what the slots hold.
+; Call it once a frame, in place of frame_wait.
+;   changes     AF BC DE HL AF' BC' DE'
+;   reads       sprite_list, sprite_list_pace
+;   writes      screen, __list_notes_a, __list_notes_b
+;   interrupts  waits
+;   waits       sweep
+;   cycles      3521 for 16 empty slots, apart from the wait
+;   bytes       560
+sprite_list_update:
+        push ix
+        exx
+        push hl
+        ld hl,(__ticks)
+        ld (.tick+1),hl
+        ld (.wait_tick+1),hl
+        ld (__list_read.tick+1),hl
+        ei
+        ld ix,(.clock)
+        ld a,(sprite_list_pace)
+        ld c,a
+        ld e,(hl)
+.chased:
+        add a,0                 ; the count of the interrupt that the last sweep followed
+        sub e
+        jr z,.started
+        ld b,a                  ; the interrupts still to come
+        dec a
+        cp c
+        jr c,.halt
+        ld b,1                  ; late: only the next one can set the clock right
+.halt:  ld a,e
+        call __sleep
+        ld c,b
+.started:
+        dec c
+        jr z,.timed
+        ld ix,0                 ; the last sweep's clock counts from some earlier interrupt
+.timed: ld a,(hl)
+        ld (.chased+1),a
+        ld (.seen+1),a
+        ld (__list_read.seen+1),a
+        ld hl,0
+        ld (.clock),hl
+        ld a,$D4                ; call nc
+        ld (.behind),a
+
+; Sorts the order by top line. It is seldom far from the last frame's.
+        ld de,__list_order
+        ld h,sprite_list>>8
+        ld bc,sprite_list_length*256
+        jr .sort
+
+; Moves the slot in L, whose top line is A, back to its place in the order before DE.
+.insert:
+        push de
+        push bc
+        ld c,a
+        ld b,l
+.back:  dec e
+        ld a,(de)
+        or a
+        jr z,.here
+        ld l,a
+        if __list_clips
+        inc l
+        ld a,(hl)
+        dec l
+        sub 1
+        sbc a,a
+        and (hl)
+        else
+        ld a,(hl)
+        endif
+        scf
+        sbc a,c
+        jr c,.here
+        ld a,l
+        inc e
+        ld (de),a
+        dec e
+        jr .back
+.here:  inc e
+        ld a,b
+        ld (de),a
+        pop bc
+        pop de
+        jr .sorted
+
+.sort:  ld a,(de)
+        ld l,a
+        if __list_clips
+        inc l
+        ld a,(hl)
+        dec l
+        sub 1
+        sbc a,a
+        and (hl)                ; 0 above the screen
+        else
+        ld a,(hl)
+        endif
+        cp c
+        jr c,.insert
+        ld c,a
+.sorted:
+        inc e
+        djnz .sort
+        ld bc,128*(400+sprite_list_length*(50+26*__list_clips))/__line_cycles
+        add ix,bc
+
+        ld hl,(.spare)          ; the two sets of notes change places
+        ld de,(.notes)
+        ld (.spare),de
+        ld (.notes),hl
+        ld (.write+1),hl
+        ld hl,__list_order
+        exx
+
+        if __save_under
+        ld a,127                ; saved pixels go back all at once, so below the whole picture
+        call .wait
+        call __list_erase_all
+        endif
+
+.next:  exx
+        ld a,(hl)
+        inc l
+        exx
+        or a
+        jr z,.finish
+        ld l,a
+        ld h,sprite_list>>8
+        ld d,(hl)
+        res 1,l
+        ld c,(hl)
+        inc l
+        ld b,(hl)
+        inc b
+        dec b
+        jr z,.next
+        inc l
+        inc l
+        if __list_clips
+        ld a,(hl)
+        inc l
+        inc l
+        or (hl)
+        jp nz,.negative
+        dec l
+        ld a,d
+        cp 192
+        jr nc,.next
+        else
+        inc l
+        endif
+        ld a,(bc)
+        add a,d
+        if __list_tallest > 63
+        call __list_cut
+        endif
+        ld e,a
+        add a,__list_tallest+63 ; the old sprites to be erased reach no lower than this
+        rra
+        cp ixh
+.behind:
+        call nc,.wait
+        ld a,e
+.old:   cp 255                  ; the top line of the first old sprite
+        call nc,__list_erase_to
+
+        ld e,(hl)
+        inc l
+        inc l
+        ld a,(hl)
+.write: ld hl,0
+        ld (hl),d
+        inc l
+        ld (hl),e
+        inc l
+        ld (hl),a
+        inc l
+        ld (hl),c
+        inc l
+        ld (hl),b
+        inc l
+        ld (.write+1),hl
+        ld hl,4+9*__list_clips
+        add hl,bc
+        call __list_call
+.tick:  ld a,(0)
+.seen:  cp 0
+        jp z,.next
+        call .overtaken
+        jr .next
+
+.finish:
+        ld a,(.old+1)
+        inc a
+        ld a,127
+        call nz,.wait
+        call __list_erase_all
+        ld hl,(.write+1)
+        ld (hl),255
+        ld hl,(.notes)
+        ld (__list_read+1),hl
+        ld a,(hl)
+        ld (.old+1),a
+        ld a,(.behind)
+        cp $D4
+        jr z,.done
+        ld (.clock),ix
+.done:  exx
+        pop hl
+        exx
+        pop ix
+        ret
+
+        if __list_clips
+; The same for a slot with a high byte, from HL = that of x. Only those from -256 on can show.
+.negative:
+        ld a,(hl)
+        inc a
+        cp 2
+        jp nc,.next
+        dec l
+        dec l
+        ld a,(hl)
+        inc a
+        jr z,.top
+        dec a
+        jp nz,.next
+        ld a,d
+        cp 192
+        jp nc,.next
+.top:   ld d,a
+        ld a,(bc)
+        add a,d
+        call __list_cut
+        ld e,a
+        add a,__list_tallest+63
+        rra
+        call .wait
+        ld a,(.old+1)
+        scf
+        sbc a,e
+        ld a,e
+        call c,__list_erase_to
+
+        ld a,d
+        ld d,(hl)
+        dec l
+        ld e,(hl)
+        push de                 ; y
+        inc l
+        inc l
+        ld e,(hl)
+        inc l
+        ld d,(hl)               ; x
+        inc l
+        push hl
+        ld hl,(.write+1)
+        ld (hl),a
+        inc l
+        ld (hl),e
+        inc l
+        ex (sp),hl
+        ld a,(hl)
+        pop hl
+        ld (hl),a
+        inc l
+        ex af,af'
+        dup 4
+        inc bc
+        edup
+        ld (.draw+1),bc
+        inc bc
+        inc bc
+        ld (hl),c
+        inc l
+        ld (hl),b
+        inc l
+        pop bc
+        ld (hl),c
+        inc l
+        ld a,b
+        xor d
+        and $80
+        xor d
+        ld (hl),a               ; the sign of y in bit 7, and of x in bit 0
+        inc l
+        ld (.write+1),hl
+        ex de,hl
+        ld d,b
+        ld e,c
+        ex af,af'
+.draw:  call 0
+        jp .tick
+        endif
+
+;;; private routine sprite_list_update.wait
+; Waits until IXH is past A or the picture's end, or the next interrupt has come.
+;   in          byte pair = A, of lines
+;   changes     AF IX
+;   waits       beam
+;   cycles      until the beam has passed
+.wait:  push bc
+        cp 128
+        jr c,.pair
+        ld a,127
+.pair:  ld c,a
+        ld a,(.behind)
+        cp $D4
+        jr nz,.waited
+.poll:  ld a,c
+        cp ixh
+        jr c,.waited
+        ld b,(__line_cycles*2-75+12)/13
+        djnz $
+        inc ixh
+        ld a,(.seen+1)
+        ld b,a
+.wait_tick:
+        ld a,(0)
+        cp b
+        jr z,.poll
+        call .overtaken
+.waited:
+        pop bc
+        ret
+
+; The next interrupt has come, so the beam has left the picture. In: A = the new count.
+.overtaken:
+        ld (.seen+1),a
+        ld (__list_read.seen+1),a
+        ld ix,0
+        ld a,$3A                ; ld a,(nn): no more waiting
+        ld (.behind),a
+        ret
+
+.clock: dw 0
+.notes: dw __list_notes_a
+.spare: dw __list_notes_b
+
+;;; routine sprite_list_erase
+; Erases all that the list has drawn, at once, as before a capture. The slots stay as they are.
+;   changes     AF BC DE HL AF' BC' DE'
+;   writes      screen
+;   cycles      84 if nothing is drawn
+sprite_list_erase:
+        push ix
+        call __list_erase_all
+        pop ix
+        ret
+
+;;; routine sprite_list_reset
+; Empties every slot and forgets what was drawn, for a screen that has been drawn anew.
+;   changes     AF B HL
+;   writes      sprite_list
+;   cycles      874 for 16 slots
+sprite_list_reset:
+        ld hl,sprite_list
+        ld b,sprite_list_length
+.slot:  ld (hl),0
+        inc l
+        ld (hl),0
+        ld a,l
+        add a,7
+        ld l,a
+        djnz .slot
+        ld a,255
+        ld (sprite_list_update.old+1),a
+        if __save_under
+        ld hl,__saved
+        ld (__saved_top),hl
+        ld hl,0
+        ld (__saved_last),hl
+        endif
+        ret
+
+; Erases every old sprite; or those that start on line A or above, of which there must be one.
+; Keeps BC, DE and HL.
+__list_erase_all:
+        ld a,(sprite_list_update.old+1)
+        inc a
+        ret z
+        ld a,254
+__list_erase_to:
+        inc a
+        ld (__list_read.limit+1),a
+        push bc
+        push de
+        push hl
+__list_read:
+        ld hl,0
+.note:  ld d,(hl)
+        inc l
+        ld e,(hl)
+        inc l
+        ld a,(hl)
+        inc l
+        ld c,(hl)
+        inc l
+        ld b,(hl)
+        inc l
+        push hl
+        ld h,b
+        ld l,c
+        inc hl
+        call __list_call
+.tick:  ld a,(0)
+.seen:  cp 0
+        call nz,sprite_list_update.overtaken
+        pop hl
+        ld a,(hl)
+.limit: cp 0
+        jr c,.note
+        ld (sprite_list_update.old+1),a
+        ld (__list_read+1),hl
+        pop hl
+        pop de
+        pop bc
+        ret
+
+__list_call:
+        jp (hl)
+
+; Cuts the line in carry and A to the screen's last.
+__list_cut:
+        jr c,.last
+        cp 192
+        ret c
+.last:  ld a,191
+        ret
+
+;;; private routine __list_negative
+; Reads the rest of a negative position's note, whose address is third on the stack, and moves that on.
+;   in          byte low = E, the low byte of x
+;   out         signed x = HL
+;   out         signed y = DE
+;   changes     BC DE HL AF'
+;   cycles      138
+;   bytes       24
+__list_negative:
+        ex af,af'
+        ld hl,4
+        add hl,sp
+        ld c,(hl)
+        inc (hl)
+        inc (hl)
+        inc hl
+        ld b,(hl)
+        ld l,e
+        ld a,(bc)
+        ld e,a
+        inc c
+        ld a,(bc)
+        rra
+        sbc a,a
+        ld h,a
+        ld a,(bc)
+        rla
+        sbc a,a
+        ld d,a
+        ex af,af'
+        ret
+
+;;; private variable __list_order
+; The slots from the top of the screen down, by the low address of their y, between two zeros.
+;   holds       byte[]
+;   bytes       18
+;   flags       page
+        db 0
+__list_order:
+        dup sprite_list_length,slot
+        db slot*8+2
+        edup
+        db 0
+
+;;; variable sprite_list_pace
+; The interrupts from one update to the next: 1 at first, and 2 for a game that runs at 25 frames a second.
+;   holds       byte
+;   bytes       1
+sprite_list_pace:
+        db 1
+
+;;; variable sprite_list
+; The slots, which are empty at first. It starts a page.
+;   holds       slot[]
+;   bytes       128
+;   flags       aligned
+sprite_list:
+        ds sprite_list_length*8
+
+;;; private variable __list_notes_a
+; The notes of what was drawn. The two sets take turns.
+;   holds       byte[]
+;   space       sprite_list_length*(5+2*__list_clips)+1
+;   flags       page
+
+;;; private variable __list_notes_b
+; The other set.
+;   holds       byte[]
+;   space       sprite_list_length*(5+2*__list_clips)+1
+;   flags       page

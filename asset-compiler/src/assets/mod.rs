@@ -1,0 +1,119 @@
+//! What a manifest's entries become. Each kind implements [`Asset`], and nothing after this knows
+//! one from another.
+//!
+//! To add a kind, give it a table in `manifest`, a module here, and a line in [`read`]. If it has
+//! routines, put their headers in `runtime/FAMILY/generated`.
+
+mod data;
+mod scene;
+mod sprite;
+
+use std::sync::Arc;
+
+use tapesmith_program::header::Header;
+use tapesmith_source::{Diagnostic, Errors, Files, Result, in_parallel};
+
+pub(crate) use self::data::{Data, read_data};
+use self::scene::StoredScene;
+use self::sprite::SpriteAsset;
+pub(crate) use self::sprite::list_sprites;
+use crate::SpriteReport;
+use crate::codegen::Generator;
+use crate::link::{Entry, Library, Name, Used};
+use crate::manifest::Manifest;
+
+/// An entry of the manifest, with its files read.
+pub(crate) trait Asset: Send + Sync {
+    /// Its symbol and place.
+    fn entry(&self) -> &Entry;
+
+    /// The names that it offers to the program. They are the same in every variant.
+    fn names(&self) -> Vec<Name>;
+
+    /// What the user should hear about it.
+    fn warnings(&self) -> &[Diagnostic];
+
+    /// The least values that it needs some of the runtime's constants to have. For a public
+    /// constant that must not depend on `used`.
+    fn demands(&self, _used: &Used) -> Vec<(&'static str, usize)> {
+        Vec::new()
+    }
+
+    /// In how many ways it may be made. The build chooses the fastest set of variants that fits.
+    fn variant_count(&self) -> usize {
+        1
+    }
+
+    /// Makes one of them. `used` is for skipping work: a piece that nothing reaches is dropped
+    /// anyway.
+    fn variant(&self, index: usize, used: &Used) -> Result<Variant>;
+
+    /// What other settings would make of that variant, each with the setting, as advice when
+    /// nothing fits.
+    fn alternatives(&self, _index: usize, _used: &Used) -> Vec<(String, Variant)> {
+        Vec::new()
+    }
+
+    /// Its tables, if it is no more than those. A build script's module holds them too.
+    fn as_data(&self) -> Option<&Data> {
+        None
+    }
+
+    /// Whether its bytes count towards `budget`.
+    fn is_budgeted(&self) -> bool {
+        false
+    }
+}
+
+/// One way to make an asset.
+#[derive(Default)]
+pub(crate) struct Variant {
+    /// Its pieces, with any shared ones that are made for it.
+    pub library: Library,
+    /// What it costs in each frame.
+    pub cycles: u64,
+    /// Its line in the build's summary. The build fills in the bytes.
+    pub report: Option<SpriteReport>,
+}
+
+/// Reads every entry that has no wrong key, and adds what is wrong with them to `errors`.
+pub(crate) fn read(
+    manifest: &Manifest,
+    generator: &Arc<dyn Generator>,
+    files: &Files,
+    errors: &mut Errors,
+) -> Vec<Box<dyn Asset>> {
+    let target = manifest.target;
+    let mut assets: Vec<Box<dyn Asset>> = Vec::new();
+    let scenes: Vec<_> = manifest
+        .scenes
+        .0
+        .iter()
+        .filter(|(_, scene)| !scene.origin.is_faulty())
+        .collect();
+    for scene in in_parallel(&scenes, |(name, settings)| {
+        StoredScene::read(name, settings, target, files)
+    }) {
+        assets.extend(errors.keep(scene).map(boxed));
+    }
+    for (name, settings) in list_sprites(manifest, files, errors) {
+        assets.extend(
+            errors
+                .keep(SpriteAsset::read(
+                    &name, &settings, generator, target, files,
+                ))
+                .map(boxed),
+        );
+    }
+    assets.extend(read_data(manifest, files, errors).into_iter().map(boxed));
+    assets
+}
+
+fn boxed(asset: impl Asset + 'static) -> Box<dyn Asset> {
+    Box::new(asset)
+}
+
+/// The name of what the header of a generated routine or table stands for in `entry`.
+pub(crate) fn generated_name(header: &'static Header, entry: &Entry) -> Name {
+    Name::declared(header.name.replacen("NAME", &entry.name, 1), header).of(entry)
+}

@@ -1,0 +1,184 @@
+//! Calling the Oric's routines from cc65, which passes the last argument in A and X and the rest on
+//! a stack of its own.
+
+use tapesmith_machine::Register;
+use tapesmith_machine::oric::{PAGE_ZERO, PROGRAM};
+use tapesmith_program::header::{Header, Holder, Passing};
+
+use super::call::{self, CName, Call, Quick, Spelling, declaration, instructions};
+use super::{FirstStage, NOTICE};
+
+/// The start of the header's part for this compiler.
+pub const OPENING: &str = "#ifdef __CC65__
+extern unsigned char tapesmith_x, tapesmith_y;
+#pragma zpsym(\"tapesmith_x\")
+#pragma zpsym(\"tapesmith_y\")
+
+";
+
+/// Runs of instructions that the glue has a subroutine for.
+const SUBROUTINES: [(&str, &str); 2] = [
+    (
+        "sta _tapesmith_y : jsr popa : sta _tapesmith_x : jsr popa",
+        "jsr pop_place",
+    ),
+    (
+        "sta _sprite_y : stx _sprite_y+1 : jsr popax : sta _sprite_x : stx _sprite_x+1",
+        "jsr set_corner",
+    ),
+];
+
+/// The variable that holds an argument on its way to the routine. The one that stays in A has none.
+fn variable(parameter: &Passing) -> Option<&'static str> {
+    match parameter.holder {
+        Holder::Register(Register::X) => Some("tapesmith_x"),
+        Holder::Register(Register::Y) => Some("tapesmith_y"),
+        Holder::Variable(name) => Some(name),
+        _ => None,
+    }
+}
+
+pub fn call(header: &Header, parameters: Vec<Passing>) -> Call {
+    let is_stored = |parameter: &Passing| variable(parameter).is_some();
+    assert!(
+        parameters.iter().skip(1).all(is_stored),
+        "`{}` may take only its first input in A",
+        header.name
+    );
+    let mut glue = store_arguments(&parameters);
+
+    let mut entry = Vec::new();
+    for register in [Register::X, Register::Y] {
+        if parameters
+            .iter()
+            .any(|parameter| parameter.holder == Holder::Register(register))
+        {
+            entry.push(format!("ld{0} _tapesmith_{0}", register.name()));
+        }
+    }
+    let returns = |register| {
+        header
+            .outputs
+            .iter()
+            .filter_map(|output| output.passing)
+            .any(|output| output.holder == Holder::Register(register))
+    };
+    let result = match (returns(Register::A), returns(Register::X)) {
+        (true, true) => "unsigned",
+        (true, false) => "unsigned char",
+        (false, _) => "void",
+    };
+    if returns(Register::A) && !returns(Register::X) {
+        // cc65 wants even a byte returned in both A and X.
+        entry.extend(instructions("jsr @ : ldx #0 : rts"));
+    } else if !entry.is_empty() {
+        entry.push("jmp @".into());
+    }
+
+    if entry.is_empty() && !glue.is_empty() {
+        glue.push("jmp @".into());
+    }
+    let mut quick = quick(&parameters);
+    match &mut quick {
+        Some(quick) => quick.glue = entry,
+        None => glue.extend(entry),
+    }
+    Call {
+        result,
+        parameters,
+        glue,
+        quick,
+    }
+}
+
+/// Takes the arguments from the last to the first, which is left in A and X unless it has a
+/// variable.
+fn store_arguments(parameters: &[Passing]) -> Vec<String> {
+    let mut glue = Vec::new();
+    for (index, parameter) in parameters.iter().rev().enumerate() {
+        let is_word = parameter.of.size() == 2;
+        if index > 0 {
+            glue.push(if is_word { "jsr popax" } else { "jsr popa" }.to_owned());
+        }
+        if let Some(name) = variable(parameter) {
+            glue.push(format!("sta _{name}"));
+            glue.extend(is_word.then(|| format!("stx _{name}+1")));
+        }
+    }
+    for (run, call) in SUBROUTINES {
+        let run = instructions(run);
+        if let Some(at) = glue.windows(run.len()).position(|window| window == run) {
+            glue.splice(at..at + run.len(), [call.to_owned()]);
+        }
+    }
+    glue
+}
+
+/// If the first argument is a byte in A, a macro can store the others itself and pass that alone.
+fn quick(parameters: &[Passing]) -> Option<Quick> {
+    let (first, others) = parameters.split_first()?;
+    if others.is_empty() || first.of.size() != 1 || variable(first).is_some() {
+        return None;
+    }
+    let mut others = others.to_vec();
+    // Those for the registers come last, when nothing is left to evaluate that could change them.
+    others.sort_by_key(|parameter| matches!(parameter.holder, Holder::Register(_)));
+    let mut expansion = String::from("(");
+    for parameter in &others {
+        let is_low_byte =
+            matches!(parameter.holder, Holder::Variable(_)) && parameter.of.size() == 1;
+        let cast = if is_low_byte {
+            "*(unsigned char *)&"
+        } else {
+            ""
+        };
+        expansion += &format!("{cast}{} = ({}), ", variable(parameter)?, parameter.name);
+    }
+    expansion += &format!("@({}))", first.name);
+    Some(Quick {
+        parameters: declaration(first.of, first.name),
+        expansion,
+        glue: Vec::new(),
+    })
+}
+
+const SET_CORNER: &str = "
+; Takes y from A and X, and x from the stack.
+set_corner:
+        sta _sprite_y
+        stx _sprite_y+1
+        jsr popax
+        sta _sprite_x
+        stx _sprite_x+1
+        rts
+";
+
+pub fn files(stage: &FirstStage<'_>, names: &[CName<'_>]) -> Vec<(&'static str, String)> {
+    let spelling = Spelling {
+        label: "        .export _@\n_@:\n",
+        equate: "        .export _@ := %\n",
+        hex: "$",
+    };
+    let mut entries = call::glue(names, &spelling);
+    if entries.contains("jsr set_corner") {
+        entries += SET_CORNER;
+    }
+    let glue = include_str!("glue/cc65.s").replace("{fingerprint}", &stage.fingerprint().list("$"));
+
+    // Under $50 are the ROM's own variables.
+    let page_zero = stage.room(0x50..PAGE_ZERO.end, None);
+    let room = stage.room(PROGRAM, stage.origin);
+    let mut config = include_str!("glue/cc65.cfg").to_owned();
+    for (key, value) in [
+        ("{zero_page}", page_zero.start),
+        ("{zero_page_size}", page_zero.len() as u32),
+        ("{start}", room.start),
+        ("{end}", room.end),
+    ] {
+        config = config.replace(key, &format!("${value:04X}"));
+    }
+    vec![
+        ("assets.s", format!("; {NOTICE}\n{glue}\n{entries}")),
+        ("assets.cfg", format!("# {NOTICE}\n{config}")),
+    ]
+}

@@ -1,0 +1,386 @@
+//! A sprite's drawing routines: the entries that find the image and the address, for either
+//! blitter.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use crate::link::{Library, Piece};
+
+use super::code::{Code, Cycles, ops, plus};
+use super::shape::{Image, Look, Shape};
+use super::table::Tables;
+use super::{clip, compiled, moved};
+
+/// The images that one table of jumps can hold. A sprite with more is made in parts.
+const IMAGES_IN_PART: usize = 128;
+
+/// The routines that depend on the frame.
+pub const ROUTINES: [&str; 10] = [
+    "draw",
+    "draw_shadow",
+    "draw_ghost",
+    "stamp",
+    "draw_clipped",
+    "draw_shadow_clipped",
+    "draw_ghost_clipped",
+    "draw_moved",
+    "draw_shadow_moved",
+    "draw_ghost_moved",
+];
+
+/// What to generate.
+pub struct Plan {
+    /// Whether the blitter is `compiled`.
+    pub compile: bool,
+    /// The looks that get a draw routine: first the whole sprite, whose cycles are always wanted.
+    pub drawn: Vec<Look>,
+    /// The looks that get a `_moved` routine.
+    pub moved: Vec<Look>,
+}
+
+/// Adds those of [`ROUTINES`] that `plan` asks for, and gives the cycles of `_draw` for each image.
+pub fn add(library: &mut Library, name: &str, shape: &Shape, plan: &Plan) -> Vec<Cycles> {
+    let frames = IMAGES_IN_PART / shape.shifts;
+    let parts: Vec<_> = shape.images.chunks(frames * shape.shifts).collect();
+    if let [images] = parts[..] {
+        return Part::new(name.into(), shape, images).add(library, name, plan);
+    }
+    let mut reach = Vec::new();
+    for routine in ROUTINES {
+        let mut code = Code::at(&format!("{name}_{routine}"));
+        code.about("Passes the frame on to the part that has it.");
+        let mut passed = Cycles::default();
+        reach.clear();
+        for part in 0..parts.len() {
+            let jump = format!("jmp {name}__part{part}_{routine}");
+            let is_last = part + 1 == parts.len();
+            if !is_last {
+                ops!(code, "cmp #{frames} : bcs after{part}");
+                passed += code.take();
+            }
+            code.ops(&jump);
+            reach.push(passed + code.take());
+            if !is_last {
+                code.label(&format!("after{part}"));
+                ops!(code, "sbc #{frames}");
+                passed += code.take() + Code::taken();
+            }
+        }
+        library.add(code.piece());
+    }
+    let mut cycles = Vec::new();
+    for (index, (images, reach)) in parts.into_iter().zip(reach).enumerate() {
+        let part = Part::new(format!("{name}__part{index}"), shape, images);
+        cycles.extend(
+            part.add(library, name, plan)
+                .into_iter()
+                .map(|draw| reach + draw),
+        );
+    }
+    cycles
+}
+
+/// Some of a sprite's frames.
+struct Part<'a> {
+    name: String,
+    shape: &'a Shape,
+    /// Its images, each once.
+    distinct: Vec<&'a Image>,
+    /// For each frame and shift, its place in `distinct`.
+    order: Vec<usize>,
+}
+
+impl<'a> Part<'a> {
+    fn new(name: String, shape: &'a Shape, images: &'a [Image]) -> Part<'a> {
+        let mut seen = HashMap::new();
+        let mut distinct = Vec::new();
+        let mut order = Vec::new();
+        for image in images {
+            let place = *seen.entry(image).or_insert(distinct.len());
+            if place == distinct.len() {
+                distinct.push(image);
+            }
+            order.push(place);
+        }
+        Part {
+            name,
+            shape,
+            distinct,
+            order,
+        }
+    }
+
+    /// `sprite` is the name of the whole, of which this may be a part.
+    fn add(&self, library: &mut Library, sprite: &str, plan: &Plan) -> Vec<Cycles> {
+        let name = &self.name;
+        let shape = self.shape;
+        let tables = Tables::new(format!("{name}__tables"), shape, &self.distinct);
+        let mut cycles = Vec::new();
+        for &look in &plan.drawn {
+            cycles.push(self.add_draw(library, &tables, plan.compile, look));
+        }
+        for &look in &plan.moved {
+            self.add_moved(library, sprite, plan.compile, look);
+        }
+        if !plan.compile && !plan.moved.is_empty() {
+            self.add_blocks(library, sprite);
+        }
+        let firsts = self
+            .order
+            .iter()
+            .map(|at| (at % tables.images_in_bank() * shape.rows) as u8)
+            .collect();
+        library.add(Piece::bytes(format!("{name}__first_rows"), firsts));
+        clip::add_drawing(library, name, shape, &tables, &self.order);
+        library.add(Piece::bytes(&tables.name, tables.bytes()));
+        cycles.swap_remove(0)
+    }
+
+    /// Adds a look's routine, and `_stamp` with the whole sprite's. Gives the cycles for each
+    /// image.
+    fn add_draw(
+        &self,
+        library: &mut Library,
+        tables: &Tables,
+        compile: bool,
+        look: Look,
+    ) -> Vec<Cycles> {
+        let name = &self.name;
+        let routine = look.routine();
+        let in_bank = if compile { 1 } else { tables.images_in_bank() };
+        let body = |bank: usize| format!("{name}__{routine}{bank}");
+        let mut cycles = Vec::new();
+        for (bank, images) in self.distinct.chunks(in_bank).enumerate() {
+            let (code, each) = if compile {
+                let (code, cycles) = compiled::compile(&body(bank), self.shape, images[0], look);
+                (code, vec![cycles])
+            } else {
+                tables.routine(
+                    &body(bank),
+                    bank * in_bank..bank * in_bank + images.len(),
+                    look,
+                )
+            };
+            library.add(code.piece());
+            cycles.extend(each);
+        }
+        let bodies = self.order.iter().map(|at| body(at / in_bank)).collect();
+        let onward = Onward::new(library, format!("{name}__{routine}_jumps"), bodies);
+
+        let mut code = Code::at(&format!("{name}_{routine}"));
+        self.enter(&mut code, &onward, compile, Canvas::Screen);
+        let entry = code.take();
+        library.add(code.piece());
+        if look == Look::Whole {
+            let mut code = Code::at(&format!("{name}_stamp"));
+            ops!(
+                code,
+                "sta __first : stx __count : sty __temp : jsr {name}_draw"
+            );
+            code.ops("lda __first : ldx __count : ldy __temp");
+            self.enter(&mut code, &onward, compile, Canvas::Background);
+            library.add(code.piece());
+        }
+        self.order.iter().map(|&at| entry + cycles[at]).collect()
+    }
+
+    /// Adds a look's `_moved` routine.
+    fn add_moved(&self, library: &mut Library, sprite: &str, compile: bool, look: Look) {
+        let name = &self.name;
+        let shape = self.shape;
+        let routine = look.routine();
+        let mut code = Code::at(&format!("{name}_{routine}_moved"));
+        code.ops("stx __count : sty __temp");
+        if compile {
+            let compiled =
+                |body: &str, image: &Image, reach| moved::compile(body, shape, image, reach, look);
+            let bodies = self.add_boxes(library, &format!("{routine}_moved"), &compiled);
+            let onward = Onward::new(library, format!("{name}__{routine}_moved_jumps"), bodies);
+            ops!(code, "jsr rewrite : jmp {sprite}__leave");
+            code.label("rewrite");
+            self.enter(&mut code, &onward, true, Canvas::ScreenFromBackground);
+        } else {
+            let rewrite = moved::loop_name(shape.split, look);
+            ops!(
+                code,
+                "jsr {name}__aim : jsr {rewrite} : jmp {sprite}__leave"
+            );
+        }
+        library.add(code.piece());
+    }
+
+    /// Adds the blocks that `table` sprites are moved with, and the routine that finds one.
+    fn add_blocks(&self, library: &mut Library, sprite: &str) {
+        let shape = self.shape;
+        let block =
+            |name: &str, image: &Image, reach| Piece::bytes(name, moved::block(image, reach));
+        let blocks = self.add_boxes(library, "block", &block);
+        let mut code = Code::at(&format!("{}__aim", self.name));
+        code.about("Turns A, X and Y into the inputs of the loop.");
+        image_number(&mut code, shape);
+        code.ops("asl : sta __frame");
+        self.address(&mut code, Canvas::Screen);
+        code.ops("ldy __frame : lda blocks,y : sta __table : lda blocks+1,y : sta __table+1");
+        shift_number(&mut code, shape);
+        ops!(
+            code,
+            "lda {sprite}__widths,y : sta __first : lda #{} : sta __last",
+            shape.rows
+        );
+        ops!(
+            code,
+            "lda {sprite}__lefts,y : adc #{} : rts",
+            shape.offset(0, 0)
+        );
+        code.label("blocks");
+        for block in &blocks {
+            code.line(&format!(".word {block}"));
+        }
+        library.add(code.piece());
+    }
+
+    /// Makes a piece of each image in its shift's box, and gives their names for each frame and
+    /// shift.
+    fn add_boxes(&self, library: &mut Library, stem: &str, make: &MakeBox) -> Vec<String> {
+        let reaches: Vec<_> = (0..self.shape.shifts)
+            .map(|shift| self.shape.reach(shift))
+            .collect();
+        let mut names = Vec::new();
+        for (&at, reach) in self.order.iter().zip(reaches.iter().cycle()) {
+            let name = format!(
+                "{}__{stem}{at}_{}_{}",
+                self.name,
+                reach.start + 1,
+                reach.len()
+            );
+            if !names.contains(&name) {
+                library.add(make(&name, self.distinct[at], reach.clone()));
+            }
+            names.push(name);
+        }
+        names
+    }
+
+    /// From A, X and Y to the image's code, with the pointers that it needs.
+    fn enter(&self, code: &mut Code, onward: &Onward, compile: bool, canvas: Canvas) {
+        let shape = self.shape;
+        let reads_row = !compile && self.distinct.len() > 1;
+        if reads_row || matches!(onward, Onward::Jumps(_)) {
+            image_number(code, shape);
+        }
+        if reads_row {
+            code.ops("sta __frame");
+        }
+        if let Onward::Jumps(jumps) = onward {
+            ops!(code, "asl : adc #<{jumps} : sta go+1");
+        }
+
+        self.address(code, canvas);
+        if canvas == Canvas::ScreenFromBackground {
+            code.ops("adc #>(background+$6000) : sta __other+1");
+            if shape.split {
+                moved::point_at_even_lines(code);
+            }
+        } else if compile && shape.split {
+            code.ops("tay : lda __screen : adc #40 : sta __other");
+            code.unless("bcc", "same", "iny", 40.0 / 256.0);
+            code.ops("sty __other+1");
+        }
+
+        if reads_row {
+            code.ops("ldy __frame");
+            code.indexed(
+                &format!("ldx {}__first_rows,y", self.name),
+                self.order.len() / 2,
+            );
+        } else if !compile {
+            code.ops("ldx #0");
+        }
+        code.label("go");
+        code.ops(&match onward {
+            Onward::Only(body) => format!("jmp {body}"),
+            Onward::Jumps(jumps) => format!("jmp ({jumps})"),
+        });
+    }
+
+    /// Points `(__screen)` at the x in X and the y in Y. Keeps X, and leaves the high byte in A and
+    /// the carry clear.
+    fn address(&self, code: &mut Code, canvas: Canvas) {
+        let shape = self.shape;
+        code.ops("tya : lsr : tay");
+        code.indexed("lda __columns,x", 120);
+        if shape.split {
+            code.ops("clc");
+        } else {
+            code.unless("bcc", "even", "adc #39", 0.5);
+        }
+        code.indexed(&format!("adc {},y", plus("__pair_low", shape.top)), 45);
+        code.ops(if canvas == Canvas::ScreenFromBackground {
+            "sta __screen : sta __other"
+        } else {
+            "sta __screen"
+        });
+        code.indexed(&format!("lda {},y", plus("__pair_high", shape.top)), 45);
+        code.ops(if canvas == Canvas::Background {
+            "adc #>(background+$6000) : clc"
+        } else {
+            "adc #0"
+        });
+        code.ops("sta __screen+1");
+    }
+}
+
+/// Makes the piece of this name for an image and the columns of its box.
+type MakeBox<'a> = dyn Fn(&str, &Image, Range<i32>) -> Piece + 'a;
+
+/// What an image's code reads and writes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Canvas {
+    Screen,
+    Background,
+    ScreenFromBackground,
+}
+
+/// Where an entry goes on to.
+enum Onward {
+    Only(String),
+    /// A table that has an address for each image.
+    Jumps(String),
+}
+
+impl Onward {
+    /// The way to each image's code. `name` is for the table, if there has to be one.
+    fn new(library: &mut Library, name: String, mut bodies: Vec<String>) -> Onward {
+        if bodies.iter().all(|body| *body == bodies[0]) {
+            return Onward::Only(bodies.swap_remove(0));
+        }
+        let mut jumps = Code::at(&name);
+        jumps.about("For each frame and shift.");
+        for body in &bodies {
+            jumps.line(&format!(".word {body}"));
+        }
+        library.add(jumps.piece().within_page());
+        Onward::Jumps(name)
+    }
+}
+
+/// Puts in Y the number of the shift that the x in X needs.
+pub fn shift_number(code: &mut Code, shape: &Shape) {
+    code.ops(&if shape.shifts == 1 {
+        "ldy #0".into()
+    } else {
+        format!("ldy __shifts{},x", shape.shifts)
+    });
+}
+
+/// Turns the frame in A and the x in X into the image's number, in A. Keeps X and Y.
+pub fn image_number(code: &mut Code, shape: &Shape) {
+    // The number is under 128, so the carry stays clear after the first shift.
+    match shape.shifts {
+        1 => return,
+        2 => code.ops("asl"),
+        3 => code.ops("sta __frame : asl : adc __frame"),
+        _ => code.ops("sta __frame : asl : adc __frame : asl"),
+    }
+    code.indexed(&format!("adc __shifts{},x", shape.shifts), 120);
+}

@@ -1,0 +1,423 @@
+//! The routines that a program calls for one sprite. They add clipping, colour and saving around a
+//! blitter.
+
+mod clipped;
+mod listed;
+
+use tapesmith_art::settings::Colouring;
+use tapesmith_art::{Sheet, real_table};
+use tapesmith_program::RegionKind;
+
+use super::art::Art;
+use super::code::{Code, Output, Time, ops, timing};
+use super::dispatch::{BACKGROUND_PAGES, Start, Surface};
+use super::helpers::{CellLoop, HELPERS};
+use super::shifting::Pictures;
+use super::{Spectrum, automask, colour, compiled, erase, runtime, shifting, table, unrolled};
+use crate::codegen::{Cost, Sprite};
+use crate::link::{Library, Piece, Used};
+use crate::manifest::{Blitter, Erase, Mode};
+
+/// Sets carry if there is no room to save one more sprite. It changes BC and HL.
+const FULL: &str = "ld hl,(__saved_top) : ld bc,(__saved_limit) : add hl,bc";
+
+/// Whether the program erases the sprite, and so whether what is under it has to be saved.
+pub fn is_erased(sprite: &Sprite, used: &Used) -> bool {
+    ["erase", "erase_clipped", "sprite"]
+        .iter()
+        .any(|suffix| used.contains(&sprite.entry.symbol(suffix)))
+}
+
+/// The lines from a sprite's top to the last that drawing it may change, with the cells that it
+/// colours.
+pub fn reach(sprite: &Sprite) -> usize {
+    (sprite.sheet.height - 1 + if sprite.colour.is_some() { 7 } else { 0 }).min(191)
+}
+
+pub fn make(machine: &Spectrum, sprite: &Sprite, used: &Used) -> (Library, Cost) {
+    let has_second_screen = runtime().is_touched("__screen", used);
+    let mut maker = Maker {
+        machine,
+        sprite,
+        used,
+        out: Output {
+            library: Library::default(),
+            entry: &sprite.entry,
+        },
+        name: &sprite.entry.name,
+        sheet: &sprite.sheet,
+        surface: if has_second_screen {
+            Surface::Selected
+        } else {
+            Surface::Main
+        },
+        saves: machine.settings.save_under > 0 && is_erased(sprite, used),
+    };
+    let cost = maker.all();
+    (maker.out.library, cost)
+}
+
+struct Maker<'a> {
+    machine: &'a Spectrum,
+    sprite: &'a Sprite,
+    used: &'a Used,
+    out: Output<'a>,
+    name: &'a str,
+    sheet: &'a Sheet,
+    surface: Surface,
+    saves: bool,
+}
+
+impl Maker<'_> {
+    fn all(&mut self) -> Cost {
+        let name = self.name;
+        let own_mode = self.sprite.mode;
+        let art = self.art(own_mode);
+        let is_called = |mode: &Mode| {
+            self.uses(&format!("draw_{mode}")) || self.uses(&format!("draw_{mode}_clipped"))
+        };
+        let others: Vec<_> = Mode::ALL.iter().copied().filter(is_called).collect();
+        // The other modes may change any pixel of the frame, and one erase has to serve them all.
+        let erased = self.art(if others.iter().all(|&mode| mode == own_mode) {
+            own_mode
+        } else {
+            Mode::Pset
+        });
+
+        self.tables(&art);
+        let (save, erase) = self.erasing(&erased);
+        let draw = self.drawing(&art, own_mode, "draw", self.sprite.blitter, save);
+        for mode in others {
+            if mode == own_mode {
+                self.out
+                    .library
+                    .alias(format!("{name}_draw_{mode}"), format!("{name}_draw"));
+                self.out.library.alias(
+                    format!("{name}_draw_{mode}_clipped"),
+                    format!("{name}_draw_clipped"),
+                );
+            } else {
+                _ = self.drawing(
+                    &self.art(mode),
+                    mode,
+                    &format!("draw_{mode}"),
+                    Blitter::Shifting,
+                    None,
+                );
+            }
+        }
+        let cost = Cost {
+            draw: timing(&art, &draw),
+            erase: timing(&art, &erase),
+        };
+        if self.uses("sprite") {
+            self.description(cost);
+        }
+        cost
+    }
+
+    /// A routine that works on the sprite's surface.
+    fn start(&self, label: String) -> Start {
+        Start {
+            label,
+            surface: self.surface,
+        }
+    }
+
+    fn uses(&self, suffix: &str) -> bool {
+        self.used.contains(&self.sprite.entry.symbol(suffix))
+    }
+
+    fn art(&self, mode: Mode) -> Art {
+        Art::new(self.sheet, mode, self.sprite.step.into(), self.sprite.walk)
+    }
+
+    /// Loads B with the height and C with the width.
+    fn size(&self) -> String {
+        format!("ld bc,{}*256+{}", self.sheet.height, self.sheet.width % 256)
+    }
+
+    /// Rounds the x in `register` down to the step.
+    fn round(&self, code: &mut Code, register: char) {
+        if self.sprite.step > 1 {
+            ops!(
+                code,
+                "ld a,{register} : and {} : ld {register},a",
+                256 - usize::from(self.sprite.step)
+            );
+        }
+    }
+
+    /// Adds the REAL table of a mode, and gives its label.
+    fn table(&mut self, art: &Art, mode: Mode) -> String {
+        let name = self.name;
+        let label = if mode == Mode::Masked {
+            format!("{name}_data")
+        } else {
+            format!("{name}__{mode}_data")
+        };
+        if !self.out.has(&label) {
+            let table = Piece::bytes(&label, real_table(&art.sheet, 8)).cold();
+            self.out.own(if mode == Mode::Masked {
+                table.leading()
+            } else {
+                table
+            });
+        }
+        label
+    }
+
+    /// Places a REAL table for the blitter `shifting`, which reads it at every drawing.
+    fn align_table(&mut self, art: &Art, label: &str) {
+        for table in self
+            .out
+            .library
+            .pieces
+            .iter_mut()
+            .filter(|piece| piece.name == label)
+        {
+            table.align = shifting::alignment(art) as u32;
+            table.cold = false;
+        }
+    }
+
+    /// What does not depend on the blitter.
+    fn tables(&mut self, art: &Art) {
+        let name = self.name;
+        self.table(&self.art(Mode::Masked), Mode::Masked);
+        let ink = format!("{name}_ink");
+        self.out
+            .own(Piece::bytes(&ink, automask::ink(self.sheet, 0)).cold());
+        if let Some(colour) = self.sprite.colour {
+            self.out.own(Piece {
+                kind: RegionKind::Buffer,
+                ..Piece::bytes(format!("{name}_colour"), vec![colour.set])
+            });
+        }
+        if self.uses("automask") {
+            let label = format!("{name}_automask");
+            let mut code = Code::at(&label);
+            let plain = Art::new(self.sheet, Mode::Masked, 8, false);
+            shifting::find(
+                &mut code,
+                &plain,
+                &mut self.out,
+                &Pictures {
+                    label: ink,
+                    first: 0,
+                    stride: shifting::frame_size(art) / 2,
+                },
+            );
+            ops!(code, "ld h,b : ld l,c : {} : jp automask_make", self.size());
+            self.out.own(code.piece());
+        }
+        if self.uses("put") {
+            let target = self.start(format!("{name}_put"));
+            shifting::draw_buffer(art, &mut self.out, &format!("{name}__buffer"), &target);
+        }
+    }
+
+    /// Makes `_erase` and `_erase_clipped`. Returns the time of saving, if there is any, and of
+    /// erasing.
+    fn erasing(&mut self, art: &Art) -> (Option<Time>, Time) {
+        let name = self.name;
+        let is_coloured = self.sprite.colour.is_some();
+        let label = format!("{name}_erase");
+        let inner = format!("{name}__erase");
+        let is_saved = self.machine.settings.save_under > 0;
+        let mut code = self.start_clipped(&label);
+        ops!(code, "{} : call __clip : ret c", self.size());
+        code.ops(match (is_saved, is_coloured) {
+            (true, _) => "jp __unsave",
+            (false, true) => "call __restore_cells : jp __restore_box",
+            (false, false) => "jp __restore_box",
+        });
+        self.out.own(code.piece());
+
+        if is_saved {
+            let mut code = Code::at(&label);
+            code.ops("jp __unsave");
+            self.out.own(code.piece());
+            let start = self.start(format!("{name}__save"));
+            let (save, restore) = erase::save(art, &mut self.out, &start);
+            let restore_cells = self.cells(HELPERS.restore_cells);
+            return (
+                Some(save),
+                Box::new(move |frame, shift, y| restore(frame, shift, y) + restore_cells(shift, y)),
+            );
+        }
+        let target = self.start(if is_coloured {
+            inner.clone()
+        } else {
+            label.clone()
+        });
+        let usual = if self.sprite.blitter == Blitter::Unrolled {
+            Erase::Shape
+        } else {
+            Erase::Box
+        };
+        let pixels = if self.sprite.erase.unwrap_or(usual) == Erase::Shape {
+            unrolled::erase(art, &mut self.out, &target)
+        } else {
+            // Inline code is worth its room only beside a good deal of other code.
+            let copies = art.frames() * art.shifts().count();
+            let bytes = art.columns(0) * art.bounds.height;
+            let is_inline = matches!(self.sprite.blitter, Blitter::Compiled | Blitter::Unrolled)
+                && copies >= 16
+                && bytes <= 72;
+            erase::from_background(art, &mut self.out, &target, is_inline)
+        };
+        if !is_coloured {
+            return (None, pixels);
+        }
+        let mut code = Code::at(&label);
+        let cells = colour::restore(&mut code, art, self.surface, &inner);
+        self.out.own(code.piece());
+        (
+            None,
+            Box::new(move |frame, shift, y| cells(frame, shift, y) + pixels(frame, shift, y)),
+        )
+    }
+
+    /// The cycles of `routine` over the cells under a frame, at a shift and y. Without a colour
+    /// there are none.
+    fn cells(&self, routine: CellLoop) -> impl Fn(usize, usize) -> u32 + use<> {
+        let Sheet { width, height, .. } = *self.sheet;
+        let is_coloured = self.sprite.colour.is_some();
+        move |shift, y| {
+            if is_coloured {
+                routine.cycles((shift + width).div_ceil(8), (y % 8 + height).div_ceil(8))
+            } else {
+                0
+            }
+        }
+    }
+
+    /// Runs `work` with the frame's box in D, E, B and C, and keeps A and DE.
+    fn with_box(&self, code: &mut Code, work: &str) {
+        code.ops("push af : push de");
+        self.round(code, 'e');
+        ops!(
+            code,
+            "{} : call __box : {work} : pop de : pop af",
+            self.size()
+        );
+        code.cycles += HELPERS.find_box;
+    }
+
+    /// Colours a box's cells, on the surface that `pages` gives.
+    fn paint(&self, pages: &str) -> String {
+        let paint = |keep| {
+            format!(
+                "ld hl,({}_colour) : ld h,{keep} : ld a,{pages} : call __paint",
+                self.name
+            )
+        };
+        self.sprite
+            .colour
+            .map_or(String::new(), |colour| paint(colour.keep))
+    }
+
+    /// Makes a drawing routine, its clipped form, and for the sprite's own mode `_stamp`.
+    fn drawing(
+        &mut self,
+        art: &Art,
+        mode: Mode,
+        suffix: &str,
+        blitter: Blitter,
+        save: Option<Time>,
+    ) -> Time {
+        let name = self.name;
+        let is_coloured = self.sprite.colour.is_some();
+        let label = format!("{name}_{suffix}");
+        let stem = format!("{name}__{suffix}");
+        let is_bare = !is_coloured && !self.saves;
+        let mut starts = vec![self.start(if is_bare { label.clone() } else { stem.clone() })];
+        if suffix == "draw" && self.uses("stamp") {
+            starts.extend(self.stamp(&starts[0].label));
+        }
+        let data = self.table(art, mode);
+        if blitter == Blitter::Shifting {
+            self.align_table(art, &data);
+        }
+        let pixels = match blitter {
+            Blitter::Compiled => compiled::draw(art, &mut self.out, &stem, &starts),
+            Blitter::Unrolled => unrolled::draw(art, &mut self.out, &stem, &starts),
+            Blitter::Shifting => shifting::draw(art, &mut self.out, &stem, &data, &starts),
+            Blitter::Automask => automask::draw(art, &mut self.out, &stem, &starts),
+            Blitter::Table => table::draw(art, &mut self.out, &stem, &starts),
+        };
+        let source = if blitter == Blitter::Automask {
+            automask::layout(art, &stem)
+        } else {
+            Pictures::real(&data, art)
+        };
+        self.clipped(art, &label, &source, blitter);
+        if is_bare {
+            return pixels;
+        }
+
+        let mut code = Code::at(&label);
+        if self.saves {
+            ops!(
+                code,
+                "{FULL} : ret c : push af : push de : call {name}__save : pop de : pop af"
+            );
+        }
+        if self.saves && is_coloured {
+            self.with_box(&mut code, "call __save_cells");
+        }
+        let start: Time = if let Some(Colouring { keep, .. }) = self.sprite.colour {
+            colour::paint(
+                &mut code,
+                art,
+                self.surface,
+                keep,
+                &format!("{name}_colour"),
+                &stem,
+            )
+        } else {
+            ops!(code, "jp {stem}");
+            let cycles = code.cycles;
+            Box::new(move |_, _, _| cycles)
+        };
+        self.out.own(code.piece());
+        let save_cells = self.cells(HELPERS.save_cells);
+        let save = save.filter(|_| self.saves);
+        Box::new(move |frame, shift, y| {
+            let saving = save
+                .as_ref()
+                .map_or(0, |save| save(frame, shift, y) + save_cells(shift, y));
+            start(frame, shift, y) + saving + pixels(frame, shift, y)
+        })
+    }
+
+    /// Makes `_stamp`, and returns the blitter's entry that it needs beside `on_screen`.
+    fn stamp(&mut self, on_screen: &str) -> Option<Start> {
+        let label = format!("{}_stamp", self.name);
+        let under = format!("{}__stamp", self.name);
+        let has_background =
+            self.machine.settings.save_under == 0 || runtime().is_touched("background", self.used);
+        let mut code = Code::at(&label);
+        if self.sprite.colour.is_some() {
+            let below = if has_background {
+                self.paint(BACKGROUND_PAGES)
+            } else {
+                String::new()
+            };
+            self.with_box(
+                &mut code,
+                &format!("{} : {below}", self.paint("(__screen)")),
+            );
+        }
+        if has_background {
+            ops!(code, "push af : push de : call {under} : pop de : pop af");
+        }
+        ops!(code, "jp {on_screen}");
+        self.out.own(code.piece());
+        has_background.then_some(Start {
+            label: under,
+            surface: Surface::Background,
+        })
+    }
+}

@@ -1,0 +1,316 @@
+//! The Spectrum's blitters and sprite compiler.
+//!
+//! # How to add a blitter
+//!
+//! Write a module like `table.rs`, whose `draw` makes a routine for each [`dispatch::Start`] that
+//! it is given and returns its cycles for any frame and position. Add it to [`Blitter`], and follow
+//! the compiler's errors. Clipping, erasing, colour, the PUT modes, stamping and the sprite list
+//! are added around it, and the tests in `tests/spectrum` try it once it is in their list too.
+
+mod art;
+mod automask;
+mod bytes;
+mod cells;
+mod code;
+mod colour;
+mod compiled;
+mod dispatch;
+mod entries;
+mod erase;
+mod helpers;
+mod path;
+mod shifting;
+mod table;
+mod unrolled;
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use tapesmith_art::{Bitmap, Sheet};
+use tapesmith_machine::spectrum::{PLATFORM, SCREEN};
+use tapesmith_machine::{Family, Target};
+use tapesmith_program::header::Header;
+use tapesmith_source::{Diagnostic, Errors, Result};
+
+use self::art::Art;
+use super::{Cost, Generator, Sprite};
+use crate::assets::generated_name;
+use crate::link::{Constants, Library, Name, Piece, Used};
+use crate::manifest::{Blitter, Erase, Mode, RuntimeSettings, SpriteEntry};
+use crate::runtime::Runtime;
+
+/// The Spectrum's generator, as the manifest's `[runtime]` table sets it up.
+pub struct Spectrum {
+    settings: RuntimeSettings,
+    /// The window's pixels across and down.
+    columns: Range<usize>,
+    lines: Range<usize>,
+    /// The T-states that the beam takes for one line.
+    line_cycles: u32,
+}
+
+fn runtime() -> &'static Runtime {
+    Runtime::of(Family::Spectrum)
+}
+
+impl Spectrum {
+    pub fn new(settings: &RuntimeSettings, target: Target, errors: &mut Errors) -> Spectrum {
+        Spectrum {
+            settings: settings.clone(),
+            columns: errors
+                .keep(settings.window.columns())
+                .unwrap_or(0..PLATFORM.screen.width),
+            lines: errors
+                .keep(settings.window.lines())
+                .unwrap_or(0..PLATFORM.screen.height),
+            line_cycles: target.model().timing.line,
+        }
+    }
+}
+
+impl Generator for Spectrum {
+    fn blitters(&self) -> &'static [Blitter] {
+        Blitter::ALL
+    }
+
+    fn steps(&self) -> &'static [u8] {
+        &[1, 2, 4, 8]
+    }
+
+    fn check_art(&self, settings: &SpriteEntry, sheet: &Sheet) -> Result<()> {
+        let Sheet { width, height, .. } = *sheet;
+        let screen = &PLATFORM.screen;
+        if width > screen.width || height > screen.height {
+            let message = format!(
+                "a frame of {width}x{height} is larger than the screen, {}x{}",
+                screen.width, screen.height
+            );
+            return Err(settings
+                .origin
+                .error("size", message)
+                .help("give the `size` of one frame")
+                .into());
+        }
+        if settings.drawing.erase.is_some() && self.settings.save_under > 0 {
+            let message = "`erase` is for erasing from the background, and `save_under` is set";
+            return Err(settings
+                .origin
+                .error("erase", message)
+                .help("remove one of them")
+                .into());
+        }
+        Ok(())
+    }
+
+    fn check(&self, sprite: &Sprite) -> Result<()> {
+        let Sprite {
+            entry,
+            sheet,
+            blitter,
+            step,
+            ..
+        } = sprite;
+        let name = &entry.name;
+        let shifts = usize::from(8 / step);
+        let unmirrored = if sheet.mirrored {
+            sheet.frames.len() / 2
+        } else {
+            sheet.frames.len()
+        };
+        if sprite.walk && !unmirrored.is_multiple_of(shifts) {
+            let message = format!(
+                "at step {step} a walk cycle is {shifts} frames, and `{name}` has {unmirrored}"
+            );
+            return refuse(
+                message,
+                "choose whole cycles with `frames`, or change `step`",
+            );
+        }
+        if *blitter == Blitter::Automask {
+            check_automask(sprite)?;
+        }
+        // Refused here, before the time is spent on making what cannot be placed.
+        let least = least_bytes(sprite);
+        if least > 0x10000 {
+            let message =
+                format!("`{name}` would take over {least} bytes as `{blitter}` at step {step}");
+            return refuse(
+                message,
+                "use a larger `step`, fewer frames, or the blitter `shifting`",
+            );
+        }
+        Ok(())
+    }
+
+    fn names(&self, sprite: &Sprite) -> Vec<Name> {
+        let has = |header: &&Header| header.name != "NAME_colour" || sprite.colour.is_some();
+        let mut names = Vec::new();
+        for header in runtime()
+            .source("generated/sprite")
+            .headers
+            .iter()
+            .filter(has)
+        {
+            let name = generated_name(header, &sprite.entry);
+            match header.name.split_once("MODE") {
+                None => names.push(name),
+                Some((before, after)) => names.extend(Mode::ALL.iter().map(|mode| Name {
+                    name: format!(
+                        "{}{mode}{after}",
+                        before.replacen("NAME", &sprite.entry.name, 1)
+                    ),
+                    ..name.clone()
+                })),
+            }
+        }
+        names
+    }
+
+    fn demands(&self, sprite: &Sprite, used: &Used) -> Vec<(&'static str, usize)> {
+        let mut demands = Vec::new();
+        if sprite.colour.is_some() {
+            demands.push(("background_size", SCREEN.len()));
+        }
+        if used.contains(&sprite.entry.symbol("sprite")) {
+            demands.push(("__list_tallest", entries::reach(sprite) + 1));
+        }
+        if entries::is_erased(sprite, used) {
+            demands.push(("__saved_record", erase::record_size(sprite)));
+        }
+        demands
+    }
+
+    fn generate(&self, sprite: &Sprite, used: &Used) -> Result<(Library, Cost)> {
+        Ok(entries::make(self, sprite, used))
+    }
+
+    fn constants(&self) -> Constants {
+        let RuntimeSettings {
+            keys,
+            list_length,
+            list_clips,
+            save_under,
+            attributes,
+            ..
+        } = &self.settings;
+        let mut constants = vec![
+            ("sprite_list_length", list_length.0.into()),
+            ("__list_clips", (*list_clips).into()),
+            ("__line_cycles", self.line_cycles as usize),
+            ("__window_left", self.columns.start),
+            ("__window_right", self.columns.end),
+            ("__window_top", self.lines.start),
+            ("__window_bottom", self.lines.end),
+            ("__save_under", (*save_under).into()),
+            ("__saved_records", (*save_under).max(1).into()),
+            ("__code_right", keys.right.0.into()),
+            ("__code_left", keys.left.0.into()),
+            ("__code_down", keys.down.0.into()),
+            ("__code_up", keys.up.0.into()),
+            ("__code_fire", keys.fire.0.into()),
+        ];
+        if *attributes {
+            constants.push(("background_size", SCREEN.len()));
+        }
+        constants
+            .into_iter()
+            .map(|(name, value)| (name.to_owned(), value as i32))
+            .collect()
+    }
+
+    fn tables(&self) -> Library {
+        let mut library = Library::default();
+        library.add(Piece::bytes("__key_names", key_names()));
+        library
+    }
+}
+
+fn refuse(message: String, help: &str) -> Result<()> {
+    Err(Diagnostic::error(message).help(help).into())
+}
+
+fn check_automask(
+    Sprite {
+        entry,
+        sheet,
+        step,
+        mode,
+        ..
+    }: &Sprite,
+) -> Result<()> {
+    if *step != 8 {
+        return refuse(
+            format!("`automask` draws at step 8, not {step}"),
+            "set step = 8, or use `shifting`",
+        );
+    }
+    if *mode != Mode::Masked {
+        return refuse(
+            "`automask` draws only through a mask".into(),
+            "remove `mode`, or use `shifting`",
+        );
+    }
+    if let Some(frame) = sheet
+        .frames
+        .iter()
+        .position(|frame| frame.solid != frame.ink.outline())
+    {
+        let name = &entry.name;
+        let message = format!(
+            "`automask` makes the ink's outline, and frame {frame} of `{name}` has another mask"
+        );
+        return refuse(
+            message,
+            "set mask = \"outline\" and draw no solid paper, or use `shifting`",
+        );
+    }
+    Ok(())
+}
+
+/// Each key's name as `keys_test` takes it: bit 0 of each row of the keyboard, then bit 1, and so
+/// on.
+fn key_names() -> Vec<u8> {
+    let keyboard = &PLATFORM.keyboard;
+    let mut keys: Vec<_> = keyboard
+        .keys()
+        .filter(|&(_, row, _)| usize::from(row) < keyboard.rows.len())
+        .collect();
+    keys.sort_by_key(|&(_, row, bit)| (bit, row));
+    let short_name = |(name, _, _): (&str, u8, u8)| match name {
+        "shift" => 1,
+        "symbol" => 2,
+        "enter" => b'\r',
+        "space" => b' ',
+        _ => name.as_bytes()[0].to_ascii_uppercase(),
+    };
+    keys.into_iter().map(short_name).collect()
+}
+
+/// Fewer bytes than a sprite's shifted copies and its erasing by shape can take.
+fn least_bytes(sprite: &Sprite) -> usize {
+    let art = Art::new(&sprite.sheet, sprite.mode, sprite.step.into(), sprite.walk);
+    let pictures: HashSet<_> = art.sheet.frames.iter().collect();
+    let shapes: Vec<_> = pictures
+        .iter()
+        .map(|frame| frame.solid.union(&frame.ink))
+        .collect();
+    let bytes = |shape: &Bitmap| shape.count().div_ceil(8);
+    let drawing = match sprite.blitter {
+        Blitter::Table => pictures.len() * art.bounds.width.div_ceil(8) * art.bounds.height,
+        Blitter::Compiled => shapes.iter().map(bytes).sum(),
+        Blitter::Unrolled => 8 * shapes.iter().map(bytes).sum::<usize>(),
+        Blitter::Shifting | Blitter::Automask => 0,
+    };
+    let by_shape = shapes
+        .iter()
+        .collect::<HashSet<_>>()
+        .into_iter()
+        .map(bytes)
+        .sum::<usize>();
+    let erasing = if sprite.erase == Some(Erase::Shape) {
+        8 * by_shape
+    } else {
+        0
+    };
+    2 * (drawing + erasing) * if art.walk { 1 } else { art.shifts().count() }
+}

@@ -1,0 +1,187 @@
+//! Assembling the placed pieces into the program.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use tapesmith_asm_core::External;
+use tapesmith_machine::{Address, overlaps};
+use tapesmith_program::{Line, Program, Region, RegionKind, Segment, Symbol};
+use tapesmith_source::{Diagnostic, File, Result};
+
+use super::text::Text;
+use super::{Body, Layout, Linker, Memory, Name, Placed};
+
+impl Linker<'_> {
+    /// Everything in `layout` as a program of its own, and as source that assembles to the same
+    /// bytes. The program's lines point into that source, under the name `path`.
+    pub fn emit(&self, layout: &Layout, path: &Path) -> Result<(Program, Arc<File>)> {
+        let mut added = Program::new(self.cpu);
+        let mut text = Text::new(self, layout);
+        let mut lines = Vec::new();
+        for placed in &layout.pieces {
+            added.add_region(placed);
+            match &placed.object.piece.body {
+                Body::Source(source) => {
+                    let program = self.assemble_placed(placed, source, layout)?;
+                    let header = self
+                        .names
+                        .get(&placed.object.piece.name)
+                        .and_then(Name::generated_header);
+                    let offset = text.add_source(placed, &header.unwrap_or_default(), source);
+                    lines.extend(program.lines.into_iter().map(|line| {
+                        (
+                            offset,
+                            Line {
+                                bank: placed.at.bank,
+                                ..line
+                            },
+                        )
+                    }));
+                    for segment in &program.segments {
+                        added.add_bytes(
+                            Address {
+                                cpu: segment.address,
+                                ..placed.at
+                            },
+                            &segment.bytes,
+                        );
+                    }
+                }
+                Body::Bytes(bytes) => {
+                    added.add_bytes(placed.at, bytes);
+                    text.add_bytes(placed, bytes);
+                }
+                Body::Space(_) => {}
+            }
+        }
+
+        let file = File::new(path, text.finish());
+        let moved = |(offset, line): (usize, Line)| Line {
+            place: file.place(offset + line.place.range.start..offset + line.place.range.end),
+            ..line
+        };
+        added.lines = lines.into_iter().map(moved).collect();
+        for (name, &at) in &layout.labels {
+            let mut label = Symbol::label(name, at);
+            label.is_private = self.names.get(name).is_none();
+            added.symbols.push(label);
+        }
+        // At one address, the name that users know comes before the private ones.
+        added
+            .symbols
+            .sort_by_cached_key(|label| (label.at(), label.is_private, label.name.clone()));
+        Ok((added, file))
+    }
+
+    fn assemble_placed(&self, placed: &Placed, source: &str, layout: &Layout) -> Result<Program> {
+        let name = &placed.object.piece.name;
+        let address = |name: &str| layout.labels.get(name).map(|at| External::Address(at.cpu));
+        let program = self
+            .assemble(name, source, placed.at.cpu, &address)?
+            .program;
+        let end = program
+            .segments
+            .iter()
+            .map(|segment| segment.range().end)
+            .max();
+        if end.map_or(0, |end| end - u32::from(placed.at.cpu)) != placed.object.size {
+            let message = format!("`{name}` changed size when it was placed");
+            return Err(Diagnostic::error(message)
+                .note("this is a fault in Tapesmith")
+                .into());
+        }
+        Ok(program)
+    }
+}
+
+/// Adding to a program in address order, joining what touches.
+trait Append {
+    fn add_bytes(&mut self, at: Address, bytes: &[u8]);
+    fn add_region(&mut self, placed: &Placed);
+}
+
+impl Append for Program {
+    fn add_bytes(&mut self, Address { bank, cpu: address }: Address, bytes: &[u8]) {
+        match self
+            .segments
+            .last_mut()
+            .filter(|last| last.bank == bank && last.range().end == u32::from(address))
+        {
+            Some(last) => last.bytes.extend(bytes),
+            None if bytes.is_empty() => {}
+            None => self.segments.push(Segment {
+                address,
+                bank,
+                bytes: bytes.to_vec(),
+            }),
+        }
+    }
+
+    fn add_region(&mut self, placed: &Placed) {
+        let new = placed.region();
+        let touches = |last: &&mut Region| {
+            (&last.name, last.kind, last.bank, last.range().end)
+                == (&new.name, new.kind, new.bank, new.address.into())
+        };
+        match self.regions.last_mut().filter(touches) {
+            Some(last) => last.size += new.size,
+            None => self.regions.push(new),
+        }
+    }
+}
+
+impl Placed {
+    /// The memory that it takes.
+    pub fn region(&self) -> Region {
+        let piece = &self.object.piece;
+        let name = match (&piece.body, &piece.owner) {
+            _ if self.object.is_public && piece.kind != RegionKind::Runtime => &piece.name,
+            (Body::Source(_) | Body::Bytes(_), None) => "shared routines",
+            _ => piece.title(),
+        };
+        Region {
+            name: name.to_owned(),
+            address: self.at.cpu,
+            bank: self.at.bank,
+            size: self.object.size,
+            kind: piece.kind,
+        }
+    }
+}
+
+impl Memory {
+    /// Refuses instructions that address what the linker placed as if it were the program's own.
+    pub fn check_references(&self, layout: &Layout, program: &Program) -> Result<()> {
+        // A piece in a bank is out of view unless the program pages it in on purpose.
+        let loose: Vec<_> = layout
+            .pieces
+            .iter()
+            .filter(|piece| !piece.is_fixed && piece.at.bank.is_none())
+            .collect();
+        let mut errors = Vec::new();
+        for reference in &program.references {
+            let touched = self.span(Address::plain(reference.address), reference.size.into());
+            let candidates =
+                &loose[loose.partition_point(|piece| self.span_of(piece).end <= touched.start)..];
+            if let Some(piece) = candidates
+                .first()
+                .filter(|piece| overlaps(&self.span_of(piece), &touched))
+            {
+                let address = reference.address;
+                let title = piece.object.piece.title();
+                errors.push(
+                    Diagnostic::error(format!("this addresses ${address:04X}, where the build put `{title}`"))
+                        .at(reference.place.clone())
+                        .note(format!("it lies at {}, which the program leaves empty", self.show(&self.span_of(piece))))
+                        .help("give a buffer its bytes in the source, keep the build out with `reserve` under [memory], or use the memory from `free_start` to `free_end`"),
+                );
+            }
+        }
+        errors.truncate(10);
+        if errors.is_empty() {
+            Ok(())
+        } else {
+            Err(errors.into())
+        }
+    }
+}

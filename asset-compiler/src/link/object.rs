@@ -1,0 +1,195 @@
+//! Pieces measured by a trial assembly, and the choice of those that a program reaches.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use tapesmith_asm_core::{Assembly, External, Options};
+use tapesmith_machine::Cpu;
+use tapesmith_source::{Diagnostic, File, Files, Result};
+
+use super::{Body, Constants, Library, Names, Piece};
+use crate::assembler::Dialect;
+
+/// Aligned for any piece of source, and outside the 6502's page zero.
+const TRIAL_ORIGIN: u16 = 0x1000;
+
+/// Assembles pieces for one CPU.
+pub struct Linker<'a> {
+    pub cpu: Cpu,
+    /// The numbers that every piece may use.
+    pub constants: Constants,
+    /// The labels that programs may use. All others are private.
+    pub names: &'a Names,
+}
+
+/// A piece whose size, labels and needs are known.
+#[derive(Debug)]
+pub struct Object {
+    /// The piece.
+    pub piece: Piece,
+    /// Its length in bytes.
+    pub size: u32,
+    /// Whether a program may use the piece's name.
+    pub is_public: bool,
+    /// Each label with its distance from the start.
+    pub(crate) labels: Vec<(String, u16)>,
+    imports: Vec<String>,
+}
+
+/// A measured [`Library`], or the part of one that a program reaches.
+#[derive(Clone, Debug, Default)]
+pub struct Objects {
+    /// The pieces, in the order in which they were added.
+    pub objects: Vec<Arc<Object>>,
+    pub(crate) aliases: BTreeMap<String, String>,
+}
+
+impl Linker<'_> {
+    /// Learns the size, labels and needs of each piece.
+    pub fn measure(&self, library: Library) -> Result<Objects> {
+        let objects = library
+            .pieces
+            .into_iter()
+            .map(|piece| self.measure_piece(piece).map(Arc::new));
+        Ok(Objects {
+            objects: objects.collect::<Result<_>>()?,
+            aliases: library.aliases.into_iter().collect(),
+        })
+    }
+
+    fn measure_piece(&self, piece: Piece) -> Result<Object> {
+        let is_public = self.names.get(&piece.name).is_some();
+        let size = match &piece.body {
+            Body::Bytes(bytes) => bytes.len() as u32,
+            Body::Space(size) => *size,
+            Body::Source(text) => {
+                let Assembly {
+                    program,
+                    externals_used: mut imports,
+                    ..
+                } = self.assemble(&piece.name, text, TRIAL_ORIGIN, &|_| {
+                    Some(External::Pending)
+                })?;
+                imports.retain(|name| !self.constants.contains_key(name));
+                let end = program
+                    .segments
+                    .iter()
+                    .map(|segment| segment.range().end)
+                    .max();
+                let size = end.map_or(0, |end| end - u32::from(TRIAL_ORIGIN));
+                let labels = program.symbols.into_iter().filter(|symbol| symbol.is_label);
+                let labels = labels
+                    .map(|label| (label.name, (label.value as u16).wrapping_sub(TRIAL_ORIGIN)))
+                    .collect();
+                return Ok(Object {
+                    piece,
+                    size,
+                    is_public,
+                    labels,
+                    imports,
+                });
+            }
+        };
+        Ok(Object {
+            size,
+            is_public,
+            labels: vec![(piece.name.clone(), 0)],
+            imports: Vec::new(),
+            piece,
+        })
+    }
+
+    /// Assembles one piece, asking `address` for each name that is neither its own nor a constant.
+    pub(crate) fn assemble(
+        &self,
+        name: &str,
+        text: &str,
+        origin: u16,
+        address: &dyn Fn(&str) -> Option<External>,
+    ) -> Result<Assembly> {
+        let externals = |name: &str| {
+            self.constants
+                .get(name)
+                .map(|&value| External::Constant(value))
+                .or_else(|| address(name))
+        };
+        let mut options = Options::detailed();
+        options.origin = Some(origin);
+        options.externals = Some(&externals);
+        let source = [File::new(format!("<runtime>/{name}"), text)];
+        Dialect::usual(self.cpu).assemble(&Files::in_memory(), &source, &options)
+    }
+}
+
+impl Objects {
+    /// Adds all of `other`.
+    pub fn extend(&mut self, other: &Objects) {
+        self.objects.extend(other.objects.iter().cloned());
+        self.aliases.extend(other.aliases.clone());
+    }
+
+    /// The pieces that hold `roots`, and all that those need in turn.
+    pub fn reach<'a>(&'a self, roots: impl IntoIterator<Item = &'a str>) -> Result<Objects> {
+        let homes = self.homes();
+        let mut reached = vec![false; self.objects.len()];
+        let mut aliases = BTreeMap::new();
+        let mut wanted: Vec<&str> = roots.into_iter().collect();
+        while let Some(name) = wanted.pop() {
+            if let Some(label) = self.aliases.get(name) {
+                if aliases.insert(name.to_owned(), label.clone()).is_none() {
+                    wanted.push(label);
+                }
+                continue;
+            }
+            let lacking = || {
+                Diagnostic::error(format!("the runtime lacks `{name}`"))
+                    .note("this is a fault in Tapesmith")
+            };
+            let &home = homes.get(name).ok_or_else(lacking)?;
+            if !reached[home] {
+                reached[home] = true;
+                wanted.extend(self.objects[home].imports.iter().map(String::as_str));
+            }
+        }
+        let objects = self
+            .objects
+            .iter()
+            .zip(reached)
+            .filter(|(_, reached)| *reached);
+        Ok(Objects {
+            objects: objects.map(|(object, _)| Arc::clone(object)).collect(),
+            aliases,
+        })
+    }
+
+    /// The index of the piece that defines each label. Of two, the first wins.
+    fn homes(&self) -> HashMap<&str, usize> {
+        let mut homes = HashMap::new();
+        for (index, object) in self.objects.iter().enumerate() {
+            for (label, _) in &object.labels {
+                homes.entry(label.as_str()).or_insert(index);
+            }
+        }
+        homes
+    }
+
+    /// The bytes of each entry's own pieces, by its name.
+    pub fn sizes_by_owner(&self) -> HashMap<&str, u32> {
+        let mut sizes = HashMap::new();
+        for object in &self.objects {
+            if let Some(owner) = &object.piece.owner {
+                *sizes.entry(owner.name.as_str()).or_default() += object.size;
+            }
+        }
+        sizes
+    }
+
+    /// The bytes of the pieces for which `counts` holds.
+    pub fn size(&self, counts: impl Fn(&Piece) -> bool) -> u32 {
+        self.objects
+            .iter()
+            .filter(|object| counts(&object.piece))
+            .map(|object| object.size)
+            .sum()
+    }
+}

@@ -1,0 +1,392 @@
+//! A loader in machine code, carried in a REM line, and the blocks without headers that it reads.
+
+use tapesmith_machine::spectrum::{
+    BANKS, BASIC, CONTENDED, PRINTER_BUFFER, SCREEN, SYSTEM_VARIABLES,
+};
+use tapesmith_machine::{Cpu, Family, RangeSet, overlaps, show_range};
+use tapesmith_program::{Region, RegionKind};
+use tapesmith_source::{Diagnostic, Result};
+use tapesmith_tape::basic::{self, token};
+use tapesmith_tape::{Block, Data, Tape, Timing};
+use tapesmith_zx0::Version;
+
+use super::layout::{Layout, Sizes, layout};
+use super::{ADD_ONS, Job, Made, PAGED, paging};
+use crate::assembler::Assembly;
+use crate::loader::memory::Chunk;
+use crate::loader::plan::{self, Packer, Step, byte_list};
+use crate::loader::routine;
+
+/// BASIC's copy of the paging port.
+pub(super) const BANKM: u16 = 0x5B5C;
+/// 16 samples at 44,100 Hz.
+const PILOT: u16 = 1270;
+/// Pulses of the tone before a turbo block, and more where the loader has a picture to unpack
+/// first.
+const TONE: u16 = 1200;
+const TONE_AFTER_PICTURE: u16 = 3000;
+/// Milliseconds after each block of a turbo tape.
+const GAP: u16 = 100;
+
+pub(super) fn tape(job: &Job, turbo: Option<u16>, packer: &mut Packer) -> Result<Made> {
+    let reader_source = reader(turbo);
+    let reader_at = |origin: u32| assemble(&[], &format!(" org {origin}\n{reader_source}"));
+    let mut sizes = Sizes {
+        reader: reader_at(0)?.bytes.len() as u32,
+        ..Sizes::default()
+    };
+    packer.prepare(job.picture().iter().chain(&job.image.chunks));
+    let vacant = packer.vacant(&job.image.chunks);
+    // Where the parts lie changes their sizes a little, so they are laid out until they stop
+    // growing.
+    loop {
+        let layout = layout(job, sizes, turbo.is_some(), &vacant)?;
+        let steps = steps(job, &layout, packer);
+        let (routines, reader) = if layout.reader.is_empty() {
+            (reader_source.clone(), Vec::new())
+        } else {
+            let Assembly { program, bytes, .. } = reader_at(layout.reader.start)?;
+            let shared = ["load", "stop"]
+                .into_iter()
+                .filter_map(|name| program.symbol(name));
+            (
+                shared
+                    .map(|label| format!("{} equ {}\n", label.name, label.value))
+                    .collect(),
+                bytes,
+            )
+        };
+        let source = source(job, &layout, &steps, turbo.is_some(), routines);
+        let at = |origin: u32| {
+            assemble(&[], &format!(" org {origin}\n{source}")).map(|loader| loader.bytes)
+        };
+        // Measured low down, since a loader that has outgrown its place may run off the end of
+        // memory.
+        let trial = at(0)?;
+        let needed = trial.len() as u32;
+        let loader = if needed > sizes.loader {
+            trial
+        } else {
+            at(layout.loader.start)?
+        };
+        let program = carrier(job, &layout, &reader, &loader)?;
+        if needed > sizes.loader || program.len() as u32 > sizes.basic {
+            sizes = Sizes {
+                loader: needed.max(sizes.loader),
+                basic: sizes.basic.max(program.len() as u32),
+                ..sizes
+            };
+            continue;
+        }
+        // The reader must last until the last block, and the rest to the end.
+        let loads = steps
+            .iter()
+            .rposition(|step| matches!(step, Step::Load(_)))
+            .map_or(0, |last| last + 1);
+        plan::prove(
+            job.image.target,
+            &steps[..loads],
+            std::slice::from_ref(&layout.reader),
+            &[],
+        )?;
+        plan::prove(
+            job.image.target,
+            &steps,
+            &[layout.loader.clone(), job.stack.clone()],
+            &job.image.chunks,
+        )?;
+
+        let mut regions = vec![Region::new(
+            "loader",
+            layout.loader.clone(),
+            RegionKind::Loader,
+        )];
+        if layout.keeps_basic {
+            regions.push(Region::new(
+                "BASIC loader",
+                BASIC..BASIC + program.len() as u32,
+                RegionKind::Loader,
+            ));
+        }
+        if !layout.reader.is_empty() && !job.image.loads(layout.reader.clone()) {
+            regions.push(Region::new(
+                "turbo routine",
+                layout.reader.clone(),
+                RegionKind::Loader,
+            ));
+        }
+        let mut warnings = Vec::new();
+        if overlaps(&layout.loader, &SCREEN) {
+            let message = format!(
+                "no memory is free for the loader, so it shows in the screen, at {}",
+                show_range(&layout.loader)
+            );
+            warnings.push(
+                Diagnostic::warning(message)
+                    .help(format!("leave {needed} bytes free, besides the stack")),
+            );
+        }
+        return Ok(Made {
+            tape: Tape::Spectrum(blocks(job.program_blocks(&program), &steps, turbo)),
+            regions,
+            warnings,
+        });
+    }
+}
+
+/// The source of `load`, and of `stop`, which says that it failed.
+fn reader(turbo: Option<u16>) -> String {
+    let load = match turbo {
+        Some(zero) => format!(
+            "zero_pulse equ {zero}\npilot_pulse equ {PILOT}\n{}",
+            routine(Family::Spectrum, "loader/turbo")
+        ),
+        None => routine(Family::Spectrum, "loader/load").to_owned(),
+    };
+    load + routine(Family::Spectrum, "loader/stop")
+}
+
+fn assemble(constants: &[(&str, u32)], source: &str) -> Result<Assembly> {
+    let constants: String = constants
+        .iter()
+        .map(|(name, value)| format!("{name} equ {value}\n"))
+        .collect();
+    crate::loader::assemble(Cpu::Z80, constants + source)
+}
+
+fn steps(job: &Job, layout: &Layout, packer: &mut Packer) -> Vec<Step> {
+    let around = |chunks: Vec<Chunk>, range| {
+        chunks
+            .iter()
+            .flat_map(|chunk| chunk.around(range))
+            .collect::<Vec<_>>()
+    };
+    let picture = around(
+        around(job.picture().into_iter().collect(), &layout.loader),
+        &job.stack,
+    );
+    let hole = if layout.borrows {
+        layout.reader.clone()
+    } else {
+        0..0
+    };
+    let mut steps = packer.steps(
+        &picture,
+        &around(job.image.chunks.clone(), &hole),
+        &layout.scratch,
+    );
+    let borrowed = job.image.chunks.iter().filter(|chunk| chunk.bank.is_none());
+    steps.extend(
+        borrowed
+            .filter_map(|chunk| chunk.part(hole.clone()))
+            .map(Step::Put),
+    );
+    if job.entry_bank.is_some() {
+        steps.push(Step::Page(job.entry_bank));
+    }
+    steps
+}
+
+/// The loader: `rest` and the routines that it needs, and then its steps.
+fn source(job: &Job, layout: &Layout, steps: &[Step], is_turbo: bool, mut rest: String) -> String {
+    let image = job.image;
+    let mut code = String::new();
+    if !layout.keeps_basic {
+        code += &format!(" ld sp,{}\n", job.stack.end as u16);
+    }
+    if image.has_banks() {
+        code += " call need_128k\n";
+        rest += routine(Family::Spectrum, "loader/page");
+    }
+    if plan::unpacks(steps) {
+        rest += &crate::loader::unpacker(Family::Spectrum, Version::V2);
+    }
+    for (n, step) in steps.iter().enumerate() {
+        code += &match step {
+            Step::Page(bank) => format!(" ld a,{}\n call page\n", paging(*bank)),
+            Step::Load(Chunk { address, bytes, .. }) if is_turbo => {
+                let (sum, sums) = sum_starts(&Data::new(0xFF, bytes).bytes);
+                format!(
+                    " ld ix,{address}\n ld de,{}\n ld a,{sum}\n ld hl,{sums}\n call load\n",
+                    bytes.len()
+                )
+            }
+            Step::Load(Chunk { address, bytes, .. }) => {
+                format!(" ld ix,{address}\n ld de,{}\n call load\n", bytes.len())
+            }
+            Step::Unpack { from, to } => {
+                format!(" ld hl,{}\n ld de,{to}\n call unpack\n", from.start)
+            }
+            Step::Put(Chunk { address, bytes, .. }) => {
+                rest += &format!("bytes{n}: db {}\n", byte_list(bytes));
+                format!(
+                    " ld hl,bytes{n}\n ld de,{address}\n ld bc,{}\n ldir\n",
+                    bytes.len()
+                )
+            }
+        };
+    }
+    if is_turbo {
+        // BASIC needs HL' back, and a program may count on the zeros that a reset leaves.
+        code += " ld hl,$2758\n exx\n";
+        if !image.loads(layout.reader.clone()) {
+            code += &format!(
+                " ld hl,{}\n ld b,{}\nwipe: ld (hl),0\n inc hl\n djnz wipe\n",
+                layout.reader.start,
+                layout.reader.len()
+            );
+        }
+    }
+    let has_variables = !image.loads(SYSTEM_VARIABLES);
+    let has_buffer = !image.loads(PRINTER_BUFFER)
+        && ![&layout.loader, &job.stack]
+            .iter()
+            .any(|own| overlaps(own, &PRINTER_BUFFER));
+    code += if has_variables {
+        " ld a,($5c48)\n rra\n rra\n rra\n and 7\n"
+    } else {
+        " ld a,7\n"
+    };
+    code += " out ($fe),a\n";
+    if has_buffer && job.entry_bank.is_some() {
+        code += &format!(" ld a,{}\n ld ({BANKM}),a\n", paging(job.entry_bank));
+    }
+    // In 128K mode the +2A's interrupt handler pages by the printer buffer and counts in bank 7.
+    if has_variables
+        && (!has_buffer
+            || image
+                .chunks
+                .iter()
+                .any(|chunk| chunk.bank == Some(BANKS.screens[1])))
+    {
+        code += " res 4,(iy+1)\n";
+    }
+    // `entry_of` knows a loader by these last three instructions.
+    let interrupts = if has_variables { "ei" } else { "di" };
+    format!(
+        " jp main\n{rest}main:\n{code} ld bc,{0}\n {interrupts}\n jp {0}\n",
+        image.entry
+    )
+}
+
+/// The entry, if the tape's BASIC program carries a loader that [`source`] wrote.
+pub(in crate::loader) fn entry_of(blocks: &[Block]) -> Option<u16> {
+    const DI: u8 = 0xF3;
+    const EI: u8 = 0xFB;
+    const LD_BC: u8 = 0x01;
+    const LD_HL: u8 = 0x21;
+    const JP: u8 = 0xC3;
+    let program = blocks.iter().filter_map(Block::data).nth(1)?.payload();
+    let (_number, first_line) = basic::lines(program).next()?;
+    match *first_line {
+        [
+            token::REM,
+            DI,
+            LD_HL,
+            ..,
+            LD_BC,
+            c,
+            b,
+            EI | DI,
+            JP,
+            low,
+            high,
+        ] if [c, b] == [low, high] => Some(u16::from_le_bytes([low, high])),
+        _ => None,
+    }
+}
+
+/// The starts of the turbo routine's sum and sum of sums that `bytes` bring to zero.
+fn sum_starts(bytes: &[u8]) -> (u8, u16) {
+    bytes.iter().rev().fold((0, 0), |(sum, sums), byte| {
+        (sum.wrapping_sub(*byte), sums.wrapping_sub(sum.into()))
+    })
+}
+
+/// The BASIC program that carries the loader and starts it.
+fn carrier(job: &Job, layout: &Layout, reader: &[u8], loader: &[u8]) -> Result<Vec<u8>> {
+    let boot = |reader: &[u8], loader: &[u8], address: u32| {
+        let constants = [
+            ("reader_address", layout.reader.start),
+            ("reader_size", reader.len() as u32),
+            ("loader_address", address & 0xFFFF),
+            ("loader_size", loader.len() as u32),
+        ];
+        assemble(
+            &constants,
+            &format!(" org 0\n{}", routine(Family::Spectrum, "loader/boot")),
+        )
+        .map(|boot| [&boot.bytes, reader, loader].concat())
+    };
+    let mut code = boot(reader, loader, layout.loader.start)?;
+    // A loader that runs where BASIC is now would overwrite the code that moves it. It takes two
+    // hops.
+    let size = code.len() as u32;
+    let carried = BASIC..BASIC + size + ADD_ONS;
+    if !layout.keeps_basic && overlaps(&layout.loader, &carried) {
+        let anywhere = RangeSet::from(CONTENDED.end..PAGED)
+            .without([layout.loader.clone(), layout.reader.clone()]);
+        let hop = layout
+            .scratch
+            .iter()
+            .chain([&anywhere])
+            .find_map(|space| space.within(carried.end..0x10000).highest(size));
+        let hop = hop.ok_or_else(|| {
+            Diagnostic::error("the program has too many separate parts for one loader")
+        })?;
+        code = boot(&[], &code, hop.start)?;
+    }
+    // RANDOMIZE USR (PEEK 23635+256*PEEK 23636+5): past the first line's number, length and REM.
+    let peek = |address| [&[token::PEEK], &basic::number(address)[..]].concat();
+    let call = [token::RANDOMIZE, token::USR, b'('];
+    let number = basic::number;
+    let statement = [
+        &call[..],
+        &peek(23635),
+        b"+",
+        &number(256),
+        b"*",
+        &peek(23636),
+        b"+",
+        &number(5),
+        b")",
+    ]
+    .concat();
+    Ok([
+        basic::line(0, &[&[token::REM], &code[..]].concat()),
+        job.basic(layout.keeps_basic, &statement),
+    ]
+    .concat())
+}
+
+fn blocks(mut blocks: Vec<Block>, steps: &[Step], turbo: Option<u16>) -> Vec<Block> {
+    // The first tone also covers BASIC's start.
+    let mut pilot_count = TONE_AFTER_PICTURE;
+    for step in steps {
+        match (step, turbo) {
+            (Step::Load(chunk), None) => blocks.push(Block::Data(Data::new(0xFF, &chunk.bytes))),
+            (Step::Load(chunk), Some(zero)) => {
+                let timing = Timing {
+                    pilot: PILOT,
+                    pilot_count,
+                    sync: [zero; 2],
+                    zero,
+                    one: 2 * zero,
+                };
+                blocks.push(Block::Data(Data {
+                    timing,
+                    ..Data::new(0xFF, &chunk.bytes)
+                }));
+                pilot_count = TONE;
+            }
+            (Step::Unpack { .. }, _) => pilot_count = TONE_AFTER_PICTURE,
+            _ => {}
+        }
+    }
+    for block in &mut blocks {
+        if let (Block::Data(data), Some(_)) = (block, turbo) {
+            data.pause = GAP;
+        }
+    }
+    blocks
+}

@@ -1,0 +1,163 @@
+//! The Spectrum's `[runtime]`.
+
+use std::ops::Range;
+
+use tapesmith_machine::{Keyboard, spectrum};
+use tapesmith_source::{Field, Form, Result, Setting, settings};
+
+/// The slots of the sprite list, which lie in one page.
+const MAX_SLOTS: u8 = 32;
+
+settings! {
+    /// The runtime
+    pub struct RuntimeSettings {
+        /// The part of the screen that clipped routines draw in.
+        window: WindowSettings,
+        /// Keep the attributes in the background, even if no sprite has a colour.
+        attributes: bool,
+        /// How many sprites may be on the screen with what is under them saved. With 0, they are
+        /// erased from the background.
+        save_under: u8 = 0,
+        /// How many slots the sprite list has.
+        list_length: SlotCount = 16,
+        /// Whether the sprite list clips. Without that it is quicker, and each sprite must be
+        /// wholly on the screen.
+        list_clips: bool = true,
+        /// The keys that `keys_read` gives as directions.
+        keys: KeySettings,
+    }
+
+    /// The window
+    pub struct WindowSettings {
+        /// Its left edge, a multiple of 8.
+        x: u16 = 0,
+        /// Its top line.
+        y: u16 = 0,
+        /// Its width, a multiple of 8. Without it, the window reaches the right edge.
+        width: Option<u16>,
+        /// Its height. Without it, the window reaches the bottom.
+        height: Option<u16>,
+    }
+
+    /// Keys
+    pub struct KeySettings {
+        /// A letter, a digit, `space`, `enter`, `caps` or `symbol`.
+        right: KeyCode = "p",
+        /// The same for left.
+        left: KeyCode = "o",
+        /// The same for down.
+        down: KeyCode = "a",
+        /// The same for up.
+        up: KeyCode = "q",
+        /// The same for fire.
+        fire: KeyCode = "space",
+    }
+}
+
+/// The length of the sprite list.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct SlotCount(pub u8);
+
+impl Setting for SlotCount {
+    const FORM: Form = Form::Number {
+        least: 1,
+        most: MAX_SLOTS as i64,
+    };
+
+    fn from_field(field: &Field) -> Result<SlotCount> {
+        match u8::from_field(field)? {
+            count @ 1..=MAX_SLOTS => Ok(SlotCount(count)),
+            count => Err(field
+                .error(format!(
+                    "the sprite list has 1 to {MAX_SLOTS} slots, not {count}"
+                ))
+                .into()),
+        }
+    }
+}
+
+/// A key of the Spectrum as `keys_map` holds it: its bit in its row, times 8, plus the row.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct KeyCode(pub u8);
+
+impl Setting for KeyCode {
+    const FORM: Form = Form::Text("KEY");
+
+    fn from_field(field: &Field) -> Result<KeyCode> {
+        let given = String::from_field(field)?;
+        let name = if given == " " {
+            "space".into()
+        } else {
+            given.to_ascii_lowercase()
+        };
+        let keyboard = &spectrum::PLATFORM.keyboard;
+        let mut keys = keyboard
+            .keys()
+            .filter(|&(_, row, _)| usize::from(row) < keyboard.rows.len());
+        let Some((_, row, bit)) = keys.find(|&(known, _, _)| known == Keyboard::usual_name(&name))
+        else {
+            let error = field.error(format!("the Spectrum has no key `{given}`"));
+            return Err(error
+                .help("use a letter, a digit, `space`, `enter`, `caps` or `symbol`")
+                .into());
+        };
+        Ok(KeyCode(8 << bit | row))
+    }
+}
+
+impl WindowSettings {
+    /// Its pixels across.
+    pub(crate) fn columns(&self) -> Result<Range<usize>> {
+        let screen = &spectrum::PLATFORM.screen;
+        let columns = self.span(("x", self.x), ("width", self.width), screen.width)?;
+        for (key, value) in [("x", columns.start), ("width", columns.len())] {
+            let unit = screen.byte_width;
+            if !value.is_multiple_of(unit) {
+                let message = format!(
+                    "the window's sides are on whole bytes, and {value} is no multiple of {unit}"
+                );
+                let help = format!(
+                    "use {} or {}",
+                    value - value % unit,
+                    value.next_multiple_of(unit)
+                );
+                return Err(self.origin.error(key, message).help(help).into());
+            }
+        }
+        Ok(columns)
+    }
+
+    /// Its lines.
+    pub(crate) fn lines(&self) -> Result<Range<usize>> {
+        self.span(
+            ("y", self.y),
+            ("height", self.height),
+            spectrum::PLATFORM.screen.height,
+        )
+    }
+
+    fn span(
+        &self,
+        (start_key, start): (&str, u16),
+        (length_key, length): (&str, Option<u16>),
+        screen: usize,
+    ) -> Result<Range<usize>> {
+        let start = usize::from(start);
+        if start >= screen {
+            let message = format!(
+                "`{start_key}` is {start}, and the screen ends at {}",
+                screen - 1
+            );
+            return Err(self.origin.error(start_key, message).into());
+        }
+        let longest = screen - start;
+        let length = length.map_or(longest, usize::from);
+        if !(1..=longest).contains(&length) {
+            let message = format!(
+                "from {start_key} = {start} the {length_key} can be 1 to {longest}, not {length}"
+            );
+            return Err(self.origin.error(length_key, message).into());
+        }
+        Ok(start..start + length)
+    }
+}

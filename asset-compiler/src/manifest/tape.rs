@@ -1,0 +1,115 @@
+//! `[tape]`, whose keys are also the flags of `tape pack`.
+
+use std::path::PathBuf;
+
+use tapesmith_art::screen::ScreenChoice;
+use tapesmith_source::{Field, Form, Result, Setting, choices, listed, settings};
+
+settings! {
+    /// The tape
+    pub struct TapeSettings {
+        /// The name on the tape. Without it, that is the project's or the output's.
+        name: Option<String>,
+        /// The files to write. Without it, that is a `tap`, and with `turbo` a `tzx` too.
+        formats: Formats,
+        /// A loading screen: a picture, or the screen's own bytes. In a manifest it may be a table
+        /// with the keys of a screen.
+        screen: Option<ScreenChoice>,
+        /// Pack everything with ZX0, to unpack itself.
+        compress: bool,
+        /// Load faster than the ROM can. A `tap` file cannot, and stays at the ROM's speed.
+        #[only(Spectrum)]
+        turbo: bool,
+        /// The speed of a turbo tape. Without it, that is the fastest.
+        #[only(Spectrum)]
+        baud: Option<Baud>,
+        /// Your own BASIC loader, as text.
+        #[only(Spectrum)]
+        loader: Option<PathBuf>,
+        /// The address just above the first stack. Without it, the stack is just under the program
+        /// if it fits there.
+        #[only(Spectrum)]
+        stack: Option<u32>,
+    }
+}
+
+choices! {
+    /// A kind of file that loads a program.
+    pub enum TapeFormat {
+        /// Blocks at the ROM's speed.
+        Tap = "tap",
+        /// A Spectrum tape at any speed.
+        Tzx = "tzx",
+        /// Sound, for a real machine.
+        Wav = "wav",
+        /// A Spectrum snapshot.
+        Sna = "sna",
+        /// A Spectrum snapshot with more of the machine's state.
+        Z80 = "z80",
+    }
+
+    /// The speed of a turbo tape.
+    pub enum Baud {
+        /// The fastest.
+        Baud4900 = "4900",
+        /// Three quarters of that.
+        Baud3675 = "3675",
+        /// Three fifths of it.
+        Baud2940 = "2940",
+        /// Half of it, for a poor cassette.
+        Baud2450 = "2450",
+    }
+}
+
+impl TapeFormat {
+    /// The format of a file with this extension, in any letter case.
+    pub fn for_extension(extension: &str) -> Option<TapeFormat> {
+        TapeFormat::ALL
+            .iter()
+            .copied()
+            .find(|format| format.name().eq_ignore_ascii_case(extension))
+    }
+
+    /// Whether it holds a machine's state, and no tape.
+    pub fn is_snapshot(self) -> bool {
+        matches!(self, TapeFormat::Sna | TapeFormat::Z80)
+    }
+}
+
+impl Baud {
+    /// The pulse of a 0 bit: a whole number of samples at 44,100 Hz.
+    pub(crate) fn zero_pulse(self) -> u16 {
+        match self {
+            Baud::Baud4900 => 238,
+            Baud::Baud3675 => 317,
+            Baud::Baud2940 => 397,
+            Baud::Baud2450 => 476,
+        }
+    }
+}
+
+/// Formats by their extensions, with or without the dot.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Formats(pub Vec<TapeFormat>);
+
+impl Setting for Formats {
+    const FORM: Form = Form::List(&TapeFormat::FORM);
+    const IS_OPTIONAL: bool = true;
+
+    fn from_field(field: &Field) -> Result<Formats> {
+        let read = |name: &String| {
+            let name = name.trim().trim_start_matches('.');
+            TapeFormat::for_extension(name).ok_or_else(|| {
+                let choices = listed(TapeFormat::ALL.iter().map(|format| format!(".{format}")));
+                field
+                    .error(format!("the format must be {choices}, not `.{name}`"))
+                    .into()
+            })
+        };
+        Vec::<String>::from_field(field)?
+            .iter()
+            .map(read)
+            .collect::<Result<_>>()
+            .map(Formats)
+    }
+}

@@ -1,0 +1,143 @@
+//! The error for a build that does not fit: the sizes, and what each other setting would save.
+
+use std::cmp::Reverse;
+use std::fmt::Write;
+
+use tapesmith_machine::{Bank, Family};
+use tapesmith_source::{Diagnostic, Result};
+
+use super::{Candidate, Chooser, Misfit};
+use crate::link::{Body, Linker, Objects, Shortfall};
+
+/// How many assets an error gives advice for.
+const ADVISED: usize = 6;
+
+impl Chooser<'_> {
+    pub(super) fn explain(
+        &self,
+        picks: &[&Candidate],
+        misfit: &Misfit,
+        linker: &Linker,
+    ) -> Result<Diagnostic> {
+        let objects = self.reach(picks)?;
+        let (error, sizes) = match misfit {
+            Misfit::OverBudget { bytes, budget } => {
+                let message = format!(
+                    "the sprites and routines take {bytes} bytes, and the budget is {budget}"
+                );
+                (
+                    self.settings.origin.error("budget", message),
+                    self.sizes(&objects, |_| true),
+                )
+            }
+            Misfit::NoRoom(shortfall) => (
+                self.no_room(shortfall),
+                self.sizes(&objects, |bank| bank == shortfall.bank),
+            ),
+        };
+        let mut help = self.more_room(misfit).to_owned();
+        let savings = self.savings(picks, &objects, linker)?;
+        if !savings.is_empty() {
+            _ = write!(help, "; or change a sprite:{savings}");
+        }
+        Ok(error.note(sizes).help(help))
+    }
+
+    fn no_room(&self, Shortfall { bank, needed, gaps }: &Shortfall) -> Diagnostic {
+        let free = gaps.size();
+        let memory = bank.map_or("memory".into(), |bank| format!("bank {bank}"));
+        let why = match needed.checked_sub(free) {
+            Some(over @ 1..) => format!("{over} too many"),
+            _ => "but not in ranges that are long enough, or aligned".into(),
+        };
+        let message = format!(
+            "the build does not fit in {memory}: it adds {needed} bytes and {free} are free, {why}"
+        );
+        let mut error = Diagnostic::error(message);
+        if free > 0 {
+            let ranges: Vec<_> = gaps
+                .ranges()
+                .iter()
+                .map(|gap| self.memory.show(gap))
+                .collect();
+            error = error.note(format!("free: {}", ranges.join(", ")));
+        }
+        error
+    }
+
+    fn more_room(&self, misfit: &Misfit) -> &'static str {
+        let target = self.memory.target;
+        let has_spare_ram = target.family() == Family::Spectrum
+            && target.banks().is_none()
+            && !self.memory.is_given();
+        match misfit {
+            Misfit::OverBudget { .. } => "raise `budget`, or leave something out",
+            Misfit::NoRoom(_) if has_spare_ram => {
+                "take nearly all the RAM with `free = \"$5E00-$FFFF\"` under [memory], or leave something out"
+            }
+            Misfit::NoRoom(_) => {
+                "give the build more room under [memory], move the program, or leave something out"
+            }
+        }
+    }
+
+    /// A line for each other setting of the largest assets that would take less.
+    fn savings(&self, picks: &[&Candidate], objects: &Objects, linker: &Linker) -> Result<String> {
+        let sizes = objects.sizes_by_owner();
+        let mut largest: Vec<_> = (0..picks.len())
+            .filter(|&index| picks[index].asset.is_budgeted())
+            .collect();
+        largest.sort_by_key(|&index| Reverse(sizes.get(picks[index].name())));
+        let mut text = String::new();
+        for &index in largest.iter().take(ADVISED) {
+            let pick = picks[index];
+            for (setting, variant) in pick.asset.alternatives(pick.index, self.used) {
+                let Ok(other) = Candidate::measure(pick.asset, pick.index, variant, linker) else {
+                    continue;
+                };
+                let mut trial = picks.to_vec();
+                trial[index] = &other;
+                let saved = objects
+                    .size(|_| true)
+                    .saturating_sub(self.reach(&trial)?.size(|_| true));
+                if saved > 0 {
+                    _ = write!(text, "\n  {}: {setting} saves {saved} bytes", pick.name());
+                }
+            }
+        }
+        Ok(text)
+    }
+
+    /// What lies in the banks that count, the largest first.
+    fn sizes(&self, objects: &Objects, counts: impl Fn(Option<Bank>) -> bool) -> String {
+        let own: u32 = self
+            .program
+            .iter()
+            .filter(|region| counts(region.bank))
+            .map(|region| region.size)
+            .sum();
+        let mut rows = vec![("the program", own)];
+        for object in &objects.objects {
+            let piece = &object.piece;
+            if !counts(piece.owner.as_ref().and_then(|owner| owner.bank)) {
+                continue;
+            }
+            let is_named = piece.owner.is_some() || matches!(piece.body, Body::Space(_));
+            let name = if is_named {
+                piece.title()
+            } else {
+                "shared routines"
+            };
+            match rows.iter_mut().find(|(old, _)| *old == name) {
+                Some((_, size)) => *size += object.size,
+                None => rows.push((name, object.size)),
+            }
+        }
+        rows.sort_by_key(|&(_, size)| Reverse(size));
+        let mut text = String::from("in bytes:");
+        for (name, size) in rows {
+            _ = write!(text, "\n{size:>7}  {name}");
+        }
+        text
+    }
+}

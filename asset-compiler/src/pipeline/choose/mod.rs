@@ -1,0 +1,256 @@
+//! Choosing a variant of each asset, so that all fits and the total time is least.
+
+mod advice;
+
+use std::collections::HashSet;
+
+use tapesmith_program::Region;
+use tapesmith_source::{Result, in_parallel};
+
+use crate::SpriteReport;
+use crate::assets::{Asset, Variant};
+use crate::link::{Body, Layout, Linker, Memory, Objects, Shortfall, Used};
+use crate::manifest::MemorySettings;
+
+/// Up to this many combinations of variants, each is tried. Past it, only those that no smaller one
+/// beats.
+const EXHAUSTIVE: usize = 256;
+
+/// One variant of an asset, measured.
+#[derive(Clone)]
+struct Candidate<'a> {
+    asset: &'a dyn Asset,
+    index: usize,
+    cycles: u64,
+    report: Option<SpriteReport>,
+    objects: Objects,
+}
+
+/// The choice, and where it went.
+pub(super) struct Chosen<'a> {
+    picks: Vec<Candidate<'a>>,
+    objects: Objects,
+    pub layout: Layout,
+    pub linker: Linker<'a>,
+}
+
+/// All that the choice depends on, other than the assets.
+pub(super) struct Chooser<'a> {
+    pub memory: &'a Memory,
+    pub settings: &'a MemorySettings,
+    /// The pieces that are no asset's.
+    pub shared: Objects,
+    pub used: &'a Used,
+    /// The labels that must be there.
+    pub roots: Vec<&'a str>,
+    pub program: &'a [Region],
+}
+
+/// A candidate for each asset so far that has a choice, by its place among that asset's candidates.
+#[derive(Clone, Default)]
+struct Combination {
+    picks: Vec<usize>,
+    /// Each of those assets' own bytes. Shared routines come on top.
+    bytes: u32,
+    cycles: u64,
+}
+
+enum Misfit {
+    OverBudget { bytes: u32, budget: u32 },
+    NoRoom(Shortfall),
+}
+
+impl<'a> Candidate<'a> {
+    fn measure(
+        asset: &'a dyn Asset,
+        index: usize,
+        variant: Variant,
+        linker: &Linker,
+    ) -> Result<Candidate<'a>> {
+        let Variant {
+            library,
+            cycles,
+            report,
+        } = variant;
+        Ok(Candidate {
+            asset,
+            index,
+            cycles,
+            report,
+            objects: linker.measure(library)?,
+        })
+    }
+
+    fn name(&self) -> &'a str {
+        &self.asset.entry().name
+    }
+}
+
+impl Combination {
+    /// The candidate of every asset.
+    fn resolve<'c, 'a>(&self, candidates: &'c [Vec<Candidate<'a>>]) -> Vec<&'c Candidate<'a>> {
+        let mut resolved: Vec<_> = candidates.iter().map(|of| &of[0]).collect();
+        let with_choice = candidates.iter().enumerate().filter(|(_, of)| of.len() > 1);
+        for ((index, of), &pick) in with_choice.zip(&self.picks) {
+            resolved[index] = &of[pick];
+        }
+        resolved
+    }
+}
+
+impl Chooser<'_> {
+    pub fn choose<'a>(
+        &self,
+        assets: &'a [Box<dyn Asset>],
+        linker: Linker<'a>,
+    ) -> Result<Chosen<'a>> {
+        let candidates = self.candidates(assets, &linker)?;
+        let combinations = self.combinations(&candidates)?;
+        let chosen = |picks: Vec<&Candidate<'a>>, (objects, layout), linker| Chosen {
+            picks: picks.into_iter().cloned().collect(),
+            objects,
+            layout,
+            linker,
+        };
+        let mut with_choice = candidates
+            .iter()
+            .filter(|of| of.len() > 1)
+            .map(|of| of[0].asset.entry());
+        let all_are_loose = with_choice.all(|entry| entry.bank.is_none() && entry.at.is_none());
+        let mut room = self.settings.budget.unwrap_or(u32::MAX);
+        for combination in &combinations {
+            if combination.bytes > room {
+                continue;
+            }
+            let picks = combination.resolve(&candidates);
+            match self.fit(&picks)? {
+                Ok(placed) => return Ok(chosen(picks, placed, linker)),
+                Err(Misfit::NoRoom(Shortfall {
+                    bank: None, gaps, ..
+                })) if all_are_loose => room = room.min(gaps.size()),
+                Err(_) => {}
+            }
+        }
+        let smallest = combinations
+            .into_iter()
+            .min_by_key(|combination| combination.bytes)
+            .unwrap_or_default();
+        let picks = smallest.resolve(&candidates);
+        match self.fit(&picks)? {
+            Ok(placed) => Ok(chosen(picks, placed, linker)),
+            Err(misfit) => Err(self.explain(&picks, &misfit, &linker)?.into()),
+        }
+    }
+
+    /// Every variant of each asset. One that cannot be made is an error only if none can.
+    fn candidates<'a>(
+        &self,
+        assets: &'a [Box<dyn Asset>],
+        linker: &Linker,
+    ) -> Result<Vec<Vec<Candidate<'a>>>> {
+        let jobs: Vec<_> = assets
+            .iter()
+            .flat_map(|asset| (0..asset.variant_count()).map(move |index| (&**asset, index)))
+            .collect();
+        let make = |&(asset, index): &(&'a dyn Asset, usize)| {
+            Candidate::measure(asset, index, asset.variant(index, self.used)?, linker)
+        };
+        let mut results = in_parallel(&jobs, make).into_iter();
+        let mut all = Vec::new();
+        for asset in assets {
+            let mut its: Vec<_> = results.by_ref().take(asset.variant_count()).collect();
+            if its.iter().any(Result::is_ok) {
+                its.retain(Result::is_ok);
+            }
+            all.push(its.into_iter().collect::<Result<_>>()?);
+        }
+        Ok(all)
+    }
+
+    /// The combinations worth trying, the fastest first.
+    fn combinations(&self, candidates: &[Vec<Candidate>]) -> Result<Vec<Combination>> {
+        let mut trial = Combination::default().resolve(candidates);
+        let mut combinations = vec![Combination::default()];
+        for (index, of) in candidates.iter().enumerate().filter(|(_, of)| of.len() > 1) {
+            let mut grown = Vec::new();
+            for (pick, candidate) in of.iter().enumerate() {
+                trial[index] = candidate;
+                let bytes = self
+                    .reach(&trial)?
+                    .sizes_by_owner()
+                    .get(candidate.name())
+                    .copied()
+                    .unwrap_or(0);
+                grown.extend(combinations.iter().map(|old| Combination {
+                    picks: [&old.picks[..], &[pick]].concat(),
+                    bytes: old.bytes + bytes,
+                    cycles: old.cycles + candidate.cycles,
+                }));
+            }
+            grown.sort_by_key(|combination| (combination.cycles, combination.bytes));
+            if grown.len() > EXHAUSTIVE {
+                grown.dedup_by(|slower, faster| slower.bytes >= faster.bytes);
+            }
+            combinations = grown;
+        }
+        Ok(combinations)
+    }
+
+    fn reach(&self, picks: &[&Candidate]) -> Result<Objects> {
+        let mut all = self.shared.clone();
+        for pick in picks {
+            all.extend(&pick.objects);
+        }
+        all.reach(self.roots.iter().copied())
+    }
+
+    fn fit(&self, picks: &[&Candidate]) -> Result<Result<(Objects, Layout), Misfit>> {
+        let objects = self.reach(picks)?;
+        let bytes = budgeted_bytes(&objects, picks);
+        if let Some(budget) = self.settings.budget.filter(|&budget| bytes > budget) {
+            return Ok(Err(Misfit::OverBudget { bytes, budget }));
+        }
+        let layout = self.memory.place(&objects, self.program)?;
+        Ok(layout
+            .map(|layout| (objects, layout))
+            .map_err(Misfit::NoRoom))
+    }
+}
+
+/// What `budget` limits: the assets that count, and the shared routines, but no shared buffer.
+fn budgeted_bytes(objects: &Objects, picks: &[&Candidate]) -> u32 {
+    let counted: HashSet<_> = picks
+        .iter()
+        .filter(|pick| pick.asset.is_budgeted())
+        .map(|pick| pick.name())
+        .collect();
+    objects.size(|piece| match &piece.owner {
+        Some(owner) => counted.contains(owner.name.as_str()),
+        None => !matches!(piece.body, Body::Space(_)),
+    })
+}
+
+impl Chosen<'_> {
+    /// The size and speed of each sprite.
+    pub fn reports(&self) -> Vec<SpriteReport> {
+        let sizes = self.objects.sizes_by_owner();
+        let report = |pick: &Candidate| {
+            let bytes = sizes.get(pick.name()).copied().unwrap_or(0);
+            pick.report
+                .clone()
+                .map(|report| SpriteReport { bytes, ..report })
+        };
+        self.picks.iter().filter_map(report).collect()
+    }
+
+    /// The entries of which nothing was linked.
+    pub fn unused(&self) -> Vec<String> {
+        let sizes = self.objects.sizes_by_owner();
+        self.picks
+            .iter()
+            .map(Candidate::name)
+            .filter(|name| !sizes.contains_key(name))
+            .map(String::from)
+            .collect()
+    }
+}

@@ -1,0 +1,79 @@
+//! The picture as the beam drew it, at almost no cost to frames that nobody looks at.
+//!
+//! Nothing is drawn while a machine runs. Each change to what the video chip reads is logged with
+//! its time. To draw the last frame, the logs are undone on a copy of memory, and then redone as
+//! the beam moves.
+
+use crate::memory::Location;
+
+#[derive(Clone, Copy)]
+struct Change {
+    t: u32,
+    location: u32,
+    old: u8,
+    new: u8,
+}
+
+/// The changes of the last whole frame and of this one.
+#[derive(Clone, Default)]
+pub struct Beam {
+    last: Vec<Change>,
+    current: Vec<Change>,
+}
+
+impl Beam {
+    /// Notes a change at `t` cycles into the frame.
+    #[inline]
+    pub fn log(&mut self, t: u32, location: Location, old: u8, new: u8) {
+        if old != new {
+            self.current.push(Change {
+                t,
+                location: location as u32,
+                old,
+                new,
+            });
+        }
+    }
+
+    pub fn end_frame(&mut self) {
+        std::mem::swap(&mut self.last, &mut self.current);
+        self.current.clear();
+    }
+
+    /// Winds `bytes`, which is memory as it is now, back to the start of the last whole frame.
+    /// Without `rewind` it stays as it is.
+    pub fn replay(&self, mut bytes: Vec<u8>, rewind: bool) -> Replay<'_> {
+        if !rewind {
+            return Replay {
+                bytes,
+                changes: &[],
+            };
+        }
+        for change in self.last.iter().chain(&self.current).rev() {
+            bytes[change.location as usize] = change.old;
+        }
+        Replay {
+            bytes,
+            changes: &self.last,
+        }
+    }
+}
+
+/// Memory as it was during a frame.
+pub struct Replay<'a> {
+    bytes: Vec<u8>,
+    changes: &'a [Change],
+}
+
+impl Replay<'_> {
+    /// Memory at the time `t`, which must not go back.
+    pub fn at(&mut self, t: u32) -> &[u8] {
+        while let [change, rest @ ..] = self.changes
+            && change.t < t
+        {
+            self.bytes[change.location as usize] = change.new;
+            self.changes = rest;
+        }
+        &self.bytes
+    }
+}

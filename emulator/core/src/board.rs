@@ -1,0 +1,240 @@
+//! What every machine is made of, and what each must provide.
+
+use std::ops::Range;
+
+use tapesmith_source::Result;
+use tapesmith_tape::Snapshot;
+
+use crate::beam::Beam;
+use crate::calls::{Calls, Clock};
+use crate::deck::Deck;
+use crate::memory::{Location, Memory, NO_CODE, NO_PUSH, NO_WRITE, ROM, WATCH};
+use crate::{Access, Event, Keys, Picture, Register};
+
+/// Why [`Board::run`] returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    /// Something for the computer's owner.
+    Event(Event),
+    /// The next instruction is marked.
+    Mark,
+    /// The last instruction met a watchpoint, which is in [`Parts::watched`].
+    Watch,
+}
+
+/// The parts that all machines have.
+#[derive(Clone)]
+pub struct Parts {
+    pub memory: Memory,
+    pub beam: Beam,
+    pub calls: Calls,
+    pub deck: Deck,
+    pub keys: Keys,
+    /// The registers of the AY sound chip, and which is selected.
+    pub sound: [u8; 16],
+    pub sound_register: u8,
+    /// Frames that have ended since the program started.
+    pub frame: u64,
+    /// Cycles from power-on to the start of this frame.
+    pub frame_start: u64,
+    /// Cycles lost to contention, and spent in HALT.
+    pub contention: u64,
+    pub halted: u64,
+    /// Whether the machine's own interrupts reach the CPU.
+    pub interrupts: bool,
+    /// The address of the instruction that is running, or that ran last.
+    pub at: u16,
+    /// A time at which the next instruction's marks have been dealt with.
+    pub pass_at: u64,
+    /// Set to end the run after this instruction.
+    pub exit: Option<Exit>,
+    pub watchpoints: Vec<(Range<Location>, Access)>,
+    /// The watchpoint that was met, until it is reported.
+    pub watched: Option<Event>,
+    /// Memory that is always marked `WATCH`, since chips answer there.
+    pub ports: Range<Location>,
+}
+
+impl Parts {
+    pub fn new(memory: Memory) -> Parts {
+        Parts {
+            memory,
+            beam: Beam::default(),
+            calls: Calls::default(),
+            deck: Deck::default(),
+            keys: Keys::NONE,
+            sound: [0; 16],
+            sound_register: 0,
+            frame: 0,
+            frame_start: 0,
+            contention: 0,
+            halted: 0,
+            interrupts: true,
+            at: 0,
+            pass_at: u64::MAX,
+            exit: None,
+            watchpoints: Vec::new(),
+            watched: None,
+            ports: 0..0,
+        }
+    }
+
+    #[inline]
+    pub fn clock(&self, now: u64) -> Clock {
+        Clock {
+            now,
+            contention: self.contention,
+            halted: self.halted,
+        }
+    }
+
+    /// Whether the marked instruction that is due at `now` stops the run.
+    #[cold]
+    pub fn stop_for_mark(&mut self, now: u64) -> bool {
+        if now != self.pass_at {
+            self.exit = Some(Exit::Mark);
+        }
+        now != self.pass_at
+    }
+
+    /// Writes to a marked byte. True if the run must end.
+    #[inline(never)]
+    pub fn write_marked(&mut self, location: Location, value: u8, push: bool) -> bool {
+        let cell = self.memory.cells[location];
+        if cell & ROM != 0 {
+            return cell & WATCH != 0 && self.meets_watchpoint(location, Access::Write);
+        }
+        self.memory.cells[location] = cell & 0xFF00 & !NO_CODE | u16::from(value);
+        let alarm = if push && cell & NO_PUSH != 0 {
+            true
+        } else {
+            cell & NO_WRITE != 0 && self.memory.cell(self.at) & NO_WRITE == 0
+        };
+        if alarm {
+            self.exit
+                .get_or_insert(Exit::Event(Event::Guarded { location, push }));
+        }
+        let is_watched = cell & WATCH != 0 && self.meets_watchpoint(location, Access::Write);
+        alarm || is_watched
+    }
+
+    /// Looks into an access to a byte that is marked `WATCH`. True if the run must end.
+    #[cold]
+    pub fn meets_watchpoint(&mut self, location: Location, access: Access) -> bool {
+        let is_met = self
+            .watchpoints
+            .iter()
+            .any(|(range, its)| *its == access && range.contains(&location));
+        if is_met {
+            self.watched
+                .get_or_insert(Event::Watchpoint { location, access });
+            self.exit.get_or_insert(Exit::Watch);
+        }
+        is_met
+    }
+
+    #[inline(never)]
+    pub fn called(&mut self, now: u64, target: u16, sp: u16, interrupt: bool) {
+        let from = self.memory.location(self.at);
+        let target = self.memory.location(target);
+        // What the ROM and the bundled routines call would crowd the program's own calls out of a
+        // report.
+        if !interrupt && self.memory.cells[from] & (ROM | NO_WRITE) == 0 {
+            self.calls.remember(target);
+        }
+        self.calls
+            .enter(self.clock(now), from, target, sp, interrupt);
+    }
+
+    #[inline(never)]
+    pub fn returned(&mut self, now: u64, sp: u16) {
+        self.calls.leave(self.clock(now), sp);
+    }
+
+    pub fn end_frame(&mut self, now: u64, length: u32) {
+        self.calls.end_frame(self.clock(now));
+        self.beam.end_frame();
+        self.frame += 1;
+        self.frame_start += u64::from(length);
+    }
+
+    /// Writes to the selected sound register, which keeps only the bits that it has.
+    pub fn write_sound(&mut self, value: u8) {
+        const BITS: [u8; 16] = [
+            255, 15, 255, 15, 255, 15, 31, 255, 31, 31, 31, 255, 255, 15, 255, 255,
+        ];
+        let register = usize::from(self.sound_register);
+        if register < 16 {
+            self.sound[register] = value & BITS[register];
+        }
+    }
+
+    pub fn read_sound(&self) -> u8 {
+        self.sound
+            .get(usize::from(self.sound_register))
+            .copied()
+            .unwrap_or(0xFF)
+    }
+}
+
+/// A machine's CPU, memory map and chips.
+pub trait Board: Send + Sync {
+    fn parts(&self) -> &Parts;
+    fn parts_mut(&mut self) -> &mut Parts;
+    fn duplicate(&self) -> Box<dyn Board>;
+
+    /// Cycles since power-on.
+    fn now(&self) -> u64;
+    /// Runs whole instructions until the time `until`, or until something else needs attention.
+    fn run(&mut self, until: u64) -> Exit;
+    /// Deals with a `TRAP` mark at PC. It may move PC and the clock on, and set [`Parts::exit`].
+    fn trap(&mut self) -> Result<()>;
+    /// Takes an interrupt now, if the CPU would accept one.
+    fn interrupt(&mut self) -> bool;
+
+    fn get(&self, register: Register) -> u16;
+    fn set(&mut self, register: Register, value: u16);
+    /// The last address that an instruction gave the stack.
+    fn stack_base(&self) -> u16;
+    /// Enters `routine` as a call from the present PC would, in no time.
+    fn begin_call(&mut self, routine: u16);
+    /// Keeps the CPU's state, for `restore_cpu`.
+    fn save_cpu(&mut self);
+    /// Goes back to the saved state: all of it, or only whether the CPU was stopped.
+    fn restore_cpu(&mut self, registers: bool);
+
+    /// The last frame as the beam drew it, or else video memory as it is now.
+    fn screen(&self, beam: bool) -> Picture;
+    /// Where the bitmap on show is.
+    fn screen_locations(&self) -> Range<Location>;
+    /// RAM in which the ROM runs code of its own.
+    fn system_code(&self) -> Vec<Range<Location>>;
+    /// Moves the beam to the top of a new frame, just after any frame interrupt.
+    fn restart_frame(&mut self);
+
+    /// How long the ROM takes from power-on to wait for a key.
+    fn boot_frames(&self) -> u64;
+    /// Offers the ROM a key, as if it had been typed. False if the last has not been taken yet.
+    fn type_key(&mut self, code: u8) -> bool;
+    /// The keys that load a tape.
+    fn load_command(&self) -> &'static [u8];
+    /// The report that BASIC has stopped with, if it has failed.
+    fn basic_error(&self) -> Option<&'static str> {
+        None
+    }
+    fn snapshot(&self) -> Option<Snapshot> {
+        None
+    }
+    fn set_contention(&mut self, _on: bool) {}
+    /// The 128K's paging register.
+    fn paging(&self) -> u8 {
+        0
+    }
+    fn set_paging(&mut self, _value: u8) {}
+}
+
+impl Clone for Box<dyn Board> {
+    fn clone(&self) -> Self {
+        self.duplicate()
+    }
+}

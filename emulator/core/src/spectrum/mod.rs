@@ -1,0 +1,426 @@
+//! The ZX Spectrum and its clones. A model's memory and timing come from its row in
+//! `tapesmith-machine`.
+//!
+//! Modelled: memory and port contention, the floating bus, the length of the interrupt, paging, the
+//! keyboard, a Kempston joystick, the tape input and the AY's registers. Left out: sound, "snow"
+//! when I points at contended memory, and the +2A and +3.
+
+mod tape;
+mod ula;
+mod video;
+
+use std::ops::Range;
+
+use tapesmith_machine::spectrum::PLATFORM;
+use tapesmith_machine::{Address, Banks, Model, Target};
+use tapesmith_source::Result;
+use tapesmith_tape::{Registers, Snapshot};
+
+use crate::board::{Board, Exit, Parts};
+use crate::memory::{Location, Memory, PAGE, ROM, SLOW, locations};
+use crate::z80::{Bus, Z80};
+use crate::{Event, Picture, Register, Rom};
+use ula::Ula;
+
+// Amstrad have kindly given their permission for the redistribution of their copyrighted material
+// but retain that copyright.
+static ROM_48K: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/zx48.rom"));
+static ROM_128K: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/zx128.rom"));
+
+// The ROM's system variables.
+const LAST_KEY: u16 = 0x5C08;
+const ERROR_NUMBER: u16 = 0x5C3A;
+const FLAGS: u16 = 0x5C3B;
+const NEW_KEY: u8 = 0x20;
+
+const SNAPSHOT_REGISTERS: [Register; 15] = {
+    use Register::*;
+    [
+        AF, BC, DE, HL, AltAF, AltBC, AltDE, AltHL, IX, IY, SP, PC, I, R, IM,
+    ]
+};
+
+/// A built-in ROM, and how to use it.
+struct Firmware {
+    image: &'static [u8],
+    /// How long it takes from power-on to wait for a key.
+    boot_frames: u64,
+    /// The keys that load a tape.
+    load_command: &'static [u8],
+    /// The RAM in which it runs code of its own.
+    workspace: &'static [(Address, u32)],
+}
+
+/// For a model with one ROM, and with two.
+static FIRMWARE: [Firmware; 2] = [
+    // The RAM test takes 82 frames. $EF is the keyword LOAD.
+    Firmware {
+        image: ROM_48K,
+        boot_frames: 90,
+        load_command: b"\xEF\"\"\r",
+        workspace: &[],
+    },
+    // The menu is up after 55 frames, and starts on "Tape Loader". The paging routines and the
+    // editor run in RAM.
+    Firmware {
+        image: ROM_128K,
+        boot_frames: 64,
+        load_command: b"\r",
+        workspace: &[
+            (Address::plain(0x5B00), 0x58),
+            (Address::in_bank(0xF700, 7), 0x900),
+        ],
+    },
+];
+
+fn firmware(model: &Model) -> &'static Firmware {
+    &FIRMWARE[model.roms as usize - 1]
+}
+
+/// The memory that a snapshot holds, in its order: each bank, or else the 48K that is in view.
+fn snapshot_memory(banks: Option<&Banks>) -> Vec<Range<Location>> {
+    match banks {
+        Some(banks) => (0..banks.count)
+            .map(|bank| locations(banks.span_of(bank)))
+            .collect(),
+        None => vec![locations(PLATFORM.ram.clone())],
+    }
+}
+
+#[derive(Clone)]
+pub struct Spectrum {
+    cpu: Z80,
+    saved: Z80,
+    /// Cycles since the start of the frame's interrupt.
+    t: u32,
+    ula: Ula,
+}
+
+impl Spectrum {
+    /// A machine at power-on.
+    pub fn new(target: Target, rom: &Rom) -> Spectrum {
+        let model = target.model();
+        let rom = match rom {
+            Rom::Image(image) => image,
+            _ => firmware(model).image,
+        };
+        let second_rom = model.location_count() as Location;
+        let mut memory = Memory::new(second_rom / PAGE + model.roms as usize - 1, 0);
+        for (image, start) in rom.chunks(PAGE).zip([0, second_rom]) {
+            memory.fill(start, image);
+            memory.mark(start..start + PAGE, ROM);
+            tape::set_trap(&mut memory, start);
+        }
+        for range in model.contended_locations().ranges() {
+            memory.mark(locations(range.clone()), SLOW);
+        }
+        // The beam must hear of writes to the picture, even where they are not slowed down.
+        for screen in video::screens(model) {
+            memory.mark(screen..screen + video::SCREEN_SIZE, SLOW);
+        }
+        Spectrum {
+            cpu: Z80::new(),
+            saved: Z80::new(),
+            t: 0,
+            ula: Ula::new(Parts::new(memory), target),
+        }
+    }
+
+    /// Takes the state of a snapshot. A 128K runs a 48K's with paging locked.
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        let banks = snapshot.paging.and(self.ula.target.banks());
+        let mut ram = &snapshot.ram[..];
+        for range in snapshot_memory(banks) {
+            let (bytes, rest) = ram.split_at(range.len().min(ram.len()));
+            self.ula.parts.memory.fill(range.start, bytes);
+            ram = rest;
+        }
+        let Registers {
+            af,
+            bc,
+            de,
+            hl,
+            af2,
+            bc2,
+            de2,
+            hl2,
+            ix,
+            iy,
+            sp,
+            pc,
+            i,
+            r,
+            iff1,
+            iff2,
+            im,
+        } = snapshot.registers;
+        let values = [
+            af,
+            bc,
+            de,
+            hl,
+            af2,
+            bc2,
+            de2,
+            hl2,
+            ix,
+            iy,
+            sp,
+            pc,
+            i.into(),
+            r.into(),
+            im.into(),
+        ];
+        for (register, value) in SNAPSHOT_REGISTERS.into_iter().zip(values) {
+            self.cpu.set(register, value);
+        }
+        self.cpu.iff1 = iff1;
+        self.cpu.iff2 = iff2;
+        self.ula.parts.sound = snapshot.ay;
+        self.ula.parts.sound_register = snapshot.ay_selected;
+        self.ula.port = snapshot.border & 7;
+        self.ula.page(0, snapshot.paging.unwrap_or(0x30));
+        self.t = self.ula.timing.interrupt;
+    }
+
+    /// Sits in a HALT until `limit`, fetching the next opcode over and over.
+    fn wait(&mut self, limit: u32) {
+        let start = self.t;
+        let contention = self.ula.parts.contention;
+        if self.ula.parts.memory.cell(self.cpu.pc()) & SLOW == 0 {
+            let fetches = limit.saturating_sub(self.t).div_ceil(4).max(1);
+            self.t += 4 * fetches;
+            self.cpu.refresh(fetches);
+        }
+        while self.t == start || self.t < limit {
+            self.ula.fetch(&mut self.t, self.cpu.pc(), 0);
+            self.cpu.refresh(1);
+        }
+        self.ula.parts.contention = contention;
+        self.ula.parts.halted += u64::from(self.t - start);
+    }
+}
+
+impl Board for Spectrum {
+    fn parts(&self) -> &Parts {
+        &self.ula.parts
+    }
+
+    fn parts_mut(&mut self) -> &mut Parts {
+        &mut self.ula.parts
+    }
+
+    fn duplicate(&self) -> Box<dyn Board> {
+        Box::new(self.clone())
+    }
+
+    fn now(&self) -> u64 {
+        self.ula.now(self.t)
+    }
+
+    fn run(&mut self, until: u64) -> Exit {
+        let timing = self.ula.timing;
+        loop {
+            if let Some(exit) = self.ula.parts.exit.take() {
+                return exit;
+            }
+            if self.t >= timing.frame {
+                self.ula.hear_tape(self.t);
+                self.ula.parts.end_frame(self.now(), timing.frame);
+                self.t -= timing.frame;
+                return Exit::Event(Event::Frame);
+            }
+            if self.now() >= until {
+                return Exit::Event(Event::Time);
+            }
+            let interrupting = self.t < timing.interrupt && self.ula.parts.interrupts;
+            if interrupting && self.interrupt() {
+                continue;
+            }
+            let end = (until - self.ula.parts.frame_start).min(timing.frame.into()) as u32;
+            self.ula.limit = if interrupting { 0 } else { end };
+            if self.cpu.halted {
+                self.wait(self.ula.limit);
+                continue;
+            }
+            self.t = self.cpu.run(&mut self.ula, self.t);
+            if self.cpu.halted {
+                let clock = self.ula.parts.clock(self.now());
+                self.ula.parts.calls.halt(clock);
+                if !self.cpu.iff1 {
+                    return Exit::Event(Event::Stuck);
+                }
+            }
+            self.start_tape_for_loader();
+        }
+    }
+
+    fn trap(&mut self) -> Result<()> {
+        self.load_block();
+        Ok(())
+    }
+
+    fn interrupt(&mut self) -> bool {
+        if !self.cpu.accepts_interrupt() {
+            return false;
+        }
+        let start = self.now();
+        self.t = self.cpu.interrupt(&mut self.ula, self.t);
+        self.ula
+            .parts
+            .called(start, self.cpu.pc(), self.cpu.get(Register::SP), true);
+        true
+    }
+
+    fn get(&self, register: Register) -> u16 {
+        self.cpu.get(register)
+    }
+
+    fn set(&mut self, register: Register, value: u16) {
+        self.cpu.set(register, value);
+    }
+
+    fn stack_base(&self) -> u16 {
+        self.cpu.stack_base
+    }
+
+    fn begin_call(&mut self, routine: u16) {
+        let sp = self.cpu.get(Register::SP).wrapping_sub(2);
+        let base = self.cpu.stack_base;
+        let [low, high] = self.cpu.pc().to_le_bytes();
+        self.ula.parts.memory.poke(sp, low);
+        self.ula.parts.memory.poke(sp.wrapping_add(1), high);
+        self.cpu.set(Register::SP, sp);
+        self.cpu.set(Register::PC, routine);
+        self.cpu.stack_base = base;
+    }
+
+    fn save_cpu(&mut self) {
+        self.saved = self.cpu.clone();
+    }
+
+    fn restore_cpu(&mut self, registers: bool) {
+        if registers {
+            self.cpu = self.saved.clone();
+        }
+        self.cpu.halted = self.saved.halted;
+    }
+
+    fn screen(&self, beam: bool) -> Picture {
+        video::draw(&self.ula, beam)
+    }
+
+    fn screen_locations(&self) -> Range<Location> {
+        let start = self.ula.bitmap_location(self.ula.paging);
+        start..start + video::SCREEN_SIZE
+    }
+
+    fn system_code(&self) -> Vec<Range<Location>> {
+        let model = self.ula.target.model();
+        let workspace = firmware(model).workspace.iter();
+        workspace
+            .map(|&(address, size)| locations(model.span(address, size)))
+            .collect()
+    }
+
+    fn restart_frame(&mut self) {
+        let now = self.now().max(self.ula.timing.interrupt.into());
+        self.t = self.ula.timing.interrupt;
+        self.ula.parts.frame_start = now - u64::from(self.t);
+    }
+
+    fn boot_frames(&self) -> u64 {
+        firmware(self.ula.target.model()).boot_frames
+    }
+
+    fn type_key(&mut self, code: u8) -> bool {
+        let memory = &mut self.ula.parts.memory;
+        let flags = memory.peek(FLAGS);
+        if flags & NEW_KEY == 0 {
+            memory.poke(LAST_KEY, code);
+            memory.poke(FLAGS, flags | NEW_KEY);
+        }
+        flags & NEW_KEY == 0
+    }
+
+    fn load_command(&self) -> &'static [u8] {
+        firmware(self.ula.target.model()).load_command
+    }
+
+    fn basic_error(&self) -> Option<&'static str> {
+        Some(match self.ula.parts.memory.peek(ERROR_NUMBER) {
+            0xFF | 0x08 => return None,
+            0x01 => "2 Variable not found",
+            0x03 => "4 Out of memory",
+            0x0A => "B Integer out of range",
+            0x0B => "C Nonsense in BASIC",
+            0x15 => "M RAMTOP no good",
+            0x1A => "R Tape loading error",
+            _ => "an error",
+        })
+    }
+
+    fn snapshot(&self) -> Option<Snapshot> {
+        let [af, bc, de, hl, af2, bc2, de2, hl2, ix, iy, sp, pc, i, r, im] =
+            SNAPSHOT_REGISTERS.map(|register| self.cpu.get(register));
+        // Neither format can say that the CPU is halted, so the HALT is run again.
+        let pc = pc.wrapping_sub(self.cpu.halted.into());
+        let i = i as u8;
+        let r = r as u8;
+        let im = im as u8;
+        let iff1 = self.cpu.iff1;
+        let iff2 = self.cpu.iff2;
+        let Ula {
+            parts,
+            target,
+            port,
+            paging,
+            ..
+        } = &self.ula;
+        Some(Snapshot {
+            registers: Registers {
+                af,
+                bc,
+                de,
+                hl,
+                af2,
+                bc2,
+                de2,
+                hl2,
+                ix,
+                iy,
+                sp,
+                pc,
+                i,
+                r,
+                iff1,
+                iff2,
+                im,
+            },
+            border: port & 7,
+            paging: target.banks().map(|_| *paging),
+            ram: snapshot_memory(target.banks())
+                .into_iter()
+                .flat_map(|range| parts.memory.bytes(range))
+                .collect(),
+            ay: parts.sound,
+            ay_selected: parts.sound_register,
+        })
+    }
+
+    fn set_contention(&mut self, on: bool) {
+        self.ula.delays = if on {
+            ula::delays(self.ula.target)
+        } else {
+            &[]
+        };
+    }
+
+    fn paging(&self) -> u8 {
+        self.ula.paging
+    }
+
+    fn set_paging(&mut self, value: u8) {
+        self.ula.page(self.t, value);
+    }
+}

@@ -1,0 +1,195 @@
+//! The `[[test]]` tables of a manifest, as `tapesmith test` runs them.
+//!
+//! ```no_run
+//! use tapesmith_emulator::testing::{Options, Suite};
+//! use tapesmith_asset_compiler::Project;
+//!
+//! let project = Project::open("game")?;
+//! let suite = Suite::new(&project, &project.build()?, Options::default())?;
+//! for test in suite.tests() {
+//!     suite.run(test).result?;
+//! }
+//! # Ok::<(), tapesmith_source::Error>(())
+//! ```
+
+mod condition;
+mod key_script;
+mod runner;
+mod step;
+
+use std::path::PathBuf;
+
+use crate::{Bench, Machine, Rom};
+pub use tapesmith_asset_compiler::manifest::MAX_FRAMES;
+use tapesmith_asset_compiler::manifest::{EmulatorSettings, TestSettings};
+use tapesmith_asset_compiler::{Build, Project};
+use tapesmith_machine::Target;
+use tapesmith_source::{Diagnostic, Errors, Files, Result};
+
+pub use key_script::KeyScript;
+pub use runner::Outcome;
+use step::Step;
+
+/// The most frames that a GIF may hold: ten minutes.
+pub const MAX_GIF_FRAMES: u64 = 30_000;
+
+/// Which machine to use, and how to load it.
+#[derive(Clone, Debug, Default)]
+pub struct Setup {
+    /// A machine other than the project's, such as a 128K for a 48K game.
+    pub target: Option<Target>,
+    /// A ROM image in place of the built-in one.
+    pub rom: Option<PathBuf>,
+    /// Whether the ROM loads the tape from its pulses.
+    pub pulses: bool,
+}
+
+impl Setup {
+    /// The ROM, read through `files`.
+    pub fn read_rom(&self, files: &Files) -> Result<Rom> {
+        Ok(match &self.rom {
+            Some(path) => Rom::Image(files.read(files.find(path))?.bytes().to_vec()),
+            None => Rom::BuiltIn,
+        })
+    }
+
+    /// A machine that waits for a tape. It is a `target` unless this names another.
+    pub fn machine(&self, target: Target, files: &Files) -> Result<Machine> {
+        let target = self.target.unwrap_or(target);
+        let mut machine = match self.read_rom(files)? {
+            Rom::BuiltIn => Machine::new(target),
+            rom => Machine::with_rom(target, &rom)?,
+        };
+        machine.set_fast_load(!self.pulses);
+        Ok(machine)
+    }
+
+    /// Loads a build as its manifest's `[emulator]` table asks, and stops at its entry.
+    pub fn bench(&self, build: &Build, files: &Files) -> Result<Bench> {
+        let mut bench = self.load(build, files)?;
+        watch(&mut bench, &build.manifest.emulator)?;
+        Ok(bench)
+    }
+
+    fn load(&self, build: &Build, files: &Files) -> Result<Bench> {
+        if let Some(target) = self.target.filter(|target| !target.can_run(build.target)) {
+            let message = format!(
+                "the project is for the {}, and cannot run on the {target}",
+                build.target
+            );
+            return Err(Diagnostic::error(message).into());
+        }
+        let rom = self.rom.clone().or(build.manifest.emulator.rom.clone());
+        let machine = Setup {
+            rom,
+            ..self.clone()
+        }
+        .machine(build.target, files)?;
+        Bench::load_on(machine, &build.tape, &build.program)
+    }
+}
+
+/// Sets up the crash checks and the profiler's wait.
+fn watch(bench: &mut Bench, settings: &EmulatorSettings) -> Result<()> {
+    let origin = &settings.origin;
+    let mut errors = Errors::default();
+    if let Some(wait) = &settings.wait {
+        errors.keep(
+            bench
+                .set_wait_routine(wait)
+                .map_err(|error| error.or_at(origin.place_of("wait"))),
+        );
+    }
+    for what in &settings.allow {
+        errors.keep(
+            bench
+                .allow(what)
+                .map_err(|error| error.or_at(origin.place_of("allow"))),
+        );
+    }
+    for &check in &settings.ignore {
+        bench.set_check(check, false);
+    }
+    errors.finish()
+}
+
+/// How to run tests.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The machine.
+    pub setup: Setup,
+    /// Whether to accept each screen as its reference picture.
+    pub update: bool,
+    /// Whether to record each test as a GIF.
+    pub gif: bool,
+}
+
+/// One `[[test]]`.
+pub struct Test {
+    /// Its name.
+    pub name: String,
+    /// What its files in the output folder are called.
+    stem: String,
+    /// Its own keys, and then those of each `then`.
+    steps: Vec<Step>,
+}
+
+/// A project's tests, and the loaded machine that each starts from.
+pub struct Suite {
+    bench: Bench,
+    tests: Vec<Test>,
+    options: Options,
+    /// Where pictures of failures go.
+    folder: PathBuf,
+    inputs: Vec<PathBuf>,
+}
+
+impl Suite {
+    /// Loads the build, and reads every test, so that every mistake is found before any runs.
+    pub fn new(project: &Project, build: &Build, options: Options) -> Result<Suite> {
+        let mut bench = options.setup.load(build, &project.files)?;
+        let mut errors = Errors::default();
+        errors.keep(watch(&mut bench, &build.manifest.emulator));
+        let mut tests: Vec<Test> = Vec::new();
+        for (index, settings) in build.manifest.test.iter().enumerate() {
+            let mut test = Test::new(settings, index, &bench, &mut errors);
+            while tests.iter().any(|other| other.stem == test.stem) {
+                test.stem += &format!("-{}", index + 1);
+            }
+            tests.push(test);
+        }
+        errors.finish()?;
+        Ok(Suite {
+            bench,
+            tests,
+            options,
+            folder: project.out_dir.join("test"),
+            inputs: project.files.inputs(),
+        })
+    }
+
+    /// The tests, in the manifest's order.
+    pub fn tests(&self) -> &[Test] {
+        &self.tests
+    }
+}
+
+impl Test {
+    fn new(settings: &TestSettings, index: usize, bench: &Bench, errors: &mut Errors) -> Test {
+        let name = settings.title(index);
+        let words: Vec<_> = name
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .collect();
+        let stem: String = words.join("-").to_lowercase().chars().take(48).collect();
+        let mut steps = Vec::new();
+        for step in settings.steps() {
+            steps.push(Step::new(step, bench, errors));
+        }
+        Test {
+            name,
+            stem: if stem.is_empty() { "test".into() } else { stem },
+            steps,
+        }
+    }
+}
