@@ -1,5 +1,6 @@
 //! What the linker places.
 
+use tapesmith_machine::Bank;
 use tapesmith_program::RegionKind;
 
 use crate::link::Entry;
@@ -23,6 +24,8 @@ pub struct Piece {
     pub cold: bool,
     /// It is the one that lies at its entry's `at`.
     pub leads: bool,
+    /// It lies where no paging can hide it, whatever its entry's `at` and `bank` say.
+    pub in_view: bool,
     /// Its use, for the memory map and for crash reports.
     pub kind: RegionKind,
 }
@@ -64,6 +67,7 @@ impl Piece {
             within_page: false,
             cold: false,
             leads: false,
+            in_view: false,
             kind,
         }
     }
@@ -99,6 +103,25 @@ impl Piece {
     /// Marks it as seldom used.
     pub fn cold(self) -> Piece {
         Piece { cold: true, ..self }
+    }
+
+    /// Keeps it in view whatever is paged. It still counts among its entry's bytes.
+    #[allow(dead_code)]
+    pub fn in_view(self) -> Piece {
+        Piece {
+            in_view: true,
+            ..self
+        }
+    }
+
+    /// The entry whose `at` and `bank` it follows.
+    pub fn follows(&self) -> Option<&Entry> {
+        self.owner.as_ref().filter(|_| !self.in_view)
+    }
+
+    /// The bank that it must lie in.
+    pub fn bank(&self) -> Option<Bank> {
+        self.follows()?.bank
     }
 
     /// Makes it the first of its entry's pieces.

@@ -112,7 +112,7 @@ impl Memory {
             .iter()
             .filter(|object| fixed_owner(object).is_none())
             .collect();
-        let bank_of = |object: &Object| object.piece.owner.as_ref().and_then(|owner| owner.bank);
+        let bank_of = |object: &Object| object.piece.bank();
         let banks: BTreeSet<_> = loose.iter().map(|object| bank_of(object)).collect();
         // Banks first: two of them are part of the unbanked memory, which has more choice.
         for bank in banks.into_iter().rev() {
@@ -293,7 +293,7 @@ impl Memory {
 
 /// The piece's entry and its `at`, if it has one.
 fn fixed_owner(object: &Object) -> Option<(&Entry, u16)> {
-    let owner = object.piece.owner.as_ref()?;
+    let owner = object.piece.follows()?;
     Some((owner, owner.at?))
 }
 

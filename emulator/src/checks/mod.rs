@@ -49,7 +49,7 @@ impl Machine {
         self.checks.on[check as usize] = on;
     }
 
-    fn checking(&self, check: Check) -> bool {
+    pub(crate) fn checking(&self, check: Check) -> bool {
         self.checks.on[check as usize]
     }
 

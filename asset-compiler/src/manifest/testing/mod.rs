@@ -89,6 +89,8 @@ choices! {
         Range = "range",
         /// Erasing a sprite that was not drawn there.
         Erase = "erase",
+        /// The beam showing a listed sprite in part.
+        Beam = "beam",
     }
 }
 
