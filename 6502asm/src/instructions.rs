@@ -173,6 +173,8 @@ pub(crate) fn instruction(asm: &mut Assembler, mnemonic: &Mnemonic, cursor: &mut
         match mode {
             Mode::Indirect | Mode::IndirectY => asm.note_access(value, 2),
             _ if mode == Mode::Immediate || matches!(mnemonic.access, Access::Jump(_)) => {}
+            // With so little room, a table's first byte is worth knowing even as a plain number.
+            Mode::ZeroX | Mode::ZeroY | Mode::IndirectX => asm.note_access(value, 1),
             Mode::Zero | Mode::Absolute => asm.note_access(value, 1),
             _ => asm.note_pointer(value),
         }

@@ -1,10 +1,13 @@
 //! From the last pass to an [`Assembly`].
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use tapesmith_machine::spectrum::BANKS;
-use tapesmith_machine::{Bank, PAGE_SIZE};
-use tapesmith_program::{Line, Pages, Program, Reference, Region, RegionKind, Segment, Symbol};
+use tapesmith_machine::{Bank, PAGE_SIZE, RangeSet};
+use tapesmith_program::{
+    Displaced, Line, Pages, Program, Reference, Region, RegionKind, Segment, Symbol,
+};
 use tapesmith_source::Result;
 
 use crate::assembler::Assembler;
@@ -12,7 +15,9 @@ use crate::cursor::lossy;
 use crate::layout::{Paging, Run};
 use crate::problems::Site;
 use crate::scopes::{GLOBAL, NUMBERED};
+use crate::symbols::SymbolKind;
 use crate::syntax::Output;
+use crate::value::{Node, Value};
 use crate::{Assembly, Contents, Save};
 
 impl Assembler<'_> {
@@ -61,6 +66,8 @@ impl Assembler<'_> {
         if self.options.details {
             program.symbols = self.symbol_list();
             self.add_lines(&mut program);
+            program.references = self.references(&program);
+            program.displaced = self.displaced();
         }
         let listing = if self.options.listing {
             self.listing()
@@ -351,17 +358,77 @@ impl Assembler<'_> {
             is_code: record.is_code,
             place: self.place_of(record.site, b""),
         }));
-        for (address, size, site) in std::mem::take(&mut self.log.references) {
-            let outcome = self.resolve(address);
-            if let Some(address) = outcome.value().filter(|_| !outcome.is_external)
-                && let Some(size) = size.or(outcome.is_label.then_some(1))
-            {
-                program.references.push(Reference {
+    }
+
+    fn references(&mut self, program: &Program) -> Vec<Reference> {
+        let loaded = program.segments.iter().map(Segment::range);
+        let own: RangeSet = loaded
+            .chain(program.regions.iter().map(Region::range))
+            .collect();
+        let labels: HashSet<_> = self
+            .symbols
+            .ids()
+            .map(|id| self.symbols[id])
+            .filter(|symbol| symbol.kind == Some(SymbolKind::Label))
+            .filter_map(|symbol| symbol.value.known())
+            .collect();
+        let mut references = Vec::new();
+        for (value, size, site) in std::mem::take(&mut self.log.references) {
+            let outcome = self.resolve(value);
+            let Some(address) = outcome.value().filter(|_| !outcome.is_external) else {
+                continue;
+            };
+            // A pointer such as `table-$1000` is biased: what the program adds brings it home. One
+            // that is measured from a label with no bytes has no home to come to.
+            let is_homeless = |base: i32| {
+                let byte = base as u32..(base as u32).saturating_add(1);
+                own.within(byte).size() == 0
+            };
+            let is_unbiased =
+                || labels.contains(&address) || self.later_label(value).is_some_and(is_homeless);
+            if size.is_some() || outcome.is_label && is_unbiased() {
+                references.push(Reference {
                     address: address as u16,
-                    size,
+                    size: size.unwrap_or(1),
                     place: self.place_of(site, b""),
                 });
             }
         }
+        references
+    }
+
+    /// The address of the label that `value` is measured from, if that was defined after its use.
+    fn later_label(&self, mut value: Value) -> Option<i32> {
+        loop {
+            match self.deferred.nodes[value.node() as usize] {
+                Node::Either(id, outer) if self.symbols[id].kind.is_none() => value = outer,
+                Node::Symbol(id) | Node::Either(id, _) => {
+                    let symbol = self.symbols[id];
+                    let is_label = symbol.kind == Some(SymbolKind::Label);
+                    return symbol.value.known().filter(|_| is_label);
+                }
+                _ => return None,
+            }
+        }
+    }
+
+    fn displaced(&self) -> Vec<Displaced> {
+        let is_joined = self.syntax.output == Output::LoadedJoined;
+        let first = self.layout.runs.first().map_or(0, |run| run.address);
+        let displaced = |run: &Run| {
+            let loads_at = if is_joined {
+                first.wrapping_add(run.bytes.start as u16)
+            } else {
+                run.address
+            };
+            let start = u32::from(run.run_address as u16);
+            (start != u32::from(loads_at)).then(|| Displaced {
+                loads_at,
+                range: start..(start + run.bytes.len() as u32).min(0x10000),
+                is_explicit: !is_joined,
+                place: self.place_of(run.site, b""),
+            })
+        };
+        self.layout.runs.iter().filter_map(displaced).collect()
     }
 }

@@ -123,6 +123,22 @@ impl Names {
             .map(|symbol| (self.locate(symbol.at()), symbol))
     }
 
+    /// Whether the program may have got the address of `name` from the build.
+    pub fn may_use(&self, name: &str) -> bool {
+        let uses = self.program.uses.as_ref();
+        uses.is_none_or(|uses| uses.iter().any(|used| used == name))
+    }
+
+    /// Whether the program has any business in this buffer of the runtime's.
+    pub fn is_shared(&self, buffer: &Region) -> bool {
+        let span = self.region_span(buffer);
+        // The ROM uses page zero too.
+        buffer.range().end <= self.target.platform().system_end
+            || self.labels().any(|(at, label)| {
+                span.contains(&at) && !label.is_private && self.may_use(&label.name)
+            })
+    }
+
     pub fn is_rom(&self, location: Location) -> bool {
         self.target
             .platform()

@@ -12,7 +12,7 @@ const CALLS_SHOWN: usize = 6;
 
 impl Machine {
     /// The user's own line for the instruction at `location`.
-    fn source_line(&self, location: Location) -> Option<Place> {
+    pub(crate) fn source_line(&self, location: Location) -> Option<Place> {
         let bundled = self
             .names
             .region(location)

@@ -31,5 +31,5 @@ pub use cpu::{Cpu, Register};
 pub use memory::{Address, Bank, Banks, PAGE_SIZE};
 pub use models::{Model, Target, Timing};
 pub use palette::{Palette, Rgb};
-pub use platform::{Area, Family, Keyboard, Platform, Screen};
+pub use platform::{Area, Family, Keyboard, Platform, RomHandler, Screen};
 pub use ranges::{RangeSet, intersection, overlaps, show_range};

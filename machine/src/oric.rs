@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::palette::hues;
-use crate::{Area, Cpu, Family, Keyboard, Palette, Platform, Screen};
+use crate::{Area, Cpu, Family, Keyboard, Palette, Platform, RomHandler, Screen};
 
 /// The 6502's page zero.
 pub const PAGE_ZERO: Range<u32> = 0..0x100;
@@ -21,6 +21,8 @@ pub const HIRES_FONTS: Range<u32> = 0x9800..0xA000;
 pub const BITMAP: Range<u32> = 0xA000..0xBF40;
 /// Where the two fonts are in TEXT.
 pub const TEXT_FONTS: Range<u32> = 0xB400..0xBB80;
+/// The first of them, which goes to the start of [`HIRES_FONTS`] when the mode changes.
+pub const TEXT_FONT: Range<u32> = 0xB400..0xB800;
 /// The TEXT screen. Its last three rows show in HIRES too.
 pub const TEXT_SCREEN: Range<u32> = 0xBB80..0xBFE0;
 /// The ROM.
@@ -47,6 +49,12 @@ pub static PLATFORM: Platform = Platform {
         Area::new("screen", BITMAP.start..ROM.start),
         Area::new("ROM", ROM),
     ],
+    rom_handler: RomHandler {
+        entries: &[0xEC03, 0xEE22],
+        base: None,
+        // The keys that are down, three timers, and the last key.
+        writes: &[0x208..0x20A, 0x272..0x278, 0x2DF..0x2E0],
+    },
     screen: Screen {
         width: 240,
         height: 200,

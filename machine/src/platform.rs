@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::{Cpu, Palette};
+use crate::{Cpu, Palette, Register};
 
 /// A family of machines. It chooses among the code that has to be written for each: a runtime, a
 /// loader, a board.
@@ -52,6 +52,8 @@ pub struct Platform {
     pub system_end: u32,
     /// What the machine keeps for itself, lowest first.
     pub areas: &'static [Area],
+    /// What the ROM does at each interrupt.
+    pub rom_handler: RomHandler,
     /// Its bitmap.
     pub screen: Screen,
     /// Its colours.
@@ -80,6 +82,18 @@ impl Area {
             caution: None,
         }
     }
+}
+
+/// The ROM's interrupt handler, and what it takes for granted.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct RomHandler {
+    /// Where it starts, in each version of the ROM.
+    pub entries: &'static [u16],
+    /// A register that it writes through, and the value that this must have.
+    pub base: Option<(Register, u16)>,
+    /// The variables that it writes to.
+    pub writes: &'static [Range<u32>],
 }
 
 /// A bitmap screen.

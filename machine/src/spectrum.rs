@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::palette::hues;
-use crate::{Area, Banks, Cpu, Family, Keyboard, Palette, Platform, Screen};
+use crate::{Area, Banks, Cpu, Family, Keyboard, Palette, Platform, Register, RomHandler, Screen};
 
 /// The ROM.
 pub const ROM: Range<u32> = 0..0x4000;
@@ -28,6 +28,9 @@ pub const INTERRUPT_TABLES: u32 = 0xFD00;
 /// The user-defined graphics. BASIC's stack starts just under them.
 pub const GRAPHICS: u32 = 0xFF58;
 
+/// The port that pages [`BANKS`].
+pub const PAGING_PORT: u16 = 0x7FFD;
+
 /// The paging of the 128K and the machines that follow it, through port $7FFD.
 pub const BANKS: Banks = Banks {
     count: 8,
@@ -51,6 +54,12 @@ pub static PLATFORM: Platform = Platform {
         Area::new("system variables", SCREEN.end..BASIC),
         Area::new("BASIC", BASIC..ABOVE_BASIC),
     ],
+    rom_handler: RomHandler {
+        entries: &[0x0038],
+        base: Some((Register::IY, 0x5C3A)),
+        // KSTATE and LAST_K, FLAGS, and FRAMES.
+        writes: &[0x5C00..0x5C09, 0x5C3B..0x5C3C, 0x5C78..0x5C7B],
+    },
     screen: Screen {
         width: 256,
         height: 192,

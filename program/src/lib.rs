@@ -20,4 +20,6 @@ mod program;
 #[cfg(feature = "elf")]
 pub use elf::{read_elf, write_elf};
 pub use hex::{read_hex, write_hex};
-pub use program::{Line, Pages, Program, Reference, Region, RegionKind, Segment, Symbol};
+pub use program::{
+    Displaced, Line, Pages, Program, Reference, Region, RegionKind, Segment, Symbol,
+};

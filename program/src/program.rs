@@ -6,7 +6,7 @@ use tapesmith_source::{Diagnostic, Place, Result, parse_number};
 
 use tapesmith_machine::{Address, Bank, Banks, Cpu, PAGE_SIZE, spectrum};
 
-use crate::header::Declared;
+use crate::header::{Declared, Need};
 
 /// What an assembler or the linker makes, and what tapes and the test bench are made from.
 #[derive(Clone, Debug)]
@@ -29,6 +29,12 @@ pub struct Program {
     pub regions: Vec<Region>,
     /// The runtime's routines and variables that were linked in, with their headers.
     pub declared: Vec<Declared>,
+    /// What those routines need to have happened first.
+    pub needs: Vec<Need>,
+    /// The build's names that it uses, if it was built from source.
+    pub uses: Option<Vec<String>>,
+    /// Bytes that load at one address and were assembled for another.
+    pub displaced: Vec<Displaced>,
     /// The pages that its banks count, if the source chose a device that has more than are in view.
     pub pages: Option<Pages>,
 }
@@ -53,6 +59,19 @@ pub struct Segment {
     pub bank: Option<Bank>,
     /// The contents.
     pub bytes: Vec<u8>,
+}
+
+/// Bytes that load at one address and were assembled for another.
+#[derive(Clone, Debug)]
+pub struct Displaced {
+    /// Where the first loads.
+    pub loads_at: u16,
+    /// Where their labels say that they are.
+    pub range: Range<u32>,
+    /// Whether the source says so outright, as with `disp`. A second `*=` does not.
+    pub is_explicit: bool,
+    /// The statement that set the address.
+    pub place: Place,
 }
 
 /// A name and its value.
@@ -151,6 +170,9 @@ impl Program {
             references: Vec::new(),
             regions: Vec::new(),
             declared: Vec::new(),
+            needs: Vec::new(),
+            uses: None,
+            displaced: Vec::new(),
             pages: None,
         }
     }
@@ -183,6 +205,16 @@ impl Program {
     pub fn has_banks(&self) -> bool {
         self.segments.iter().any(|segment| segment.bank.is_some())
             || self.lines.iter().any(|line| line.bank.is_some())
+    }
+
+    /// The bytes that a statement made, or none if they do not load where they run.
+    pub fn bytes_of(&self, line: &Line) -> &[u8] {
+        let in_bank = self.segments.iter().filter(|part| part.bank == line.bank);
+        let mut found = in_bank.filter_map(|segment| {
+            let start = usize::from(line.address.checked_sub(segment.address)?);
+            segment.bytes.get(start..start + line.size as usize)
+        });
+        found.next().unwrap_or_default()
     }
 
     /// The symbol of this name.

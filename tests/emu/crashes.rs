@@ -43,7 +43,7 @@ fn sprite_routines_check_their_arguments() {
         ),
         (
             Zx48,
-            "xor a / ld de,$0102 / call block_erase",
+            "call background_capture / ld de,$0102 : xor a / call block_erase",
             "frame 0 at x 2, y 1, which was not drawn",
         ),
         (
@@ -53,12 +53,12 @@ fn sprite_routines_check_their_arguments() {
         ),
         (
             Oric,
-            "lda #0 : ldx #6 / ldy #196 / jsr block_draw",
-            "y 196, which must be from 0 to 195",
+            "lda #0 : ldx #6 / ldy #198 / jsr block_draw",
+            "y 198, which must be from 0 to 197",
         ),
         (
             Oric,
-            "lda #0 : ldx #6 / ldy #9 / jsr block_erase",
+            "jsr background_capture / lda #0 : ldx #6 : ldy #9 / jsr block_erase",
             "was not drawn",
         ),
     ] {
@@ -153,6 +153,7 @@ fn sprites_that_share_a_routine_are_erased_one_at_a_time() {
     let calls = ["block_draw", "twin_draw", "block_erase", "twin_erase"]
         .map(call)
         .join(" / ");
+    let calls = format!("jsr background_capture / {calls}");
     let twin = "[sprites.twin]\nsource = 'block.sprite'\nrows = 'merge'\n";
     running(Oric, &calls, twin).ok("run --frames 20");
     running(Oric, &format!("{calls} / {}", call("twin_erase")), twin).fails("run --frames 20");
@@ -172,7 +173,7 @@ fn an_oric_sprite_is_followed_as_it_moves() {
     };
     let erased = |x: u8| {
         format!(
-            "{} / {} / lda #99 : ldx #{x} : ldy #9 : jsr block_erase",
+            "jsr background_capture / {} / {} / lda #99 : ldx #{x} : ldy #9 : jsr block_erase",
             moved(12, 12),
             moved(12, 18)
         )
@@ -182,11 +183,12 @@ fn an_oric_sprite_is_followed_as_it_moves() {
         &running(Oric, &erased(12), "").fails("run"),
         &["not drawn", "the one at x 18, y 9"],
     );
-    assert_says(&running(Oric, &moved(0, 12), "").fails("run"), &["old x 0"]);
+    let off_screen = format!("jsr background_capture / {}", moved(0, 12));
+    assert_says(&running(Oric, &off_screen, "").fails("run"), &["old x 0"]);
 }
 
 #[test]
 fn drawing_a_buffer_takes_no_frame() {
-    let statements = "ld a,99 / ld hl,block_data / ld de,$0808 / call block_put / ld a,1 / ld de,$0808 / call block_erase";
+    let statements = "call background_capture / ld a,99 / ld hl,block_data / ld de,$0808 / call block_put / ld a,1 / ld de,$0808 / call block_erase";
     running(Zx48, statements, "").ok("run --frames 5");
 }

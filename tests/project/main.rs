@@ -4,6 +4,7 @@
 mod common;
 
 mod cargo;
+mod conflicts;
 mod manifest;
 mod outputs;
 mod placement;

@@ -6,7 +6,8 @@ use tapesmith_program::RegionKind;
 use crate::common::{Folder, assert_says};
 use crate::{sprite, value};
 
-const DRAWS: &str = " org $8000\nstart: call ball_draw\n call ball_erase\n ret\n";
+const DRAWS: &str =
+    " org $8000\nstart: call ball_draw\n ld hl,background\n call ball_erase\n ret\n";
 const BALL: &str = "[sprites.ball]\nsource = 'ball.sprite'\n";
 
 fn with_ball(target: Target, source: &str, rest: &str) -> Folder {
@@ -83,7 +84,7 @@ fn additions_keep_to_the_usual_memory() {
 
 #[test]
 fn the_free_range_holds_nothing_else() {
-    let source = " org $C000\nstart: call ball_erase\n ld (free_start),a\n ld sp,free_end+1\n";
+    let source = " org $C000\nstart: dw ball_erase\n ld (free_start),a\n ld sp,free_end+1\n";
     let build = with_ball(Target::Zx48, source, "").build().unwrap();
     let free = value(&build, "free_start") as u32..value(&build, "free_end") as u32 + 1;
     assert!(free.len() > 0x4000);

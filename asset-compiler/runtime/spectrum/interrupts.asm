@@ -61,6 +61,7 @@ __sleep:
 ; The address of a byte that each interrupt counts up: the ROM's FRAMES, until frame_tick is called.
 ;   holds       source
 ;   bytes       2
+;   flags       visible
 __ticks:
         dw $5C78
 
@@ -69,6 +70,7 @@ __ticks:
 ;   writes      __ticks
 ;   cycles      89
 ;   bytes       13
+;   flags       visible
 frame_tick:
         push af
         push hl
@@ -82,11 +84,10 @@ frame_tick:
 
 ;;; private table __vectors
 ; The table is 257 bytes of one value, so that it works whatever is on the bus. That value, twice over,
-; is an address in the second of these two pages.
+; is an address in the second of these two pages. In contended memory it would fill the picture with snow.
 ;   bytes       512
-;   flags       aligned
+;   flags       aligned uncontended visible
 __vectors:
-        assert ($>>8) >= $80 || ($>>8) < $40, "interrupts_start needs 512 free bytes at $8000 or above"
         ds 257,(__vectors>>8)+1
 
 ;;; routine interrupts_start

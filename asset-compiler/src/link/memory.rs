@@ -7,6 +7,7 @@ use tapesmith_machine::{Address, Bank, RangeSet, Target, show_range};
 use tapesmith_program::{Region, RegionKind};
 use tapesmith_source::{Errors, Origin, Result};
 
+use super::{Body, Objects, Piece};
 use crate::manifest::MemorySettings;
 
 /// Placing takes time by the square of this.
@@ -19,6 +20,20 @@ pub struct Memory {
     pub target: Target,
     free: Option<RangeSet>,
     reserved: Vec<Range<u32>>,
+    kept: Kept,
+    /// Whether the build may go on into the bank that starts in the window.
+    fills_window: bool,
+}
+
+/// What one program's use of the machine keeps the build out of.
+#[derive(Clone, Debug, Default)]
+pub struct Kept {
+    /// Nothing may lie here.
+    pub in_use: Vec<Range<u32>>,
+    /// Bytes that load here would be lost, but space may lie here.
+    pub wiped: Vec<Range<u32>>,
+    /// Whether other banks come into the window.
+    pub is_paged: bool,
 }
 
 impl Memory {
@@ -53,7 +68,62 @@ impl Memory {
             target,
             free: free.map(RangeSet::from_iter),
             reserved,
+            kept: Kept::default(),
+            fills_window: false,
         })
+    }
+
+    /// The same, less what one program needs kept.
+    pub fn keeping(&self, kept: Kept) -> Memory {
+        Memory {
+            kept,
+            ..self.clone()
+        }
+    }
+
+    /// The same with as much room as a machine without banks has, if nothing speaks against that.
+    pub fn with_window(&self) -> Option<Memory> {
+        let is_spare = self.target.banks().is_some() && !self.is_given() && !self.kept.is_paged;
+        is_spare.then(|| Memory {
+            fills_window: true,
+            ..self.clone()
+        })
+    }
+
+    /// The same once it is known which pieces there are, since they may page too.
+    pub fn holding(&self, objects: &Objects) -> Memory {
+        let in_window = self
+            .target
+            .banks()
+            .and_then(|banks| banks.usually_at(banks.window.start as u16));
+        let pages = |piece: &Piece| piece.pages || piece.bank().or(in_window) != in_window;
+        let mut memory = self.clone();
+        memory.kept.is_paged |= objects.objects.iter().any(|object| pages(&object.piece));
+        memory.fills_window &= !memory.kept.is_paged;
+        memory
+    }
+
+    /// Where `piece` may not lie, though others may. `runtime_pages` if a linked routine pages.
+    pub(super) fn barred(&self, piece: &Piece, runtime_pages: bool) -> Vec<Range<u32>> {
+        let mut barred = Vec::new();
+        if !matches!(piece.body, Body::Space(_)) {
+            barred.extend(self.kept.wiped.iter().cloned());
+        }
+        if piece.uncontended {
+            barred.push(self.target.model().contended.clone());
+        }
+        // The program reads its own data entries, and can page them back in.
+        let is_data_entry = piece.cold && piece.owner.is_some();
+        let stays_in_view = piece.in_view || runtime_pages && !is_data_entry;
+        if stays_in_view && self.kept.is_paged && piece.bank().is_none() {
+            barred.extend(self.target.banks().map(|banks| banks.window.clone()));
+        }
+        barred
+    }
+
+    /// Whether it is paging that keeps the build out of the window.
+    pub fn spares_window(&self) -> bool {
+        self.target.banks().is_some() && !self.is_given() && !self.fills_window
     }
 
     /// Whether the manifest says which memory is free.
@@ -75,10 +145,11 @@ impl Memory {
         taken: impl Iterator<Item = Range<u32>>,
     ) -> RangeSet {
         let model = self.target.model();
-        let in_view = self
-            .free
-            .clone()
-            .unwrap_or_else(|| model.usual_free.clone().into());
+        let in_view = match &self.free {
+            Some(free) => free.clone(),
+            None if self.fills_window => (model.usual_free.start..INTERRUPT_TABLES).into(),
+            None => model.usual_free.clone().into(),
+        };
         let allowed = match model.banks.as_ref().zip(bank) {
             None => in_view,
             Some((banks, bank)) if banks.is_always_in_view(bank) => {
@@ -89,7 +160,8 @@ impl Memory {
             }
             Some((banks, bank)) => banks.span_of(bank).into(),
         };
-        allowed.without(taken.chain(self.reserved.iter().cloned()))
+        let kept = self.reserved.iter().chain(&self.kept.in_use);
+        allowed.without(taken.chain(kept.cloned()))
     }
 
     /// What nothing uses outside the banks, given the regions that are in use.
@@ -101,7 +173,7 @@ impl Memory {
         )
     }
 
-    pub(super) fn span(&self, address: Address, size: u32) -> Range<u32> {
+    pub fn span(&self, address: Address, size: u32) -> Range<u32> {
         self.target.model().span(address, size)
     }
 

@@ -14,7 +14,7 @@ mod place;
 mod text;
 
 pub use entry::{Entry, identifier};
-pub use memory::Memory;
+pub use memory::{Kept, Memory};
 pub use names::{Constants, FREE_END, FREE_START, Linking, Name, Names, Used, free_symbols};
 pub use object::{Linker, Object, Objects};
 pub use piece::{Body, Library, Piece};

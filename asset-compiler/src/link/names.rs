@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use tapesmith_asm_core::External;
-use tapesmith_program::header::{Flag, Header, SpriteShape};
+use tapesmith_program::header::{Flag, Header, HeaderKind, SpriteShape};
 use tapesmith_program::{Program, Symbol};
 use tapesmith_source::{Diagnostic, Errors, Place, Result};
 
-use super::Entry;
+use super::{Entry, Layout};
 
 /// The ends of the largest range that the build leaves free.
 pub const FREE_START: &str = "free_start";
@@ -34,7 +34,7 @@ pub struct Name {
     /// The sprite that it was generated for.
     pub sprite: Option<SpriteShape>,
     /// Whether a program may not define it. Any other name gives way to the program's own, so that
-    /// a new routine never breaks an old program.
+    /// a new routine never breaks an old program; but a variable does so only if it is not linked.
     pub is_reserved: bool,
     pub linking: Linking,
 }
@@ -173,6 +173,33 @@ impl Names {
                     .note("it is defined by the bundled runtime")
                     .help("rename this one"),
             });
+        }
+        errors.finish()
+    }
+
+    /// Refuses a program that has a variable of its own under the name of one that is linked. It
+    /// would set the one, and the routines would read the other.
+    pub fn check_unshadowed_by(&self, program: &Program, layout: &Layout) -> Result<()> {
+        let mut errors = Errors::default();
+        for symbol in &program.symbols {
+            let name = symbol.name.as_str();
+            let header = self.get(name).and_then(|name| name.header);
+            let is_variable = header.is_some_and(|header| header.kind == HeaderKind::Variable);
+            if !is_variable || !layout.labels.contains_key(name) {
+                continue;
+            }
+            let user = self.all().find(|routine| {
+                layout.labels.contains_key(&routine.name)
+                    && routine.header.is_some_and(|header| header.touches(name))
+            });
+            let user = user.map_or("the runtime".into(), |user| format!("`{}`", user.name));
+            let message = format!("the program defines `{name}`, which is a variable of {user}");
+            errors.add(
+                Diagnostic::error(message)
+                    .at(symbol.place.clone())
+                    .note(format!("{user} would never see this one"))
+                    .help("delete this definition to use the runtime's variable, or rename it"),
+            );
         }
         errors.finish()
     }

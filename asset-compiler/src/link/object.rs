@@ -14,6 +14,7 @@ use crate::assembler::Dialect;
 const TRIAL_ORIGIN: u16 = 0x1000;
 
 /// Assembles pieces for one CPU.
+#[derive(Clone)]
 pub struct Linker<'a> {
     pub cpu: Cpu,
     /// The numbers that every piece may use.
@@ -117,7 +118,29 @@ impl Linker<'_> {
         options.origin = Some(origin);
         options.externals = Some(&externals);
         let source = [File::new(format!("<runtime>/{name}"), text)];
-        Dialect::usual(self.cpu).assemble(&Files::in_memory(), &source, &options)
+        let assembly = Dialect::usual(self.cpu).assemble(&Files::in_memory(), &source, &options);
+        assembly.map_err(|mut error| {
+            // Users cannot open this source, so the statement is quoted and not pointed at.
+            for problem in &mut error.diagnostics {
+                problem.message = format!("`{name}` cannot be linked: {}", problem.message);
+                problem.related.clear();
+                if let Some(place) = problem.place.take() {
+                    let line = &place.file.bytes()[place.file.line_range(place.range.start)];
+                    let line = String::from_utf8_lossy(line);
+                    problem.notes.push(format!("at its `{}`", line.trim()));
+                }
+            }
+            error
+        })
+    }
+
+    /// What users know a piece as: its entry, or the first of its labels that they may use.
+    pub fn title<'o>(&self, object: &'o Object) -> &'o str {
+        let mut labels = object.labels.iter().map(|(label, _)| label.as_str());
+        let public = labels.find(|label| self.names.get(label).is_some());
+        public
+            .filter(|_| object.piece.owner.is_none())
+            .unwrap_or(object.piece.title())
     }
 }
 
@@ -160,6 +183,12 @@ impl Objects {
             objects: objects.map(|(object, _)| Arc::clone(object)).collect(),
             aliases,
         })
+    }
+
+    /// Whether one of the pieces has this label.
+    pub fn defines(&self, name: &str) -> bool {
+        let mut labels = self.objects.iter().flat_map(|object| &object.labels);
+        labels.any(|(label, _)| label == name)
     }
 
     /// The index of the piece that defines each label. Of two, the first wins.

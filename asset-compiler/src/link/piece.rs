@@ -26,6 +26,10 @@ pub struct Piece {
     pub leads: bool,
     /// It lies where no paging can hide it, whatever its entry's `at` and `bank` say.
     pub in_view: bool,
+    /// It never goes into contended memory.
+    pub uncontended: bool,
+    /// It writes to the paging port.
+    pub pages: bool,
     /// Its use, for the memory map and for crash reports.
     pub kind: RegionKind,
 }
@@ -68,6 +72,8 @@ impl Piece {
             cold: false,
             leads: false,
             in_view: false,
+            uncontended: false,
+            pages: false,
             kind,
         }
     }

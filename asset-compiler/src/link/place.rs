@@ -40,6 +40,45 @@ pub struct Shortfall {
     pub needed: u32,
     /// The ranges that they could have used.
     pub gaps: RangeSet,
+    /// A piece that may not use all of those, and is too large for the rest, which come with it.
+    pub choosy: Option<(Arc<Object>, RangeSet)>,
+}
+
+impl Shortfall {
+    fn new(bank: Option<Bank>, group: &[Loose], gaps: RangeSet) -> Shortfall {
+        let is_stuck = |loose: &&Loose| {
+            !loose.barred.is_empty() && gaps.ranges().iter().all(|gap| loose.fit(gap).is_none())
+        };
+        let room = |loose: &Loose| gaps.without(loose.barred.iter().cloned());
+        let stuck = group.iter().find(is_stuck);
+        Shortfall {
+            bank,
+            needed: group.iter().map(|loose| loose.object.size).sum(),
+            choosy: stuck.map(|loose| (Arc::clone(loose.object), room(loose))),
+            gaps,
+        }
+    }
+}
+
+/// A piece that has yet to be placed.
+struct Loose<'a> {
+    object: &'a Arc<Object>,
+    /// The parts of the gaps that it may not use.
+    barred: Vec<Range<u32>>,
+}
+
+impl Loose<'_> {
+    /// The lowest address in `gap` that suits it.
+    fn fit(&self, gap: &Range<u32>) -> Option<u32> {
+        let mut start = first_address(self.object, gap.start);
+        loop {
+            let span = start..start + self.object.size;
+            match self.barred.iter().find(|barred| overlaps(barred, &span)) {
+                Some(barred) => start = first_address(self.object, barred.end),
+                None => return (span.end <= gap.end).then_some(start),
+            }
+        }
+    }
 }
 
 /// One way to pack pieces into gaps. They are tried in this order.
@@ -93,6 +132,15 @@ impl Memory {
         objects: &Objects,
         program: &[Region],
     ) -> Result<Result<Layout, Shortfall>> {
+        self.holding(objects).place_all(objects, program)
+    }
+
+    fn place_all(
+        &self,
+        objects: &Objects,
+        program: &[Region],
+    ) -> Result<Result<Layout, Shortfall>> {
+        let runtime_pages = objects.objects.iter().any(|object| object.piece.pages);
         let mut pieces = self.place_fixed(objects)?;
         self.check_overlaps(&pieces, program)?;
         let own: Vec<_> = program
@@ -116,23 +164,26 @@ impl Memory {
         let banks: BTreeSet<_> = loose.iter().map(|object| bank_of(object)).collect();
         // Banks first: two of them are part of the unbanked memory, which has more choice.
         for bank in banks.into_iter().rev() {
-            let group: Vec<_> = loose
-                .iter()
-                .copied()
-                .filter(|object| bank_of(object) == bank)
-                .collect();
             let gaps = self.gaps(
                 bank,
                 own.iter()
                     .cloned()
                     .chain(pieces.iter().map(|piece| self.span_of(piece))),
             );
+            let group: Vec<_> = loose
+                .iter()
+                .filter(|object| bank_of(object) == bank)
+                .map(|&object| {
+                    let mut barred = self.barred(&object.piece, runtime_pages);
+                    barred.retain(|range| gaps.within(range.clone()).size() > 0);
+                    Loose { object, barred }
+                })
+                .collect();
             let packed = Strategy::ALL
                 .into_iter()
                 .find_map(|strategy| self.pack(&group, &gaps, start, strategy));
             let Some(packed) = packed else {
-                let needed = group.iter().map(|object| object.size).sum();
-                return Ok(Err(Shortfall { bank, needed, gaps }));
+                return Ok(Err(Shortfall::new(bank, &group, gaps)));
             };
             for (object, location) in packed {
                 let window = self
@@ -228,7 +279,7 @@ impl Memory {
         Ok(())
     }
 
-    pub(super) fn span_of(&self, piece: &Placed) -> Range<u32> {
+    pub fn span_of(&self, piece: &Placed) -> Range<u32> {
         self.span(piece.at, piece.object.size)
     }
 
@@ -236,7 +287,7 @@ impl Memory {
     /// first.
     fn pack<'a>(
         &self,
-        objects: &[&'a Arc<Object>],
+        objects: &[Loose<'a>],
         gaps: &RangeSet,
         program: u32,
         strategy: Strategy,
@@ -254,8 +305,8 @@ impl Memory {
             in_order(gaps.within(contended))
         };
 
-        let mut objects = objects.to_vec();
-        objects.sort_by_key(|object| {
+        let mut objects = Vec::from_iter(objects);
+        objects.sort_by_key(|Loose { object, barred }| {
             let Piece {
                 align,
                 within_page,
@@ -268,6 +319,8 @@ impl Memory {
                 .filter(|_| *align == 1 && !within_page)
                 .map(|owner| &owner.name);
             (
+                // Those with the least choice go first.
+                Reverse(barred.len()),
                 strategy.rank(object),
                 Reverse((*align, *within_page)),
                 entry,
@@ -275,7 +328,8 @@ impl Memory {
             )
         });
         let mut packed = Vec::new();
-        for object in objects {
+        for loose in objects {
+            let object = loose.object;
             let prefers_slow = strategy == Strategy::ColdFirst && object.piece.cold;
             let (first, second) = if prefers_slow {
                 (&mut slow, &mut fast)
@@ -284,7 +338,7 @@ impl Memory {
             };
             packed.push((
                 object,
-                take_first_fit(object, first).or_else(|| take_first_fit(object, second))?,
+                take_first_fit(loose, first).or_else(|| take_first_fit(loose, second))?,
             ));
         }
         Some(packed)
@@ -297,13 +351,11 @@ fn fixed_owner(object: &Object) -> Option<(&Entry, u16)> {
     Some((owner, owner.at?))
 }
 
-fn take_first_fit(object: &Object, gaps: &mut Vec<Range<u32>>) -> Option<u32> {
-    let index = gaps
-        .iter()
-        .position(|gap| first_address(object, gap.start) + object.size <= gap.end)?;
+fn take_first_fit(loose: &Loose, gaps: &mut Vec<Range<u32>>) -> Option<u32> {
+    let fit = |(index, gap)| Some((index, loose.fit(gap)?));
+    let (index, start) = gaps.iter().enumerate().find_map(fit)?;
     let gap = gaps[index].clone();
-    let start = first_address(object, gap.start);
-    let sides = [gap.start..start, start + object.size..gap.end];
+    let sides = [gap.start..start, start + loose.object.size..gap.end];
     gaps.splice(
         index..=index,
         sides.into_iter().filter(|side| !side.is_empty()),

@@ -20,22 +20,12 @@ impl Pipeline<'_> {
         let (mut added, source) = chosen.linker.emit(&chosen.layout, &path)?;
         added.symbols.extend(self.names.symbols());
         added.declared = self.declared(&chosen.layout);
-        if self.uses_zero_page(&added) {
-            added.regions.push(Region::new(
-                "runtime's page zero",
-                self.zero_page.clone(),
-                RegionKind::Buffer,
-            ));
-        }
+        added.needs = self.unloaded_needs(chosen);
+        let zero_page = self.zero_page_of(chosen);
+        added.regions.extend(
+            zero_page.map(|range| Region::new("runtime's page zero", range, RegionKind::Buffer)),
+        );
         Ok((added, source))
-    }
-
-    pub(super) fn uses_zero_page(&self, added: &Program) -> bool {
-        !self.zero_page.is_empty()
-            && added
-                .regions
-                .iter()
-                .any(|region| region.kind == RegionKind::Runtime)
     }
 
     /// All that was linked and has a header.
@@ -83,4 +73,5 @@ pub(super) fn merge(program: &mut Program, added: Program) {
     program.lines.extend(added.lines);
     program.regions.extend(added.regions);
     program.declared = added.declared;
+    program.needs = added.needs;
 }

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use tapesmith_program::Region;
+use tapesmith_program::{Program, Region};
 use tapesmith_source::{Diagnostic, Errors, Result};
 
 use super::choose::{Chooser, Chosen};
 use super::program::Source;
-use super::{Joined, Pipeline, constants, own_regions};
+use super::{Joined, Pipeline, constants, origins, own_regions};
 use crate::link::{
-    FREE_END, FREE_START, Layout, Library, Linker, Linking, Name, Used, free_symbols,
+    FREE_END, FREE_START, Library, Linker, Linking, Memory, Name, Used, free_symbols,
 };
 
 /// A program whose size depends on where the build's additions go is given this many tries to
@@ -22,19 +22,22 @@ impl Pipeline<'_> {
     pub(super) fn link_source(&self, source: &Source) -> Result<Joined<'_>> {
         let offered: Vec<_> = self.names.all().map(|name| name.name.clone()).collect();
         let assemble = |address: &dyn Fn(&str) -> Option<u16>| {
-            source.assemble(&self.project.files, &offered, &|name| {
-                self.names.external(name, address)
-            })
+            let externals = |name: &str| self.names.external(name, address);
+            let mut assembly = source.assemble(&self.project.files, &offered, &externals)?;
+            origins::settle(&mut assembly.program, self.project.target)?;
+            Result::<_>::Ok(assembly)
         };
         let mut trial = assemble(&|_| None)?;
         self.names.check_unused_by(&trial.program)?;
         for _ in 0..MAX_LINKS {
             let used: Used = trial.externals_used.iter().cloned().collect();
             let regions = own_regions(&trial.program);
-            let chosen = self.link(used.clone(), &regions)?;
+            let chosen = self.link(used.clone(), &trial.program)?;
+            self.names
+                .check_unshadowed_by(&trial.program, &chosen.layout)?;
             let wants_free = used.contains(FREE_START) || used.contains(FREE_END);
             let free = wants_free
-                .then(|| self.largest_free(&chosen.layout, &regions))
+                .then(|| largest_free(&chosen, &regions))
                 .transpose()?;
             if used.iter().any(|name| {
                 self.names
@@ -54,6 +57,8 @@ impl Pipeline<'_> {
             {
                 self.memory
                     .check_references(&chosen.layout, &trial.program)?;
+                self.check_needs(&trial.program, &chosen)?;
+                trial.program.uses = Some(trial.externals_used);
                 let listing = Some(trial.listing);
                 return Ok(Joined {
                     program: trial.program,
@@ -86,7 +91,7 @@ impl Pipeline<'_> {
             } else {
                 self.usual_names()
             },
-            &[],
+            &Program::new(self.project.target.cpu()),
         )?;
         let loose = chosen
             .layout
@@ -119,7 +124,7 @@ impl Pipeline<'_> {
             .collect()
     }
 
-    fn link(&self, mut used: Used, program: &[Region]) -> Result<Chosen<'_>> {
+    fn link(&self, mut used: Used, program: &Program) -> Result<Chosen<'_>> {
         used.extend(self.listed_names()?);
         used.extend(
             self.names
@@ -137,7 +142,7 @@ impl Pipeline<'_> {
             self.runtime,
             &*self.generator,
             &self.assets,
-            self.zero_page.start,
+            self.zero_page_for(program).start,
             &used,
         );
         constants.extend(self.names.constants());
@@ -151,15 +156,25 @@ impl Pipeline<'_> {
             constants,
             names: &self.names,
         };
+        let memory = self.memory.keeping(self.kept(program, &used));
         let chooser = Chooser {
             shared: linker.measure(shared)?,
-            memory: &self.memory,
+            memory: &memory,
             settings: &self.project.manifest.memory,
             used: &used,
             roots,
-            program,
+            program: &own_regions(program),
         };
-        chooser.choose(&self.assets, linker)
+        let chosen = chooser.choose(&self.assets, linker.clone());
+        // Paging can hide from the build, so the window is a last resort.
+        match memory.with_window().filter(|_| chosen.is_err()) {
+            Some(memory) => Chooser {
+                memory: &memory,
+                ..chooser
+            }
+            .choose(&self.assets, linker),
+            None => chosen,
+        }
     }
 
     /// The names under `uses`.
@@ -180,17 +195,18 @@ impl Pipeline<'_> {
         errors.finish()?;
         Ok(listed)
     }
+}
 
-    fn largest_free(&self, layout: &Layout, program: &[Region]) -> Result<Range<u32>> {
-        let used: Vec<_> = program
-            .iter()
-            .cloned()
-            .chain(layout.pieces.iter().map(|piece| piece.region()))
-            .collect();
-        let none = || {
-            Diagnostic::error("the program uses `free_start` or `free_end`, but no memory is left")
-                .help("give the build more room with `free` under [memory]")
-        };
-        Ok(self.memory.free(&used).largest().ok_or_else(none)?)
-    }
+fn largest_free(chosen: &Chosen, program: &[Region]) -> Result<Range<u32>> {
+    let placed = chosen.layout.pieces.iter().map(|piece| piece.region());
+    let used: Vec<_> = program.iter().cloned().chain(placed).collect();
+    let largest = |memory: &Memory| memory.free(&used).largest();
+    let in_window = || largest(&chosen.memory.with_window()?);
+    let none = || {
+        Diagnostic::error("the program uses `free_start` or `free_end`, but no memory is left")
+            .help("give the build more room with `free` under [memory]")
+    };
+    Ok(largest(&chosen.memory)
+        .or_else(in_window)
+        .ok_or_else(none)?)
 }

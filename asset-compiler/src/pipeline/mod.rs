@@ -2,14 +2,17 @@
 
 mod added;
 mod choose;
+mod claims;
 mod link;
+mod needs;
+mod origins;
 mod program;
 mod stages;
+mod zero_page;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use tapesmith_machine::oric::PAGE_ZERO;
 use tapesmith_program::{Program, Region, RegionKind};
 use tapesmith_source::{Diagnostic, Result};
 
@@ -20,7 +23,6 @@ use crate::assets::{self, Asset};
 use crate::codegen::{self, Generator};
 use crate::link::{Constants, Memory, Names, Used, free_symbols};
 use crate::loader::Recipe;
-use crate::manifest::MemorySettings;
 use crate::runtime::Runtime;
 use crate::{Build, Project, report};
 
@@ -33,7 +35,7 @@ pub(crate) struct Pipeline<'a> {
     assets: Vec<Box<dyn Asset>>,
     names: Names,
     memory: Memory,
-    /// The runtime's part of the 6502's page zero.
+    /// The runtime's part of the 6502's page zero, unless the program makes it move.
     zero_page: Range<u32>,
     tape: Recipe,
 }
@@ -60,7 +62,7 @@ impl<'a> Pipeline<'a> {
         let runtime = Runtime::of(target.family());
         let mut errors = project.errors();
         let memory = errors.keep(Memory::new(&manifest.memory, *target));
-        let zero_page = errors.keep(zero_page(&manifest.memory, runtime.scratch_size()));
+        let zero_page = errors.keep(zero_page::usual(&manifest.memory, runtime.scratch_size()));
         let program = unless_faulty(&manifest.program.origin, || {
             UserProgram::read(&manifest.program, *target, files)
         });
@@ -114,23 +116,26 @@ impl<'a> Pipeline<'a> {
         };
         warnings.extend(more);
         program.entry = Some(project.manifest.program.entry_of(&program)?);
+        self.check_claims(&program, &chosen)?;
         let (added, source) = self.emit(&chosen)?;
         if let UserProgram::Linked(linked) = &self.program {
             warnings.extend(self.check_joined(linked, &program, &chosen, &added)?);
         }
+        self.check_zero_page(&program, &chosen)?;
         program.regions = own_regions(&program);
         let has_additions = !added.regions.is_empty();
         merge(&mut program, added);
         program.regions.extend(self.memory.reserved());
         program.symbols.extend(free.iter().flat_map(free_symbols));
-        let left_free = self.memory.free(&program.regions);
+        let left_free = chosen.memory.free(&program.regions);
 
         // The loader keeps its stack out of every region, and so out of what the program was told
-        // is free.
+        // is free. Nor does it load zeros into a reserved gap, such as the one for a chosen stack.
         let lasting = program.regions.len();
+        let spared = free.into_iter().chain(self.chosen_stack());
         program
             .regions
-            .extend(free.map(|free| Region::new("free", free, RegionKind::Reserved)));
+            .extend(spared.map(|range| Region::new("free", range, RegionKind::Reserved)));
         let release = self.tape.release(&program)?;
         program.regions.truncate(lasting);
         let stacks = release
@@ -216,25 +221,6 @@ fn constants(
         *value = (*value).max(least as i32);
     }
     constants
-}
-
-/// Where the runtime's `size` bytes of page zero are.
-fn zero_page(settings: &MemorySettings, size: u32) -> Result<Range<u32>> {
-    let highest = PAGE_ZERO.end - size;
-    let Some(range) = &settings.zero_page else {
-        return Ok(highest..PAGE_ZERO.end);
-    };
-    let start = u32::from(*range.start());
-    if start > highest || (2..size as usize).contains(&range.len()) {
-        let error = settings.origin.error(
-            "zero_page",
-            format!("the runtime needs {size} bytes of page zero in a row"),
-        );
-        return Err(error
-            .help(format!("give the first, from $00 to ${highest:02X}"))
-            .into());
-    }
-    Ok(start..start + size)
 }
 
 /// The memory that the user's program takes, lowest first.

@@ -1,6 +1,6 @@
 //! The two stages of a program that another compiler links.
 
-use tapesmith_machine::{RangeSet, overlaps, show_range};
+use tapesmith_machine::RangeSet;
 use tapesmith_program::Program;
 use tapesmith_source::{Diagnostic, Result, Severity};
 
@@ -67,21 +67,7 @@ impl Pipeline<'_> {
         let regions = own_regions(program);
         self.memory
             .check_overlaps(&chosen.layout.pieces, &regions)?;
-        let theirs = regions
-            .iter()
-            .map(|region| region.range())
-            .find(|theirs| overlaps(theirs, &self.zero_page));
-        let Some(theirs) = theirs.filter(|_| self.uses_zero_page(added)) else {
-            return Ok(warning);
-        };
-        let message = format!(
-            "the program's page zero at {} overlaps the runtime's at {}",
-            show_range(&theirs),
-            show_range(&self.zero_page)
-        );
-        let help = "link with the assets.cfg that `tapesmith assets` writes, or move the runtime's with `zero_page` \
-                    under [memory]";
-        Err(linked.error(message).help(help).into())
+        Ok(warning)
     }
 
     fn check_fingerprints(

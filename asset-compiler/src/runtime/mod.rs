@@ -31,6 +31,9 @@ const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/runtime.rs"))
 /// The first of the runtime's bytes of the 6502's page zero.
 pub(crate) const ZERO_PAGE: &str = "__zero_page";
 
+/// On a machine with two screens, the variable that says which of them the routines work on.
+pub(crate) const CHOSEN_SCREEN: &str = "__screen";
+
 /// One file of the runtime.
 #[non_exhaustive]
 pub struct Source {
@@ -154,12 +157,10 @@ impl Runtime {
 
     /// Whether the program names `variable`, or a routine that reads or writes it.
     pub(crate) fn is_touched(&self, variable: &str, used: &Used) -> bool {
-        let touches =
-            |header: &Header| header.reads.contains(&variable) || header.writes.contains(&variable);
         used.contains(variable)
             || self
                 .headers()
-                .any(|header| touches(header) && used.contains(header.name))
+                .any(|header| header.touches(variable) && used.contains(header.name))
     }
 
     /// Every piece.
@@ -180,9 +181,11 @@ impl Source {
         };
         let mut pieces = Vec::new();
         for (index, header) in self.headers.iter().enumerate() {
+            let later = &self.headers[index + 1..];
+            let further_entries = later.iter().take_while(|other| !ends_piece(other));
             let piece = match (header.bytes, header.space) {
                 (Some(_), _) => {
-                    let next = self.headers[index + 1..].iter().find(ends_piece);
+                    let next = later.iter().find(ends_piece);
                     let end = next.map_or(self.text.len(), |next| next.range.start);
                     Piece::source(header.name, &self.text[header.range.start..end])
                 }
@@ -194,6 +197,11 @@ impl Source {
                 align: if header.is(Flag::Aligned) { 256 } else { 1 },
                 within_page: header.is(Flag::Page),
                 cold: header.is(Flag::Cold),
+                uncontended: header.is(Flag::Uncontended),
+                in_view: header.is(Flag::Visible),
+                pages: further_entries
+                    .chain([header])
+                    .any(|entry| entry.paging == PagingUse::Changes),
                 kind: if is_programs {
                     RegionKind::Buffer
                 } else {

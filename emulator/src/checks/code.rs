@@ -40,17 +40,17 @@ impl Machine {
             "memory that nothing loaded,"
         };
         let problem = Diagnostic::error(format!("the program ran into {what} at {place}"))
-            .also(line.map(|line| line.place.clone()), "this is data");
+            .also(self.source_line(location), "this is data");
         let help = match self.peek(self.last_pc()) {
             _ if self.fell_through() => "is a return or a jump missing?",
             0xC9 | 0x60 => {
                 "this return may have taken a wrong address: does each push have its pop?"
             }
-            _ => {
-                "if that is code, list its label or range under `allow` in the manifest's `[emulator]`"
-            }
+            _ => "is this the right address, with the right bank paged in?",
         };
-        Err(self.report_call(problem.help(help)).into())
+        Err(self
+            .crash_at(Check::Data, location, problem.help(help))
+            .into())
     }
 
     fn fell_through(&self) -> bool {
@@ -141,11 +141,9 @@ impl Machine {
             || is_jump && self.peek_word(last.wrapping_add(1)) == 0
             || in_rom && opcode == 0xC9;
         if self.checking(Check::Data) && !meant {
-            return Err(self
-                .report_call(Diagnostic::error(
-                    "the program ran to address 0, which resets the machine",
-                ))
-                .into());
+            let problem =
+                Diagnostic::error("the program ran to address 0, which resets the machine");
+            return Err(self.crash(Check::Data, problem).into());
         }
         // The program is over, and the ROM is about to wipe it.
         self.set_checks(false);

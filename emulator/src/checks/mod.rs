@@ -2,6 +2,7 @@
 //! guard.
 
 mod code;
+mod needs;
 mod sprites;
 mod writes;
 
@@ -26,6 +27,8 @@ pub struct Checks {
     drawn: HashMap<sprites::Drawing, u32>,
     /// The sprite routines by location, each with a number for its sprite.
     routines: Arc<Vec<sprites::Routine>>,
+    /// Whether every buffer that a routine needs has been written.
+    are_needs_met: bool,
     /// When a test last called a routine itself.
     pub called_directly_at: Option<u64>,
 }
@@ -35,6 +38,11 @@ impl Machine {
     /// off.
     pub fn set_checks(&mut self, on: bool) {
         self.checks.on.fill(on);
+        for &entry in self.target().platform().rom_handler.entries {
+            for handler in self.views(entry) {
+                self.watch(handler);
+            }
+        }
         if self.target().cpu() == Cpu::M6502 {
             self.guard(STACK_END..STACK_END + 1, Guards::NO_PUSH);
         } else {
@@ -51,6 +59,29 @@ impl Machine {
 
     pub(crate) fn checking(&self, check: Check) -> bool {
         self.checks.on[check as usize]
+    }
+
+    /// The report for what `check` saw at the last instruction, with the way to allow it.
+    pub(crate) fn crash(&self, check: Check, problem: Diagnostic) -> Diagnostic {
+        let how = format!("if it is meant, put `ignore = [\"{check}\"]` under [emulator]");
+        self.report_call(problem).note(how)
+    }
+
+    /// The same for a guard at `location`, which can be lifted alone.
+    fn crash_at(&self, check: Check, location: Location, problem: Diagnostic) -> Diagnostic {
+        let mut labels = self.names.labels();
+        let what = match self.names.nearest_label(location) {
+            Some((name, _)) if labels.any(|(_, it)| it.name == name && !it.is_private) => {
+                name.to_owned()
+            }
+            _ => {
+                let address = self.names.address_of(location).cpu;
+                format!("${address:04X}-${address:04X}")
+            }
+        };
+        self.report_call(problem).note(format!(
+            "if it is meant, put `allow = [\"{what}\"]` or `ignore = [\"{check}\"]` under [emulator]"
+        ))
     }
 
     /// Lets the program run, write and push here.
@@ -84,7 +115,8 @@ impl Machine {
             let guards = match region.kind {
                 RegionKind::Runtime => Guards::NO_WRITE,
                 RegionKind::Data | RegionKind::File => Guards::NO_WRITE | Guards::NO_CODE,
-                RegionKind::Buffer => Guards::NO_PUSH | Guards::NO_CODE,
+                RegionKind::Buffer if names.is_shared(region) => Guards::NO_PUSH | Guards::NO_CODE,
+                RegionKind::Buffer => Guards::NO_PUSH | Guards::NO_CODE | Guards::NO_WRITE,
                 RegionKind::Variables => Guards::NO_PUSH,
                 _ => continue,
             };
@@ -98,13 +130,16 @@ impl Machine {
             .filter(|declared| declared.header.is_public)
         {
             let size = variable.header.holds.map_or(0, |holding| holding.of.size());
-            self.unguard(names.span(variable.at, size as usize), Guards::NO_WRITE);
+            if names.may_use(&variable.name) {
+                self.unguard(names.span(variable.at, size as usize), Guards::NO_WRITE);
+            }
         }
         let routines = Arc::new(sprites::routines(&names));
         for location in routines
             .iter()
             .map(|routine| routine.location)
             .chain(names.frame_waits())
+            .chain(names.program.needs.iter().map(|need| names.locate(need.at)))
         {
             self.watch(location);
         }
@@ -123,7 +158,7 @@ impl Machine {
                 self.peek(self.pc())
             )),
         };
-        Err(self.report_call(problem).into())
+        Err(self.crash(Check::Halt, problem).into())
     }
 
     /// Deals with the start of a watched routine at PC.
@@ -131,10 +166,13 @@ impl Machine {
         if self.pc() == 0 {
             return self.check_reset();
         }
-        if self.enter_routine() {
-            self.check_sprite_call()
-        } else {
-            Ok(())
+        if self.is_rom_handler() {
+            return self.check_rom_handler();
         }
+        if self.enter_routine() {
+            self.check_sprite_call()?;
+            self.check_needs()?;
+        }
+        Ok(())
     }
 }

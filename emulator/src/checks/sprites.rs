@@ -13,6 +13,9 @@ use crate::{Check, Location, Machine};
 /// A program that draws in more places than this without erasing is not one that erases.
 const MAX_DRAWINGS: usize = 1 << 16;
 
+/// The check that a call fails, and why.
+type Verdict = Result<(), Box<(Check, Diagnostic)>>;
+
 /// A routine that draws or erases a sprite, with its inputs as its header gives them.
 pub struct Routine {
     pub location: Location,
@@ -148,11 +151,11 @@ impl Machine {
                 // One erasure undoes one drawing, whichever of the sprites it was.
                 Ok(()) if routine.action == Action::Erase => return Ok(()),
                 Ok(()) => fits = true,
-                Err(error) => problem = problem.or(Some(error)),
+                Err(error) => problem = problem.or(Some(*error)),
             }
         }
         match problem {
-            Some(mut error) if !fits => Err(self.report_call(error.diagnostics.remove(0)).into()),
+            Some((check, problem)) if !fits => Err(self.crash(check, problem).into()),
             _ => Ok(()),
         }
     }
@@ -169,7 +172,7 @@ impl Machine {
         }
     }
 
-    fn check_arguments(&mut self, routine: &Routine) -> Result<()> {
+    fn check_arguments(&mut self, routine: &Routine) -> Verdict {
         let shape = &routine.shape;
         let screen = &self.target().platform().screen;
         let frame = routine.frame.map(|input| self.argument(input));
@@ -218,16 +221,12 @@ impl Machine {
         } else if !self.forget(drawing(place))
             && self.checks.called_directly_at != Some(self.cycles())
         {
-            return Err(self
-                .not_drawn(
-                    routine,
-                    Drawing {
-                        x,
-                        y,
-                        ..drawing(place)
-                    },
-                )
-                .into());
+            let wanted = Drawing {
+                x,
+                y,
+                ..drawing(place)
+            };
+            return Err(Box::new((Check::Erase, self.not_drawn(routine, wanted))));
         }
         Ok(())
     }
@@ -269,13 +268,15 @@ impl Machine {
             Some(nearest) => format!("the nearest `{sprite}` on screen is {nearest}"),
             None => format!("no `{sprite}` is on screen"),
         };
-        Diagnostic::error(format!("`{name}` was called for {wanted}, which was not drawn"))
-            .note(note)
-            .help("erase just what was drawn, or put `ignore = [\"erase\"]` in the manifest's `[emulator]`")
+        Diagnostic::error(format!(
+            "`{name}` was called for {wanted}, which was not drawn"
+        ))
+        .note(note)
+        .help("erase just what was drawn")
     }
 }
 
-fn in_range(routine: &Routine, what: &str, value: i32, first: i32, last: i32) -> Result<()> {
+fn in_range(routine: &Routine, what: &str, value: i32, first: i32, last: i32) -> Verdict {
     if (first..=last).contains(&value) {
         return Ok(());
     }
@@ -296,12 +297,12 @@ fn in_range(routine: &Routine, what: &str, value: i32, first: i32, last: i32) ->
     error.help = (what != "frame").then(|| {
         format!("`{sprite}` is {width}x{height}; `{sprite}_draw_clipped` and `{sprite}_erase_clipped` take any position")
     });
-    Err(error.into())
+    Err(Box::new((Check::Range, error)))
 }
 
 /// Checks that an unclipped routine's frame is wholly on a screen of this size, once x and y are
 /// rounded.
-fn on_screen(routine: &Routine, names: [&str; 2], [x, y]: [i32; 2], screen: &Screen) -> Result<()> {
+fn on_screen(routine: &Routine, names: [&str; 2], [x, y]: [i32; 2], screen: &Screen) -> Verdict {
     if routine.clips {
         return Ok(());
     }
@@ -310,7 +311,7 @@ fn on_screen(routine: &Routine, names: [&str; 2], [x, y]: [i32; 2], screen: &Scr
     let last_left = screen.width as i32 - shape.width as i32;
     let last_top = screen.height as i32 - shape.height as i32;
     let (first_x, last_y) = if shape.split_line {
-        (screen.byte_width as i32, (last_top - 1) | 1)
+        (screen.byte_width as i32, last_top | 1)
     } else {
         (0, last_top)
     };

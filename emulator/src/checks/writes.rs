@@ -32,16 +32,11 @@ impl Machine {
         let place = self.names.quoted(location);
         let problem = if !push {
             let name = names.region(location).map_or("", |region| &region.name);
-            let help = match names.region(location).map(|region| region.kind) {
-                Some(RegionKind::Data | RegionKind::File) => format!(
-                    "if `{name}` is meant to change, list it under `allow` in the manifest's `[emulator]`; "
-                ),
-                _ => String::new(),
-            };
             Diagnostic::error(format!("the program wrote to {place}, where the build placed `{name}`"))
-                .help(help + "memory for your own use starts at `free_start`, or can be kept with `reserve` under `[memory]`")
+                .help("memory for your own use starts at `free_start`, or can be kept with `reserve` under `[memory]`")
         } else if self.target().cpu() == Cpu::M6502 && location == STACK_END {
-            Diagnostic::error("the stack has overflowed: it has filled page 1")
+            let problem = Diagnostic::error("the stack has overflowed: it has filled page 1");
+            return Err(self.crash(check, problem).into());
         } else {
             let line = names.line(location).filter(|_| self.is_users(location));
             Diagnostic::error(format!("the stack has grown into the program, at {place}"))
@@ -51,7 +46,7 @@ impl Machine {
                     self.stack_base()
                 ))
         };
-        Err(self.report_call(problem).into())
+        Err(self.crash_at(check, location, problem).into())
     }
 
     fn is_users(&self, location: Location) -> bool {
@@ -67,13 +62,11 @@ impl Machine {
     /// The memory around `location`, if the program has pointed the stack at it on purpose.
     fn stack_space(&self, location: Location) -> Option<Range<Location>> {
         let names = &self.names;
-        let top = self.location(
-            self.stack_base()
-                .wrapping_sub((self.target().cpu() == Cpu::Z80).into()),
-        );
-        if top < location
-            || names.address_of(top).bank != names.address_of(location).bank && top > 0xFFFF
-        {
+        let base = self.stack_base();
+        let top = self.location(base.wrapping_sub((self.target().cpu() == Cpu::Z80).into()));
+        // A routine that borrows SP sets it back from inside a call, and returns lift it from there.
+        let top = top.max(location);
+        if names.address_of(top).bank != names.address_of(location).bank && top > 0xFFFF {
             return None;
         }
         let between = location..top + 1;

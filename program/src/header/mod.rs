@@ -19,8 +19,8 @@ mod parse;
 
 use std::ops::Range;
 
-use tapesmith_machine::{Address, Register};
-use tapesmith_source::choices;
+use tapesmith_machine::{Address, Platform, Register};
+use tapesmith_source::{choices, parse_range};
 
 pub use parse::parse_headers;
 
@@ -51,6 +51,9 @@ pub struct Header {
     pub destroys: Vec<&'static str>,
     /// The routines that must have been called first.
     pub needs: Vec<&'static str>,
+    /// The crash report for a program that reaches this routine, which stands for a call that could
+    /// not do its job: what went wrong, and then the fix.
+    pub fails: Vec<&'static str>,
     /// What it assumes of interrupts.
     pub interrupts: Interrupts,
     /// What it assumes of paging.
@@ -147,6 +150,10 @@ choices! {
         Page = "page",
         /// It is the first to go into contended memory.
         Cold = "cold",
+        /// It never goes into contended memory.
+        Uncontended = "uncontended",
+        /// It lies where no paging can hide it.
+        Visible = "visible",
         /// A program may not define this name. Any other gives way to the program's own.
         Reserved = "reserved",
         /// A program that is already linked gets it if it has sprites and does not list what it
@@ -251,6 +258,15 @@ impl Header {
         self.flags.contains(&flag)
     }
 
+    /// Whether it reads or writes `variable`, or takes an input there.
+    pub fn touches(&self, variable: &str) -> bool {
+        let mut inputs = self.inputs.iter().filter_map(|input| input.passing);
+        self.reads.contains(&variable)
+            || self.writes.contains(&variable)
+            || inputs
+                .any(|input| matches!(input.holder, Holder::Variable(name) if name == variable))
+    }
+
     /// The input of this name.
     pub fn input(&self, name: &str) -> Option<Passing> {
         self.inputs
@@ -258,6 +274,28 @@ impl Header {
             .filter_map(|input| input.passing)
             .find(|passing| passing.name == name)
     }
+}
+
+/// The addresses that an item of `reads`, `writes` or `destroys` stands for, if it is an area of
+/// the machine or a range.
+pub fn fixed_memory(item: &str, platform: &Platform) -> Option<Range<u32>> {
+    let area = platform.areas.iter().find(|area| area.name == item);
+    let range = || parse_range::<u16>(item).map(|range| range.into_inner());
+    area.map(|area| area.range.clone())
+        .or_else(|| range().map(|(first, last)| first.into()..u32::from(last) + 1))
+}
+
+/// A linked routine that reads a buffer which another must have filled.
+#[derive(Clone, Debug)]
+pub struct Need {
+    /// The routine's symbol.
+    pub routine: String,
+    /// Where it is.
+    pub at: Address,
+    /// The buffer's symbol.
+    pub buffer: &'static str,
+    /// The routine that its header says it `needs`.
+    pub filler: &'static str,
 }
 
 /// Something with a [`Header`] that was linked into a program.

@@ -89,6 +89,10 @@ choices! {
         Range = "range",
         /// Erasing a sprite that was not drawn there.
         Erase = "erase",
+        /// Calling a routine before the one that it needs, such as erasing with no capture.
+        Needs = "needs",
+        /// The ROM's interrupt handler running with another IY, or over the program.
+        Interrupt = "interrupt",
         /// The beam showing a listed sprite in part.
         Beam = "beam",
     }

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::fmt::Write;
 
-use tapesmith_machine::{Bank, Family};
+use tapesmith_machine::{Bank, Family, RangeSet};
 use tapesmith_source::{Diagnostic, Result};
 
 use super::{Candidate, Chooser, Misfit};
-use crate::link::{Body, Linker, Objects, Shortfall};
+use crate::link::{Body, Linker, Object, Objects, Shortfall};
 
 /// How many assets an error gives advice for.
 const ADVISED: usize = 6;
@@ -19,6 +19,13 @@ impl Chooser<'_> {
         misfit: &Misfit,
         linker: &Linker,
     ) -> Result<Diagnostic> {
+        if let Misfit::NoRoom(Shortfall {
+            choosy: Some((object, room)),
+            ..
+        }) = misfit
+        {
+            return Ok(self.no_room_for(object, room, linker));
+        }
         let objects = self.reach(picks)?;
         let (error, sizes) = match misfit {
             Misfit::OverBudget { bytes, budget } => {
@@ -35,7 +42,7 @@ impl Chooser<'_> {
                 self.sizes(&objects, |bank| bank == shortfall.bank),
             ),
         };
-        let mut help = self.more_room(misfit).to_owned();
+        let mut help = self.more_room(misfit, &objects).to_owned();
         let savings = self.savings(picks, &objects, linker)?;
         if !savings.is_empty() {
             _ = write!(help, "; or change a sprite:{savings}");
@@ -43,7 +50,40 @@ impl Chooser<'_> {
         Ok(error.note(sizes).help(help))
     }
 
-    fn no_room(&self, Shortfall { bank, needed, gaps }: &Shortfall) -> Diagnostic {
+    fn no_room_for(&self, object: &Object, room: &RangeSet, linker: &Linker) -> Diagnostic {
+        let piece = &object.piece;
+        let target = self.memory.target;
+        let mut message = format!(
+            "there is no room for `{}`, which needs {} bytes",
+            linker.title(object),
+            object.size
+        );
+        if piece.align > 1 {
+            _ = write!(message, " from a multiple of {}", piece.align);
+        }
+        if piece.uncontended {
+            let start = target.model().contended.end;
+            _ = write!(message, ", at ${start:04X} or above");
+        }
+        let mut error = Diagnostic::error(message);
+        if let Some(banks) = target.banks() {
+            let start = banks.window.start;
+            error = error.note(format!("if anything pages, it must lie below ${start:04X}"));
+        }
+        let largest = room.largest().map(|gap| self.memory.show(&gap));
+        error
+            .note(largest.map_or("nothing that suits it is free".into(), |gap| {
+                format!("the largest free range that suits it is {gap}")
+            }))
+            .help("move or shorten the program, or give the build such a range with `free` under [memory]")
+    }
+
+    fn no_room(
+        &self,
+        Shortfall {
+            bank, needed, gaps, ..
+        }: &Shortfall,
+    ) -> Diagnostic {
         let free = gaps.size();
         let memory = bank.map_or("memory".into(), |bank| format!("bank {bank}"));
         let why = match needed.checked_sub(free) {
@@ -65,8 +105,9 @@ impl Chooser<'_> {
         error
     }
 
-    fn more_room(&self, misfit: &Misfit) -> &'static str {
-        let target = self.memory.target;
+    fn more_room(&self, misfit: &Misfit, objects: &Objects) -> &'static str {
+        let memory = self.memory.holding(objects);
+        let target = memory.target;
         let has_spare_ram = target.family() == Family::Spectrum
             && target.banks().is_none()
             && !self.memory.is_given();
@@ -74,6 +115,9 @@ impl Chooser<'_> {
             Misfit::OverBudget { .. } => "raise `budget`, or leave something out",
             Misfit::NoRoom(_) if has_spare_ram => {
                 "take nearly all the RAM with `free = \"$5E00-$FFFF\"` under [memory], or leave something out"
+            }
+            Misfit::NoRoom(Shortfall { bank: None, .. }) if memory.spares_window() => {
+                "the program pages, so the build keeps below $C000: give an entry a `bank`, say what else is safe with `free` under [memory], or leave something out"
             }
             Misfit::NoRoom(_) => {
                 "give the build more room under [memory], move the program, or leave something out"
@@ -119,7 +163,7 @@ impl Chooser<'_> {
         let mut rows = vec![("the program", own)];
         for object in &objects.objects {
             let piece = &object.piece;
-            if !counts(piece.owner.as_ref().and_then(|owner| owner.bank)) {
+            if !counts(piece.bank()) {
                 continue;
             }
             let is_named = piece.owner.is_some() || matches!(piece.body, Body::Space(_));

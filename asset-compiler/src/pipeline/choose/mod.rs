@@ -4,7 +4,7 @@ mod advice;
 
 use std::collections::HashSet;
 
-use tapesmith_program::Region;
+use tapesmith_program::{Region, RegionKind};
 use tapesmith_source::{Result, in_parallel};
 
 use crate::SpriteReport;
@@ -29,8 +29,12 @@ struct Candidate<'a> {
 /// The choice, and where it went.
 pub(super) struct Chosen<'a> {
     picks: Vec<Candidate<'a>>,
-    objects: Objects,
+    pub objects: Objects,
     pub layout: Layout,
+    /// The memory that it was placed in.
+    pub memory: Memory,
+    /// The names that it was chosen for.
+    pub used: Used,
     pub linker: Linker<'a>,
 }
 
@@ -107,9 +111,11 @@ impl Chooser<'_> {
         let candidates = self.candidates(assets, &linker)?;
         let combinations = self.combinations(&candidates)?;
         let chosen = |picks: Vec<&Candidate<'a>>, (objects, layout), linker| Chosen {
+            memory: self.memory.holding(&objects),
             picks: picks.into_iter().cloned().collect(),
             objects,
             layout,
+            used: self.used.clone(),
             linker,
         };
         let mut with_choice = candidates
@@ -231,6 +237,12 @@ fn budgeted_bytes(objects: &Objects, picks: &[&Candidate]) -> u32 {
 }
 
 impl Chosen<'_> {
+    /// Whether any of the runtime's code was linked.
+    pub fn has_routines(&self) -> bool {
+        let mut pieces = self.objects.objects.iter().map(|object| &object.piece);
+        pieces.any(|piece| piece.kind == RegionKind::Runtime)
+    }
+
     /// The size and speed of each sprite.
     pub fn reports(&self) -> Vec<SpriteReport> {
         let sizes = self.objects.sizes_by_owner();

@@ -9,7 +9,7 @@ mod rig;
 mod spectrum;
 
 use tapesmith_machine::{Cpu, Family, Target};
-use tapesmith_program::header::{Header, HeaderKind, Holder};
+use tapesmith_program::header::{Header, HeaderKind, Holder, fixed_memory};
 
 use self::rig::Rig;
 use super::Runtime;
@@ -114,11 +114,7 @@ fn every_header_is_complete_and_names_what_exists() {
                 .into_iter()
                 .flatten()
             {
-                let is_area = family
-                    .platform()
-                    .areas
-                    .iter()
-                    .any(|area| area.name == *memory);
+                let is_area = fixed_memory(memory, family.platform()).is_some();
                 assert!(
                     is_area || is_declared(memory) || header.input(memory).is_some(),
                     "`{memory}` of `{name}`"

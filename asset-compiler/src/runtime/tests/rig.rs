@@ -6,7 +6,7 @@ use std::ops::Range;
 use tapesmith_emulator_core::{Computer, Rom};
 use tapesmith_machine::Register::{self, *};
 use tapesmith_machine::{Cpu, Target};
-use tapesmith_program::header::{Header, Interrupts};
+use tapesmith_program::header::{Header, Interrupts, fixed_memory};
 use tapesmith_source::Errors;
 
 use crate::codegen::generator;
@@ -240,7 +240,9 @@ impl Rig {
                 (_, Some(area)) if area.name == "system variables" => {
                     header.interrupts == Interrupts::Waits
                 }
-                (_, Some(area)) => named().any(|known| *known == area.name),
+                (_, Some(_)) => named()
+                    .filter_map(|known| fixed_memory(known, target.platform()))
+                    .any(|range| range.contains(&address)),
                 (None, None) => {
                     address >= BUFFER.into() && named().any(|known| header.input(known).is_some())
                 }
