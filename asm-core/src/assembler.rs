@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use tapesmith_source::{Diagnostic, Files};
 
 use crate::Options;
+use crate::characters::CharacterSet;
 use crate::checks::Check;
 use crate::conditions::Condition;
 use crate::fields::Fixup;
@@ -38,6 +39,8 @@ pub struct Assembler<'a> {
     pub in_jump: bool,
     /// Whether, in pasmo, a label that starts with `_` is seen only until the next that does not.
     pub underscore_is_local: bool,
+    /// What strings outside ASCII become. Without it, they keep the source's bytes.
+    pub characters: Option<CharacterSet>,
     pub(crate) inputs: Inputs<'a>,
     /// The statement that is being read.
     pub(crate) site: Site,
@@ -118,6 +121,7 @@ impl<'a> Assembler<'a> {
             options,
             in_jump: false,
             underscore_is_local: false,
+            characters: None,
             inputs: Inputs {
                 files,
                 sources: Vec::new(),

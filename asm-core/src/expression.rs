@@ -51,6 +51,8 @@ impl Assembler<'_> {
             let message = format!("this expression is nested more than {MAX_DEPTH} deep");
             return Err(self.report(Diagnostic::error(message).help("give a part of it a name")));
         }
+        // An operator takes about as long as a short statement.
+        self.flow.work += 1;
         self.flow.depth += 1;
         let value = self
             .term(cursor)

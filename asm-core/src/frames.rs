@@ -408,8 +408,8 @@ impl Assembler<'_> {
             self.flow.arguments.innermost = arguments.1;
         }
         self.site = self.flow.callers[context as usize].0;
-        // An expression of later symbols is kept, and a short statement can hold many.
-        if self.deferred.nodes.len() as u64 > 2 * self.flow.work_allowed {
+        // An operator on a later symbol is kept, and so counts twice.
+        if self.flow.work + self.deferred.nodes.len() as u64 > self.flow.work_allowed {
             return self.give_up();
         }
         let again = repeat

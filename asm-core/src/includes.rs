@@ -1,5 +1,6 @@
 //! Finding and reading the files that source names.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -20,6 +21,7 @@ use crate::syntax::Family;
 pub(crate) struct SourceFile {
     pub(crate) file: Arc<File>,
     pub(crate) base: u32,
+    pub(crate) is_utf8: OnceCell<bool>,
 }
 
 /// What looking for a file came to. It is kept, so that a loop or another pass does not look again.
@@ -47,6 +49,7 @@ impl Assembler<'_> {
             self.inputs.sources.push(SourceFile {
                 file: Arc::clone(file),
                 base: base as u32,
+                is_utf8: OnceCell::new(),
             });
         }
         // Reading each file once is not expansion, so it earns its own allowance.

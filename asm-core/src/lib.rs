@@ -29,6 +29,7 @@
 mod alone;
 mod api;
 mod assembler;
+mod characters;
 mod checks;
 mod conditions;
 mod cursor;
@@ -61,6 +62,7 @@ pub use debug_files::{SymbolStyle, sld_file, symbol_file};
 pub mod engine {
     pub use crate::alone::evaluate;
     pub use crate::assembler::Assembler;
+    pub use crate::characters::CharacterSet;
     pub use crate::checks::Part;
     pub use crate::cursor::{CharSet, Cursor, is_one_case, lossy};
     pub use crate::data::Item;

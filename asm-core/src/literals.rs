@@ -251,6 +251,9 @@ impl Assembler<'_> {
                 _ => text.push(byte),
             }
         }
+        if let Some(set) = self.characters.filter(|_| !text[first..].is_ascii()) {
+            self.recode(set, text, first)?;
+        }
         if self.syntax.family != Family::Sjasmplus {
             return Ok(());
         }

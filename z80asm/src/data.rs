@@ -2,9 +2,19 @@
 
 use tapesmith_asm_core::engine::{Assembler, BYTE, Binary, Cursor, Item, Step, Value, lossy};
 use tapesmith_source::Diagnostic;
+use tapesmith_tape::basic;
 
 use crate::Dialect;
 use crate::keywords::Directive;
+
+/// The Spectrum's code for a character outside ASCII: the one that a BASIC listing shows as it.
+pub(crate) fn spectrum_code(character: char) -> Option<u8> {
+    match character {
+        '↑' => Some(b'^'),
+        '\u{A0}' => Some(b' '),
+        _ => (0x60..=0x8F).find(|&code| basic::text(&[code]).starts_with(character)),
+    }
+}
 
 /// Reads a list of bytes and strings. `mark` sets bit 7 of the last byte of each string.
 pub(crate) fn values(
@@ -107,6 +117,11 @@ pub(crate) fn align(asm: &mut Assembler, cursor: &mut Cursor) -> Step {
 /// `dg ..##..##`: a bit for each character.
 pub(crate) fn graphics(asm: &mut Assembler, cursor: &mut Cursor) -> Step {
     let text = cursor.take_rest();
+    if asm.characters.is_some() && !text.is_ascii() && str::from_utf8(text).is_ok() {
+        let problem =
+            Diagnostic::error("these pixels are not ASCII, so each would count as several");
+        return Err(asm.report_on(text, problem.help("draw with `#` and `.`")));
+    }
     let quoted = [b"\"", b"'"]
         .into_iter()
         .find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote));

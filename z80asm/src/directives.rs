@@ -288,7 +288,11 @@ fn display(asm: &mut Assembler, cursor: &mut Cursor) -> Step {
                 .map_or(0, u8::to_ascii_lowercase);
         } else {
             let mut text = Vec::new();
-            match (asm.item(cursor, &mut text)?, style) {
+            // This text is for the host, and not for the Spectrum.
+            let characters = asm.characters.take();
+            let item = asm.item(cursor, &mut text);
+            asm.characters = characters;
+            match (item?, style) {
                 (Item::Text, _) => parts.push(Part::Text(lossy(&text).into())),
                 (Item::Value(value), b'd') => parts.push(Part::Decimal(value)),
                 (Item::Value(value), b'b') => parts.push(Part::Bits(value)),

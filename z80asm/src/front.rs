@@ -146,6 +146,9 @@ impl<'h> Front<'h> {
             depth: 0,
             buffers: Default::default(),
         };
+        if dialect == Dialect::Z80 {
+            asm.characters = Some(crate::data::spectrum_code);
+        }
         for (name, text) in &asm.options.defines {
             if let Some(number) = parse_number(text).filter(|_| dialect == Dialect::Pasmo) {
                 let id = asm.own_symbol(name.as_bytes());

@@ -117,3 +117,15 @@ fn a_long_statement_counts_for_its_length_in_a_repeat() {
         );
     }
 }
+
+#[test]
+fn each_operator_counts_in_a_repeat() {
+    // By their bytes alone, these rounds would come to a thirtieth of the limit.
+    let source = format!(" dup 510\nv = 1{}\n edup\n", "+1".repeat(20_000));
+    let error = assemble("z80", source, &Options::default()).unwrap_err();
+    assert!(
+        error.diagnostics[0]
+            .message
+            .contains("expands to more than")
+    );
+}

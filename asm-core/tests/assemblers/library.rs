@@ -358,3 +358,18 @@ fn a_program_starts_where_its_snapshot_or_tape_does() {
         assert_eq!(assembly.unwrap().program.start(), Some(0x8008));
     }
 }
+
+#[test]
+fn source_in_an_old_code_page_keeps_its_bytes() {
+    // The first word, in code page 866, happens to be valid UTF-8 too.
+    let source = b" db \"\xE0\xA0\xA4\", \"\xA3\xAE\xA4\", '\xA0'\n";
+    assert_eq!(crate::bytes("z80", source), b"\xE0\xA0\xA4\xA3\xAE\xA4\xA0");
+}
+
+#[test]
+fn a_pound_sign_in_windows_code_page_is_refused() {
+    let source = b" db \"\xA35\"\n";
+    let error = crate::assemble("z80", source, &Options::default()).unwrap_err();
+    assert!(error.to_string().contains("$A3 is '£'"), "{error}");
+    assert_eq!(crate::bytes("sjasmplus", source), b"\xA35");
+}
