@@ -2,11 +2,12 @@
 
 mod fresh;
 mod sna;
+mod szx;
 mod z80;
 
 use tapesmith_machine::spectrum::BANKS;
 use tapesmith_machine::{Bank, Cpu, PAGE_SIZE, Target};
-use tapesmith_source::{Diagnostic, File, Result};
+use tapesmith_source::{Diagnostic, File, Result, has_extension};
 
 const BANK: usize = PAGE_SIZE as usize;
 
@@ -58,18 +59,22 @@ impl Snapshot {
 
     /// Whether a file with this extension, in any case, is a snapshot.
     pub fn is_extension(extension: &str) -> bool {
-        ["sna", "z80"]
+        ["sna", "szx", "z80"]
             .iter()
             .any(|known| known.eq_ignore_ascii_case(extension))
     }
 
-    /// Reads a `.sna` or `.z80` file. Neither has a signature, so its extension tells which.
+    /// Reads a `.sna`, `.szx` or `.z80` file. Only `.szx` has a signature, so the extension tells
+    /// the others apart.
     pub fn read(file: &File) -> Result<Snapshot> {
-        let is_sna = file
-            .path()
-            .extension()
-            .is_some_and(|extension| extension.eq_ignore_ascii_case("sna"));
-        let read = if is_sna { sna::read } else { z80::read };
+        let is = |extension| has_extension(file.path(), extension);
+        let read = if is("szx") || file.bytes().starts_with(szx::SIGNATURE) {
+            szx::read
+        } else if is("sna") {
+            sna::read
+        } else {
+            z80::read
+        };
         read(file.bytes()).map_err(|why| crate::unreadable(file, "snapshot", &why))
     }
 
@@ -93,10 +98,12 @@ impl Snapshot {
         z80::write(self)
     }
 
-    /// The bytes of a file with this extension, in any case: `sna`, or else `z80`.
+    /// The bytes of a file with this extension, in any case: `sna`, `szx`, or else `z80`.
     pub fn encode(&self, extension: &str) -> Result<Vec<u8>> {
         if extension.eq_ignore_ascii_case("sna") {
             self.to_sna()
+        } else if extension.eq_ignore_ascii_case("szx") {
+            Ok(szx::write(self))
         } else {
             Ok(self.to_z80())
         }

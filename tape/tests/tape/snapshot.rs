@@ -41,11 +41,11 @@ fn sample(paging: Option<u8>) -> Snapshot {
 }
 
 #[test]
-fn both_formats_survive_a_round_trip() {
+fn each_format_survives_a_round_trip() {
     for (paging, sna_size) in [(None, 49_179), (Some(0x13), 131_103), (Some(0x15), 147_487)] {
         let snapshot = sample(paging);
         assert_eq!(snapshot.to_sna().unwrap().len(), sna_size);
-        for format in ["SNA", "z80"] {
+        for format in ["SNA", "z80", "szx"] {
             let bytes = snapshot.encode(format).unwrap();
             assert!(
                 Snapshot::read(&File::new(format!("x.{format}"), bytes.clone())).unwrap()
@@ -85,4 +85,53 @@ fn a_sna_file_needs_its_stack_in_ram() {
             .to_string()
             .contains("write a .z80 file")
     );
+}
+
+#[test]
+fn a_szx_file_of_another_machine_is_refused() {
+    let read = |bytes: &[u8]| {
+        Snapshot::read(&File::new("a.szx", bytes)).map_err(|error| error.to_string())
+    };
+    let mut bytes = sample(Some(0)).encode("szx").unwrap();
+    bytes[6] = 10;
+    assert!(read(&bytes).unwrap_err().contains("machine 10"));
+    bytes[6] = 5;
+    assert!(read(&bytes).is_ok());
+    let ports = bytes.windows(4).position(|name| name == b"SPCR").unwrap();
+    bytes[ports + 10] = 1;
+    assert!(
+        read(&bytes)
+            .unwrap_err()
+            .contains("RAM in place of the ROM")
+    );
+}
+
+#[test]
+#[ignore = "needs Fuse's snapconv"]
+fn fuse_agrees_about_szx_files() {
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("szx");
+    std::fs::create_dir_all(&folder).unwrap();
+    for paging in [None, Some(0x13)] {
+        let mut snapshot = sample(paging);
+        if paging.is_some() {
+            snapshot.ay_selected = 7;
+            snapshot.ay = std::array::from_fn(|register| register as u8);
+        }
+        for [from, to] in [["z80", "szx"], ["szx", "z80"]] {
+            let [input, output] =
+                [from, to].map(|extension| folder.join("a").with_extension(extension));
+            std::fs::write(&input, snapshot.encode(from).unwrap()).unwrap();
+            let status = std::process::Command::new("snapconv")
+                .args([&input, &output])
+                .status();
+            assert!(status.unwrap().success());
+            let converted = File::new(&output, std::fs::read(&output).unwrap());
+            let mut read = Snapshot::read(&converted).unwrap();
+            // Fuse selects a register even where there is no sound chip.
+            if paging.is_none() {
+                read.ay_selected = snapshot.ay_selected;
+            }
+            assert!(read == snapshot, "{from} to {to}");
+        }
+    }
 }
