@@ -137,3 +137,16 @@ fn runs() {
     );
     refuses(&folder, "test", "limit of 1000000");
 }
+
+#[test]
+fn too_many_sprites_are_refused_before_their_art_is_read() {
+    let folder = Folder::project(
+        Target::Zx48,
+        " org $8000\n ret\n",
+        "[sprites.all]\nsource = 'art'",
+    );
+    for number in 0..1025 {
+        folder.write(&format!("art/s{number}.sprite"), "?");
+    }
+    refuses(&folder, "build", "1025 sprites, and the limit is 1024");
+}

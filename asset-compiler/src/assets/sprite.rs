@@ -20,6 +20,9 @@ use crate::manifest::{Blitter, Manifest, SpriteEntry};
 /// The frame number is passed in an 8-bit register.
 const MAX_FRAMES: usize = 256;
 
+/// Code is made for each sprite before the build can tell whether it fits.
+const MAX_SPRITES: usize = 1024;
+
 pub(super) struct SpriteAsset {
     generator: Arc<dyn Generator>,
     /// With each blitter that it may have: one, unless it is `auto`.
@@ -54,6 +57,15 @@ pub(crate) fn list_sprites(
         } else {
             all.push((name.clone(), settings.clone()));
         }
+    }
+    if let Some((_, settings)) = all.get(MAX_SPRITES) {
+        let message = format!(
+            "the project has {} sprites, and the limit is {MAX_SPRITES}",
+            all.len()
+        );
+        let help = "leave out those that are not used, or join pictures of one size into a sheet of frames";
+        errors.add(settings.origin.error("source", message).help(help));
+        all.clear();
     }
     all
 }
