@@ -78,6 +78,12 @@ const LIGHT_GREY: u8 = 0xA0;
 const PLAINLY_ON: u8 = 0xB8;
 /// Where a palette has two, the brighter starts here.
 const BRIGHT: u8 = 0xF0;
+/// Some palettes have their brighter level as low as this.
+const LOWEST_BRIGHT: u8 = 0xE0;
+/// From here up, a level is more often a palette's brighter than its dimmer.
+const NEARLY_BRIGHT: u8 = 0xE8;
+/// A palette's two levels are at least this far apart.
+const LEVEL_GAP: u8 = 0x0C;
 /// Shades further apart than this were meant to differ.
 pub(crate) const SHADE: u8 = 0x20;
 
@@ -112,6 +118,76 @@ pub fn closest(palette: &Palette, colour: Rgba) -> u8 {
     recognise(palette, colour)
         .or_else(|| (0..palette.colours.len() as u8).min_by_key(apart))
         .unwrap_or(0)
+}
+
+/// The hue and the level of a shade that stands for any colour but black.
+fn hue_and_level(palette: &Palette, colour: Rgba) -> Option<(u8, u8)> {
+    let hue = recognise(palette, colour)? & 7;
+    (hue != 0 && !is_clear(colour)).then(|| (hue, colour[0].max(colour[1]).max(colour[2])))
+}
+
+/// Where a picture's bright shades start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Brightness {
+    /// The lowest level that is bright.
+    pub level: u8,
+    /// A level just under that, in a picture with no other level to compare it with.
+    pub doubtful: Option<u8>,
+}
+
+impl Brightness {
+    /// [`recognise`] takes $F0 and up for bright. This finds a lower level in a picture that has
+    /// both of its palette's levels under that.
+    pub fn of(palette: &Palette, pixels: &[Rgba]) -> Brightness {
+        // A bit for each hue that has the level.
+        let mut hues = [0_u8; 256];
+        let runs = pixels.chunk_by(|a, b| a == b);
+        for (hue, level) in runs.filter_map(|run| hue_and_level(palette, run[0])) {
+            hues[usize::from(level)] |= 1 << hue;
+        }
+        let among = |levels: &[u8]| levels.iter().fold(0, |all, hues| all | hues);
+        let bright = among(&hues[BRIGHT.into()..]);
+        let levels: Vec<_> = (0..BRIGHT)
+            .filter(|&level| hues[usize::from(level)] != 0)
+            .collect();
+        let starts_bright = |&(below, level): &(u8, u8)| {
+            let (dim, light) = hues[..BRIGHT.into()].split_at(level.into());
+            let has_pair = among(dim) & among(light) & !bright != 0;
+            let is_clear_cut = has_pair || bright == 0 && level >= NEARLY_BRIGHT;
+            let least_gap = if level >= NEARLY_BRIGHT {
+                LEVEL_GAP
+            } else {
+                SHADE
+            };
+            level >= LOWEST_BRIGHT && level - below >= least_gap && is_clear_cut
+        };
+        let gaps = levels.windows(2).map(|pair| (pair[0], pair[1]));
+        let found = gaps
+            .filter(starts_bright)
+            .max_by_key(|(below, level)| level - below);
+        let is_alone = found.is_none() && bright == 0;
+        Brightness {
+            level: found.map_or(BRIGHT, |(_, level)| level),
+            doubtful: levels
+                .first()
+                .copied()
+                .filter(|&level| is_alone && level >= NEARLY_BRIGHT),
+        }
+    }
+}
+
+/// Repaints the shades that [`recognise`] would get wrong if bright starts at `level`.
+pub fn restate_bright(palette: &Palette, pixels: &mut [Rgba], level: u8) {
+    if level == BRIGHT || !palette.has_bright() {
+        return;
+    }
+    for run in pixels.chunk_by_mut(|a, b| a == b) {
+        if let Some((hue, own)) = hue_and_level(palette, run[0])
+            && (own >= level) != (own >= BRIGHT)
+        {
+            run.fill(rgba(palette, hue + 8 * u8::from(own >= level)));
+        }
+    }
 }
 
 /// The one of the eight hues whose channels are lit as `is_lit` says.

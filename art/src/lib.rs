@@ -25,8 +25,8 @@
 //! # Ok::<(), tapesmith_source::Error>(())
 //! ```
 //!
-//! PNG, text and the Spectrum's formats are always read. The features `gif`, `bmp` and `aseprite`
-//! are on by default.
+//! PNG, text and the Spectrum's formats are always read. The features `gif`, `bmp`, `jpeg` and
+//! `aseprite` are on by default.
 //!
 //! # How to add ...
 //!
@@ -46,6 +46,7 @@ mod load;
 mod picture;
 mod preview;
 mod read;
+mod scale;
 pub mod screen;
 pub mod settings;
 mod sheet;

@@ -62,6 +62,8 @@ pub struct Sheet {
     pub rows: Rows,
     /// Whether the second half of the frames mirrors the first.
     pub mirrored: bool,
+    /// The colour that was taken as ink, if the art has two and no setting said which.
+    pub chosen_ink: Option<crate::Rgba>,
     /// Where the frames came from, for messages.
     pub source: SheetSource,
     /// What the user should hear about.

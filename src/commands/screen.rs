@@ -42,7 +42,7 @@ impl FlagSet for AllFlags {
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// PNG, GIF, BMP, Aseprite, .scr, .sev, .zxp, .hir or text
+    /// PNG, GIF, BMP, JPEG, Aseprite, .scr, .sev, .zxp, .hir or text
     file: PathBuf,
     /// The machine
     #[arg(long, value_parser = ui::target(), ignore_case = true)]

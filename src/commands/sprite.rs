@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use tapesmith_art::export::{self, ExportSettings, Format};
 use tapesmith_art::settings::{LayoutSettings, SheetSettings};
-use tapesmith_art::{Colours, Layout, load_sheet, size_in_name, sprite_table};
+use tapesmith_art::{Colours, Layout, colour, load_sheet, size_in_name, sprite_table};
 use tapesmith_source::{
     Diagnostic, Files, Outputs, Result, Schema, Settings, has_extension, settings,
 };
@@ -31,7 +31,7 @@ impl FlagSet for SpriteFlags {
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// PNG, GIF, BMP, Aseprite (or its JSON), .sev, .zxp, .scr, or text
+    /// PNG, GIF, BMP, JPEG, Aseprite (or its JSON), .sev, .zxp, .scr, or text
     file: PathBuf,
     /// A table (.bin .asm .s .c .h .rs .bas .bsv .agd) or a preview (.png .gif); may be repeated
     #[arg(short, long, value_name = "OUT", required = true)]
@@ -96,7 +96,14 @@ pub fn run(args: Args) -> Result<()> {
     ui::warn(&sheet.warnings);
     // An output with no extension may be the output stream itself.
     if args.output.iter().all(|path| path.extension().is_some()) {
-        ui::say(format!("{name}: {}", table.summary(&sheet)));
+        let ink = sheet
+            .chosen_ink
+            .map(|ink| format!("; ink is {}", colour::hex(ink)));
+        ui::say(format!(
+            "{name}: {}{}",
+            table.summary(&sheet),
+            ink.unwrap_or_default()
+        ));
     }
     Ok(())
 }

@@ -124,3 +124,23 @@ fn a_size_in_the_name_is_suggested_and_left_out_of_the_labels() {
             .contains("\nart_2_up_width equ 12\n")
     );
 }
+
+#[test]
+fn the_command_and_a_build_say_which_colour_they_guessed_to_be_ink() {
+    let [clear, red, blue] = [[0; 4], [255, 0, 0, 255], [0, 0, 255, 255]];
+    let art = tapesmith_art::Image::from_pixels(3, 1, vec![clear, red, blue]);
+    let folder = Folder::new();
+    let manifest =
+        "name = 'a'\ntarget = 'zx48'\nprogram.source = 'a.asm'\nsprites.a.source = 'a.png'";
+    folder.write("tapesmith.toml", manifest);
+    folder.write("a.asm", " org $8000\n jp a_draw\n");
+    folder.write("a.png", art.to_png());
+    for command in ["tapesmith sprite a.png -o a.bin", "tapesmith build"] {
+        let output = folder.output(command);
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            output.status.success() && said.contains("#ff0000 was taken as ink"),
+            "{said}"
+        );
+    }
+}

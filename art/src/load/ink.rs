@@ -3,7 +3,7 @@
 use tapesmith_machine::oric;
 use tapesmith_source::{Diagnostic, Error, Origin, Result, listed};
 
-use super::census::{Census, Keys, first_light};
+use super::census::{Census, Group, Keys, first_light};
 use super::grid::{Cell, Grid};
 use crate::colour::{self, dither_level, hex, is_near, luma, oric_nearest, oric_number};
 use crate::settings::{InkChoice, ShapeSettings, SheetSettings};
@@ -114,6 +114,17 @@ impl Rule {
 
     pub fn has_clear(&self) -> bool {
         self.census.has_clear
+    }
+
+    /// The ink and the paper, if the picture has just those two colours.
+    pub fn two_colours(&self) -> Option<(Group, Group)> {
+        let Test::Groups(inks) = &self.test else {
+            return None;
+        };
+        match (&inks[..], &self.census.groups[..]) {
+            ([false, true], &[paper, ink]) | ([true, false], &[ink, paper]) => Some((ink, paper)),
+            _ => None,
+        }
     }
 
     /// The ink among a cell's `opaque` pixels.

@@ -59,7 +59,8 @@ impl Mask {
             },
             Self::File(path) => {
                 second = read_picture(files, &files.find(path))
-                    .map_err(|error| error.or_at(origin.place_of("mask")))?;
+                    .map_err(|error| error.or_at(origin.place_of("mask")))?
+                    .restored_to((picture.width, picture.height));
                 let [have, want] = [&second, picture].map(|p| match p.frames.len() {
                     1 => format!("{}x{}", p.width, p.height),
                     count => format!("{count} frames of {}x{}", p.width, p.height),

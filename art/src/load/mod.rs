@@ -2,6 +2,7 @@
 
 mod census;
 mod grid;
+mod guess;
 mod ink;
 mod mask;
 mod palette;
@@ -25,6 +26,16 @@ pub use grid::{Cell, size_in_name};
 /// Keys that do nothing for these `colours` are ignored. [`SheetSettings::check_applies`] refuses
 /// them.
 pub fn load_sheet(settings: &SheetSettings, files: &Files, colours: Colours) -> Result<Sheet> {
+    load_pieces(settings, files, colours, usize::MAX)
+}
+
+/// As [`load_sheet`], for art in which blocks of `usual_block` pixels are no sign of enlargement.
+pub(crate) fn load_pieces(
+    settings: &SheetSettings,
+    files: &Files,
+    colours: Colours,
+    usual_block: usize,
+) -> Result<Sheet> {
     let SheetSettings { origin, shape, .. } = settings;
     let path = origin
         .read("source", &settings.picture.source, files)?
@@ -36,6 +47,10 @@ pub fn load_sheet(settings: &SheetSettings, files: &Files, colours: Colours) -> 
     };
     let picture = read_layers(files, &path, &layers)
         .map_err(|error| error.or_at(origin.place_of("source")))?;
+    let picture = settings.picture.reduce(picture)?;
+    let enlarged = settings
+        .picture
+        .check_scale(&picture, &settings.grid, usual_block)?;
     let mask = if colours == Colours::Indexed {
         Some(Mask::Shape)
     } else {
@@ -75,6 +90,7 @@ pub fn load_sheet(settings: &SheetSettings, files: &Files, colours: Colours) -> 
             pad: (left, top),
             palette: Vec::new(),
         },
+        warnings: enlarged.into_iter().collect(),
         ..Sheet::default()
     };
 
@@ -88,6 +104,9 @@ pub fn load_sheet(settings: &SheetSettings, files: &Files, colours: Colours) -> 
         Mask::Shape
     } else {
         let rule = Rule::new(settings, &ink, colours, &keys, [&all, &grid])?;
+        if ink == Ink::Automatic && colours == Colours::Mono {
+            guess::report(origin, &rule, &keys, &all, &mut sheet);
+        }
         let mask = cut_frames(shape, &rule, &keys, &grid, mask, &mut sheet)?;
         mask.apply_drawn(shape, files, &grid, &mut sheet.frames)?;
         mask

@@ -6,8 +6,11 @@ mod aseprite;
 mod binary;
 #[cfg(feature = "bmp")]
 mod bmp;
+mod foreign;
 #[cfg(feature = "gif")]
 mod gif;
+#[cfg(feature = "jpeg")]
+mod jpeg;
 mod lines;
 mod png;
 #[cfg(feature = "aseprite")]
@@ -30,6 +33,10 @@ pub const MAX_PIXELS: usize = 4096 * 4096;
 /// The most frames in one sheet: as many as 8x8 frames fill the largest picture.
 pub const MAX_FRAMES: usize = MAX_PIXELS / 64;
 
+/// The most bytes and lines in a picture that is written as text.
+const MAX_TEXT_SIZE: usize = 16 << 20;
+const MAX_TEXT_LINES: usize = 1_000_000;
+
 const EXTENSIONS: [&str; 9] = [
     "png", "gif", "bmp", "ase", "aseprite", "sev", "zxp", "scr", "sprite",
 ];
@@ -44,8 +51,8 @@ pub struct Layers {
 }
 
 /// Whether a scan of a folder should take this file for art, by its name. Hidden files are passed
-/// over, as are `.txt`, `.bas` and `.json`, which are read when they are named but mostly hold
-/// other things.
+/// over, as are `.txt`, `.bas`, `.json` and JPEG, which are read when they are named but mostly
+/// hold other things.
 pub fn is_art(path: &Path) -> bool {
     let hidden = path
         .file_name()
@@ -62,13 +69,16 @@ pub fn read_picture(files: &Files, path: &Path) -> Result<Picture> {
 pub fn read_layers(files: &Files, path: &Path, layers: &Layers) -> Result<Picture> {
     let file = files.read(path)?;
     let bytes = file.bytes();
-    let first_line = lines::lines(bytes).find(|line| !line.text.is_empty());
+    let first_line = lines::lines(bytes)
+        .take(MAX_TEXT_LINES)
+        .find(|line| !line.text.is_empty());
     let starts = |word| first_line.is_some_and(|line| line.after(word).is_some());
     // A screen has no header, so its first bytes may look like anything.
     let is_screen = extension(path) == "scr";
     let is_aseprite =
         !is_screen && bytes.get(4..6) == Some(&[0xE0, 0xA5]) && !bytes.starts_with(b"GIF8");
-    let is_json = extension(path) == "json" || starts("{");
+    let foreign = foreign::fault(&extension(path), bytes);
+    let is_json = foreign.is_none() && (extension(path) == "json" || starts("{"));
     if !is_aseprite && let Some(name) = layers.only.iter().chain(&layers.except).next() {
         let message = format!(
             "{} has no layer `{name}`: only Aseprite files have layers",
@@ -85,6 +95,10 @@ pub fn read_layers(files: &Files, path: &Path, layers: &Layers) -> Result<Pictur
         [b'G', b'I', b'F', b'8', ..] => gif::read(bytes),
         #[cfg(not(feature = "gif"))]
         [b'G', b'I', b'F', b'8', ..] => Err(switched_off("gif")),
+        #[cfg(feature = "jpeg")]
+        [0xFF, 0xD8, 0xFF, ..] => jpeg::read(bytes),
+        #[cfg(not(feature = "jpeg"))]
+        [0xFF, 0xD8, 0xFF, ..] => Err(switched_off("jpeg")),
         // The zero, high in the header's size, tells it from a text sprite that starts blue and
         // magenta.
         #[cfg(feature = "bmp")]
@@ -97,21 +111,14 @@ pub fn read_layers(files: &Files, path: &Path, layers: &Layers) -> Result<Pictur
         _ if is_json => Ok(sheet_json::read(files, &file)?),
         #[cfg(not(feature = "aseprite"))]
         _ if is_aseprite || is_json => Err(switched_off("aseprite")),
-        _ if starts("ZX-Paintbrush") => spectrum::zxp(bytes),
-        _ => {
-            file.check_is_text()?;
-            // What is left of a picture must not pass for a text sprite.
-            let is_named_otherwise =
-                EXTENSIONS.contains(&extension(path).as_str()) && extension(path) != "sprite";
-            if is_named_otherwise || bytes.iter().take(1024).any(|&byte| byte < 9) {
-                Err(
-                    Fault::new("it is damaged, or in no format that can be read")
-                        .help("save it as PNG, GIF, BMP, Aseprite, .sev, .zxp, .scr or text"),
-                )
-            } else {
-                text::read(bytes)
+        _ if starts("ZX-Paintbrush") => check_text_size(bytes).and_then(|()| spectrum::zxp(bytes)),
+        _ => match foreign {
+            Some(fault) => Err(fault),
+            None => {
+                file.check_is_text()?;
+                read_text(&extension(path), bytes)
             }
-        }
+        },
     };
     let picture = read.and_then(|picture| {
         check_size(picture.width, picture.height, picture.frames.len())?;
@@ -121,6 +128,37 @@ pub fn read_layers(files: &Files, path: &Path, layers: &Layers) -> Result<Pictur
         })
     });
     picture.map_err(|fault| fault.within(&file).into())
+}
+
+fn read_text(extension: &str, bytes: &[u8]) -> Read<Picture> {
+    // What is left of a picture must not pass for a text sprite.
+    let is_named_otherwise = matches!(extension, "jpg" | "jpeg")
+        || EXTENSIONS.contains(&extension) && extension != "sprite";
+    if is_named_otherwise || bytes.iter().take(1024).any(|&byte| byte < 9) {
+        return Err(
+            Fault::new("it is damaged, or in no format that can be read")
+                .help("save it as PNG, GIF, BMP, JPEG, Aseprite, .sev, .zxp, .scr or text"),
+        );
+    }
+    check_text_size(bytes)?;
+    text::read(bytes)
+}
+
+fn check_text_size(bytes: &[u8]) -> Read<()> {
+    let limit = if bytes.len() > MAX_TEXT_SIZE {
+        format!("{} MiB", MAX_TEXT_SIZE >> 20)
+    } else if lines::lines(bytes)
+        .skip(MAX_TEXT_LINES)
+        .any(|line| !line.text.is_empty())
+    {
+        format!("{MAX_TEXT_LINES} lines")
+    } else {
+        return Ok(());
+    };
+    Err(
+        Fault::new(format!("it is over the limit of {limit} for art in text"))
+            .help("split the art into smaller files"),
+    )
 }
 
 pub(crate) fn extension(path: &Path) -> String {
@@ -178,7 +216,12 @@ impl Fault {
     }
 }
 
-#[cfg(not(all(feature = "aseprite", feature = "bmp", feature = "gif")))]
+#[cfg(not(all(
+    feature = "aseprite",
+    feature = "bmp",
+    feature = "gif",
+    feature = "jpeg"
+)))]
 fn switched_off(feature: &str) -> Fault {
     Fault::new(format!(
         "reading this format needs the Cargo feature `{feature}`"

@@ -68,11 +68,19 @@ impl<'a> Cutting<'a> {
             "a screen is {width}x{height}, but {part}{path} is {}x{}",
             given.0, given.1
         ));
+        let enlargement = picture.enlargement().filter(|(_, small)| {
+            job.picture.scale.is_none() && small.width >= width && small.height >= height
+        });
         let help = if given.0 < width || given.1 < height {
             format!("make it {width}x{height}, or convert it as tiles")
+        } else if let Some((scale, _)) = enlargement {
+            format!(
+                "it was saved {scale} times enlarged, so use {}",
+                job.spell("scale", &scale.to_string())
+            )
         } else if given.0 % width == 0 && given.0 / width * height == given.1 {
             format!(
-                "if it was saved {} times enlarged, save it at its own size",
+                "resize it to {width}x{height}: if it was saved {} times enlarged, that was with smoothing",
                 given.0 / width
             )
         } else {
@@ -84,7 +92,10 @@ impl<'a> Cutting<'a> {
                 (picture.height - height) / 2
             };
             let middle = format!("{},{top},{width}x{height}", (picture.width - width) / 2);
-            format!("choose a part of it, as in {}", job.spell("rect", &middle))
+            format!(
+                "resize it, or choose a part of it, as in {}",
+                job.spell("rect", &middle)
+            )
         };
         Err(error.help(help).into())
     }
@@ -107,6 +118,16 @@ impl<'a> Cutting<'a> {
             pieces,
             columns,
         })
+    }
+
+    /// The first rows of pieces, with at least so many pixels if there are enough.
+    pub fn top(&self, pixels: usize) -> Cutting<'a> {
+        let rows = pixels.div_ceil(self.width() * self.size.1);
+        let pieces = self.pieces.iter().take(rows * self.columns);
+        Cutting {
+            pieces: pieces.copied().collect(),
+            ..*self
+        }
     }
 
     pub fn width(&self) -> usize {
@@ -172,7 +193,7 @@ impl<'a> Cutting<'a> {
                 opaque(*pixel)
             };
         }
-        let (mut standard, strays) = palette.standardise(&image);
+        let (mut standard, strays, is_stray) = palette.standardise(&image);
         if fit == Fit::Exact && !strays.is_empty() {
             let mut faults = Faults::new("colours");
             for stray in &strays {
@@ -190,12 +211,8 @@ impl<'a> Cutting<'a> {
                     }
                 });
             }
-            let mut colours: Vec<Rgba> = strays.iter().map(|stray| stray.colour).collect();
-            colours.sort_unstable();
-            for (at, pixel) in image.pixels.iter().enumerate() {
-                if colours.binary_search(pixel).is_ok() {
-                    faults.mark(at % image.width, at / image.width, 1, 1);
-                }
+            for at in (0..is_stray.len()).filter(|&at| is_stray[at]) {
+                faults.mark(at % image.width, at / image.width, 1, 1);
             }
             let [nearest, dither] = ["nearest", "dither"].map(|key| job.spell(key, "true"));
             return Err(faults.into_error(

@@ -10,6 +10,9 @@ use crate::screen::preview;
 /// How many faults are put into words. The picture shows them all.
 const LISTED: usize = 8;
 
+/// A picture is not made for more places than a screen has pixels. It would be slow, and all marks.
+const MAX_MARKS: usize = 1 << 16;
+
 pub(crate) struct Faults {
     /// What is counted, in the plural.
     noun: &'static str,
@@ -69,6 +72,9 @@ impl Faults {
                 "there are {} such {} in all",
                 self.count, self.noun
             ));
+        }
+        if self.marks.len() > MAX_MARKS || self.count > MAX_MARKS {
+            return error.into();
         }
         let mut marks = Image::new(image.width, image.height, CLEAR);
         for Rect {

@@ -18,6 +18,8 @@ pub(crate) struct Job<'a> {
     pub picture: &'a PictureSettings,
     pub fit: Fit,
     pub paper: Option<Rgba>,
+    /// The level from which a shade is BRIGHT, if the user gave it or it has been settled.
+    pub bright: Option<u8>,
     pub files: &'a Files,
     pub file: Arc<File>,
     /// Where the file is named.
@@ -49,6 +51,7 @@ impl<'a> Job<'a> {
                 _ => Fit::Exact,
             },
             paper: fit.paper.map(|paper| paper.0),
+            bright: fit.bright,
             files,
             file: origin.read("source", &picture.source, files)?,
             place: origin.place_of("source"),
@@ -121,8 +124,19 @@ impl<'a> Job<'a> {
     /// Reads the picture, without the layers in `except`.
     pub fn open(&self, except: Vec<String>) -> Result<Opened> {
         let only = self.picture.layers.clone();
-        open(self.files, &self.file, &Layers { only, except })
-            .map_err(|error| error.or_at(self.place.clone()))
+        let opened = open(self.files, &self.file, &Layers { only, except })
+            .map_err(|error| error.or_at(self.place.clone()))?;
+        let picture = self.picture.reduce(opened.picture)?;
+        Ok(Opened { picture, ..opened })
+    }
+
+    /// The same for a whole screen of this size, whose enlargement needs no setting.
+    pub fn open_screen(&self, except: Vec<String>, size: (usize, usize)) -> Result<Opened> {
+        let mut opened = self.open(except)?;
+        if self.picture.rect.is_none() && self.picture.scale.is_none() {
+            opened.picture = opened.picture.restored_to(size);
+        }
+        Ok(opened)
     }
 }
 

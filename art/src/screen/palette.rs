@@ -1,7 +1,5 @@
 //! Recognises a machine's colours in whatever shades an editor gave them.
 
-use std::collections::BTreeMap;
-
 use tapesmith_machine::{Platform, oric, spectrum};
 
 use crate::colour::{SHADE, hex, is_clear, recognise, rgba};
@@ -38,50 +36,69 @@ impl Shades {
     }
 
     /// Gives every recognised colour its standard shade. The others stay, and are returned in the
-    /// order in which they appear.
-    pub fn standardise(self, image: &Image) -> (Image, Vec<Stray>) {
-        // Colour -> its number of pixels and the first of them. Runs keep this quick on pixel art.
-        let mut uses: BTreeMap<Rgba, (usize, usize)> = BTreeMap::new();
-        let mut at = 0;
-        for run in image.pixels.chunk_by(|a, b| a == b) {
-            if !is_clear(run[0]) {
-                uses.entry(run[0]).or_insert((0, at)).0 += run.len();
-            }
-            at += run.len();
-        }
-
-        let mut commonest: BTreeMap<Rgba, (usize, Rgba)> = BTreeMap::new();
-        for (&colour, &(count, _)) in &uses {
-            if let Some(standard) = self.recognise(colour) {
-                let best = commonest.entry(standard).or_default();
-                *best = (count, colour).max(*best);
-            }
-        }
-
+    /// order in which they appear, with a flag for each pixel that has one of them.
+    pub fn standardise(self, image: &Image) -> (Image, Vec<Stray>, Vec<bool>) {
+        let palette = &self.0.palette;
+        let commonest = self.commonest_shades(image);
+        let mut result = Image::from_pixels(image.width, image.height, image.pixels.clone());
         let mut strays = Vec::new();
-        let mut standards = BTreeMap::new();
-        for (&colour, &(_, first)) in &uses {
-            let standard = self.recognise(colour);
-            let rival = standard.map(|standard| commonest[&standard].1);
-            if rival.is_none_or(|rival| (0..3).any(|c| rival[c].abs_diff(colour[c]) > SHADE)) {
+        let mut is_stray = vec![false; image.pixels.len()];
+        // A bit for each colour, since a photograph may have millions.
+        let mut seen = vec![0_u8; 1 << 21];
+        let mut end = 0;
+        for run in result.pixels.chunk_by_mut(|a, b| a == b) {
+            let first = end;
+            end += run.len();
+            let colour = run[0];
+            if is_clear(colour) {
+                continue;
+            }
+            let number = recognise(palette, colour);
+            let rival = number.map(|number| commonest[usize::from(number)]);
+            let is_near = |rival: Rgba| (0..3).all(|c| rival[c].abs_diff(colour[c]) <= SHADE);
+            if let Some(number) = number.filter(|_| rival.is_some_and(is_near)) {
+                run.fill(rgba(palette, number));
+                continue;
+            }
+            is_stray[first..end].fill(true);
+            let index = u32::from_be_bytes(colour) as usize >> 8;
+            if seen[index / 8] & 1 << (index % 8) == 0 {
+                seen[index / 8] |= 1 << (index % 8);
                 strays.push(Stray {
                     colour,
                     first,
                     rival,
                 });
-            } else {
-                standards.extend(standard.map(|standard| (colour, standard)));
             }
         }
+        (result, strays, is_stray)
+    }
 
-        let mut result = Image::from_pixels(image.width, image.height, image.pixels.clone());
-        for run in result.pixels.chunk_by_mut(|a, b| a == b) {
-            if let Some(&standard) = standards.get(&run[0]) {
-                run.fill(standard);
-            }
+    /// For each of the machine's colours, the shade that stands for it in the most pixels.
+    fn commonest_shades(self, image: &Image) -> Vec<Rgba> {
+        let palette = &self.0.palette;
+        // Runs keep this quick on pixel art.
+        let runs = image
+            .pixels
+            .chunk_by(|a, b| a == b)
+            .filter(|run| !is_clear(run[0]));
+        let known = |run: &[Rgba]| {
+            Some((
+                u32::from_be_bytes(run[0]),
+                recognise(palette, run[0])?,
+                run.len(),
+            ))
+        };
+        let mut runs: Vec<_> = runs.filter_map(known).collect();
+        runs.sort_unstable_by_key(|&(shade, ..)| shade);
+        let mut best = vec![(0, 0); palette.colours.len()];
+        for same in runs.chunk_by(|a, b| a.0 == b.0) {
+            let (shade, number, _) = same[0];
+            let count: usize = same.iter().map(|&(.., length)| length).sum();
+            let best = &mut best[usize::from(number)];
+            *best = (count, shade).max(*best);
         }
-        strays.sort_by_key(|stray| stray.first);
-        (result, strays)
+        best.iter().map(|(_, shade)| shade.to_be_bytes()).collect()
     }
 
     /// A colour in words, such as "bright yellow", or in hex if the machine lacks it.

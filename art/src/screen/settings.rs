@@ -18,6 +18,10 @@ settings! {
         /// The colour that is paper wherever it can be. Without it, that is the commonest.
         #[only(Spectrum)]
         paper: Option<Colour>,
+        /// The level from which a shade is BRIGHT. Without it that is $F0, or a little less if the
+        /// picture has two levels under that.
+        #[only(Spectrum)]
+        bright: Option<u8>,
     }
 
     /// A screen

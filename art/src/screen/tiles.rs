@@ -1,11 +1,12 @@
 //! Tiles and fonts: many small pictures in one table.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
+use crate::load::load_pieces;
 use crate::settings::{GridSettings, ShapeSettings, SheetSettings, Size};
-use crate::{Colours, Image, load_sheet};
+use crate::{Colours, Image};
 use tapesmith_machine::{Family, Target};
-use tapesmith_source::{Files, Result, Settings};
+use tapesmith_source::{Error, Files, Result, Settings};
 
 use crate::screen::cutting::Cutting;
 use crate::screen::job::Job;
@@ -14,6 +15,12 @@ use crate::screen::preview::Preview;
 use crate::screen::{
     Converted, FitSettings, TileColours, TileMap, TileOrder, TileSettings, oric, spectrum,
 };
+
+/// In a picture of more pixels than this, the top is tried first, so that a hopeless one is
+/// refused at once.
+const LARGE: usize = 1 << 20;
+/// The pixels of that top part.
+const TOP: usize = 1 << 17;
 
 /// Tiles before they are put in order, as one picture of bytes.
 struct TileSheet {
@@ -67,8 +74,11 @@ pub(crate) fn convert(
         .map
         .unwrap_or(if merge { TileMap::Bytes } else { TileMap::None });
     let mut grid = settings.grid.clone();
-    grid.size
+    let Size(width, _) = *grid
+        .size
         .get_or_insert(Size(family.platform().screen.byte_width, 8));
+    // A level may well be built of plain tiles, or of their quarters.
+    let usual_block = if is_font { usize::MAX } else { width / 2 };
     if attributes == TileColours::Inline && has_cells && order == TileOrder::Rows {
         let message = "an attribute can follow each cell only if the cell's bytes come together";
         return Err(origin
@@ -93,9 +103,9 @@ pub(crate) fn convert(
                 origin,
                 ..SheetSettings::default()
             };
-            plain(job, &sheet, family, &mut converted)?
+            plain(job, &sheet, family, usual_block, &mut converted)?
         }
-        _ => coloured(job, &grid, family, &mut converted)?,
+        _ => coloured(job, &grid, family, usual_block, map, &mut converted)?,
     };
     let total = sheet.bytes.len() / (sheet.span * sheet.size.1);
     let mut known = BTreeMap::new();
@@ -144,25 +154,35 @@ pub(crate) fn convert(
     Ok(converted)
 }
 
-fn map_bytes(job: &Job, numbers: &[usize], count: usize, map: TileMap) -> Result<Vec<u8>> {
-    let (width, most) = if map == TileMap::Words {
-        (2, 0x10000)
-    } else {
-        (1, 0x100)
-    };
-    if count > most {
-        let message = format!(
-            "{} has {count} tiles, and the map can number {most}",
-            job.path().display()
-        );
-        let [words, none] = ["words", "none"].map(|value| job.spell("map", value));
-        let words = if map == TileMap::Words {
-            String::new()
-        } else {
-            format!("{words} for two bytes an entry, or ")
-        };
-        return Err(job.error(message).help(format!("use {words}{none}")).into());
+/// How many tiles a map can tell apart.
+fn capacity(map: TileMap) -> usize {
+    match map {
+        TileMap::Bytes => 0x100,
+        TileMap::Words => 0x10000,
+        TileMap::None => usize::MAX,
     }
+}
+
+fn too_many(job: &Job, count: impl std::fmt::Display, map: TileMap) -> Error {
+    let message = format!(
+        "{} has {count} tiles, and the map can number {}",
+        job.path().display(),
+        capacity(map)
+    );
+    let [words, none] = ["words", "none"].map(|value| job.spell("map", value));
+    let words = if map == TileMap::Words {
+        String::new()
+    } else {
+        format!("{words} for two bytes an entry, or ")
+    };
+    job.error(message).help(format!("use {words}{none}")).into()
+}
+
+fn map_bytes(job: &Job, numbers: &[usize], count: usize, map: TileMap) -> Result<Vec<u8>> {
+    if count > capacity(map) {
+        return Err(too_many(job, count, map));
+    }
+    let width = if map == TileMap::Words { 2 } else { 1 };
     Ok(numbers
         .iter()
         .flat_map(|number| number.to_le_bytes().into_iter().take(width))
@@ -174,6 +194,7 @@ fn plain(
     job: &Job,
     sheet: &SheetSettings,
     family: Family,
+    usual_block: usize,
     converted: &mut Converted,
 ) -> Result<TileSheet> {
     job.origin
@@ -183,7 +204,7 @@ fn plain(
         Family::Spectrum => 0,
         Family::Oric => oric::ula::BLANK,
     };
-    let art = load_sheet(sheet, job.files, Colours::Mono)?;
+    let art = load_pieces(sheet, job.files, Colours::Mono, usual_block)?;
     let picture = job.open(Vec::new())?.picture;
     let width = art.width;
     let height = art.height;
@@ -233,6 +254,8 @@ fn coloured(
     job: &Job,
     grid: &GridSettings,
     family: Family,
+    usual_block: usize,
+    map: TileMap,
     converted: &mut Converted,
 ) -> Result<TileSheet> {
     job.origin.refuse_all(
@@ -245,6 +268,8 @@ fn coloured(
         Family::Oric => (1, "bytes of 6 pixels"),
     };
     let picture = job.open(Vec::new())?.picture;
+    let enlarged = job.picture.check_scale(&picture, grid, usual_block)?;
+    converted.warnings.extend(enlarged);
     let cutting = Cutting::tiles(job, &picture, grid)?;
     let Cutting {
         size: size @ (width, height),
@@ -265,9 +290,13 @@ fn coloured(
     }
     let (bytes, attributes);
     if family == Family::Oric {
+        try_top(job, &cutting, map, |top| Ok(oric::encode(job, top)?.1))?;
         (bytes, converted.preview) = oric::encode(job, &cutting)?;
         attributes = Vec::new();
     } else {
+        let (job, warning) = &spectrum::settle_bright(job, &cutting);
+        converted.warnings.extend(warning.clone());
+        try_top(job, &cutting, map, |top| Ok(spectrum::encode(job, top)?.1))?;
         let (cells, preview) = spectrum::encode(job, &cutting)?;
         let lines = cells
             .cells
@@ -286,6 +315,39 @@ fn coloured(
         bytes,
         attributes,
     })
+}
+
+/// Refuses a large picture if its top alone has faults, or more tiles than the map can number.
+fn try_top(
+    job: &Job,
+    cutting: &Cutting,
+    map: TileMap,
+    encode: impl Fn(&Cutting) -> Result<Preview>,
+) -> Result<()> {
+    let top = cutting.top(TOP);
+    if cutting.width() * cutting.height() <= LARGE || top.height() == cutting.height() {
+        return Ok(());
+    }
+    let preview = encode(&top).map_err(|mut error| {
+        let note = format!(
+            "the picture is large, so only its first {} lines were checked",
+            top.height()
+        );
+        error.diagnostics[0].notes.push(note);
+        error
+    })?;
+    let shown = preview.picture();
+    let (width, height) = top.size;
+    let tile = |index: usize| {
+        let left = index % top.columns * width;
+        let upper = index / top.columns * height;
+        Image::from_fn(width, height, |x, y| shown.get(left + x, upper + y)).pixels
+    };
+    let different: HashSet<_> = (0..top.pieces.len()).map(tile).collect();
+    if different.len() > capacity(map) {
+        return Err(too_many(job, format!("at least {}", different.len()), map));
+    }
+    Ok(())
 }
 
 impl TileSheet {

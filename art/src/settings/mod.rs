@@ -19,6 +19,9 @@ settings! {
         source: PathBuf,
         /// The Aseprite layers or groups to read, in place of the visible ones.
         layers: Vec<String>,
+        /// How many times the picture was enlarged when it was saved. The other keys count the
+        /// art's own pixels.
+        scale: Option<u8>,
         /// Use only this part of the picture, such as `0,192,64x16`.
         rect: Option<Rect>,
     }

@@ -142,3 +142,15 @@ fn settings_cannot_ask_for_unlimited_memory() {
         &["262656 frames"],
     );
 }
+
+#[test]
+fn text_over_the_limits_is_refused_before_it_is_read() {
+    assert_error(
+        read("a.sprite", "?\n".repeat(1_000_001)),
+        &["limit of 1000000 lines"],
+    );
+    assert_error(
+        read("a.sprite", "?".repeat((16 << 20) + 1)),
+        &["limit of 16 MiB"],
+    );
+}

@@ -207,3 +207,25 @@ fn a_screen_has_its_lines_in_the_spectrums_order() {
     assert_eq!(sizes, [64, 64, 128, 128, 192]);
     assert_error(read("a.scr", &screen[..4463]), &["4463", "6912"]);
 }
+
+#[test]
+fn a_format_that_is_not_read_is_named() {
+    for (name, bytes, what, help) in [
+        ("a.webp", &b"RIFF\x20\0\0\0WEBPVP8 "[..], "WebP", "PNG"),
+        ("misnamed.png", b"RIFF\x20\0\0\0WEBPVP8 ", "WebP", "PNG"),
+        ("a.tif", b"II*\0\x08\0\0\0", "TIFF", "PNG"),
+        ("a.psd", b"8BPS\0\x01", "Photoshop", "export"),
+        ("a.xcf", b"gimp xcf v011\0", "GIMP", "export"),
+        ("a.KRA", b"PK\x03\x04", "Krita", "export"),
+        ("a.zip", b"PK\x03\x04", "ZIP", "unpack"),
+        ("a.piskel", b"{\"modelVersion\":2}", "Piskel", "export"),
+        (
+            "a.png",
+            b"version https://git-lfs.github.com/spec/v1\n",
+            "Git LFS",
+            "git lfs pull",
+        ),
+    ] {
+        assert_error(read(name, bytes), &[name, what, help]);
+    }
+}

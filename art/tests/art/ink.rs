@@ -125,3 +125,37 @@ fn indexed_frames_take_the_vga_colours() {
     );
     assert_eq!(own.unwrap().frames[0].colours[..3], [0, 1, 2]);
 }
+
+#[test]
+fn a_guess_at_the_ink_is_reported() {
+    for (rows, said, confirmation) in [
+        (
+            ".rbr.",
+            "#ff0000 was taken as ink, and #0000ff as paper",
+            "light",
+        ),
+        (".wkkw.", "#ffffff was taken as ink", "light"),
+        ("wwk/wkk/wwk", "#000000 was taken as ink", "dark"),
+        ("kkw/kww/kkw", "#ffffff was taken as ink", "light"),
+    ] {
+        let sheet = load(rows, "", Colours::Mono).unwrap();
+        let key = format!("ink = \"{confirmation}\"");
+        let warning = sheet.warnings[0].to_string();
+        assert!(
+            warning.contains(said) && warning.contains(&format!("confirm it with `{key}`")),
+            "{warning}"
+        );
+        let confirmed = load(rows, &key, Colours::Mono).unwrap();
+        assert!(confirmed.warnings.is_empty() && confirmed.frames == sheet.frames);
+    }
+}
+
+#[test]
+fn art_that_leaves_no_doubt_gets_no_warning() {
+    for rows in [".kk.", ".kwk.", ".wwkww.", "www/wkw/www", "kkk/kww/kkk"] {
+        assert!(
+            load(rows, "", Colours::Mono).unwrap().warnings.is_empty(),
+            "{rows}"
+        );
+    }
+}

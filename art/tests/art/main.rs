@@ -3,9 +3,14 @@
 mod damage;
 mod formats;
 mod ink;
+#[cfg(feature = "jpeg")]
+mod jpeg;
 mod layouts;
 mod masks;
 mod samples;
+mod scale;
+#[cfg(feature = "aseprite")]
+mod sheet_json;
 mod sheets;
 mod split_line;
 mod typed;

@@ -52,6 +52,9 @@ fn every_editors_palette_gives_the_same_bytes() {
         [0, 0xBF, 0xF0],
         [0x1C, 0xC8, 0xF8],
         [0, 0xDB, 0xF6],
+        [0, 0xD7, 0xEF],
+        [0, 0xC0, 0xEE],
+        [0, 0xB0, 0xE0],
     ] {
         assert!(with(levels) == wanted, "{levels:x?}");
     }
@@ -175,11 +178,11 @@ fn sprites_show_on_a_blank_screen() {
 
 #[test]
 fn no_colour_changes_unasked() {
-    let mut image = Image::new(256, 192, [0xC0, 0xC0, 0xC0, 255]);
+    let mut image = Image::new(256, 192, [0xB0, 0xB0, 0xB0, 255]);
     for (colour, words) in [
         (ORANGE, "#ff8000, which is no colour"),
         ([0x80, 0x80, 0x80, 255], "#808080, which is no colour"),
-        ([0xE8, 0xE8, 0xE8, 255], "has one dim white"),
+        ([0xD8, 0xD8, 0xD8, 255], "has one dim white"),
     ] {
         image.set(70, 9, colour);
         assert_says(screen(&image, ""), &["pixel (70, 9)", words]);
@@ -238,10 +241,7 @@ fn a_picture_of_another_size_is_told_the_way_out() {
         screen(&bordered, "rect = '32,24,256x192'"),
         &["pixel (40, 30)"],
     );
-    assert_says(
-        screen(&Image::new(512, 384, BLACK), ""),
-        &["2 times enlarged"],
-    );
+    assert_says(screen(&gradient(512, 384), ""), &["resize it to 256x192"]);
     assert_says(screen(&Image::new(16, 16, BLACK), ""), &["tiles"]);
 }
 
@@ -275,4 +275,46 @@ fn a_loading_screen_is_a_name_or_a_table() {
             .len(),
         6912
     );
+}
+
+#[test]
+fn an_enlarged_screen_is_read_at_its_own_size() {
+    let picture = spectrum_picture(&random_screen(5), LEVELS);
+    let wanted = screen(&picture, "").unwrap().tables;
+    assert!(screen(&picture.enlarged(2), "").unwrap().tables == wanted);
+    let bordered = Image::from_fn(320, 240, |x, y| match (x, y) {
+        (32..288, 24..216) => picture.get(x - 32, y - 24),
+        _ => RED,
+    });
+    let screenshot = bordered.enlarged(2);
+    assert_says(screen(&screenshot, ""), &["scale = 2"]);
+    assert!(
+        screen(&screenshot, "scale = 2\nrect = '32,24,256x192'")
+            .unwrap()
+            .tables
+            == wanted
+    );
+}
+
+#[test]
+fn a_level_just_under_bright_is_judged_by_the_others() {
+    let convert = |shades: &[Rgba], keys| {
+        let mut image = Image::new(256, 192, BLACK);
+        for (column, &shade) in shades.iter().enumerate() {
+            image.set(8 * column, 0, shade);
+        }
+        let converted = screen(&image, keys).unwrap();
+        (
+            converted.bytes()[6144] & 0x40 != 0,
+            converted.warnings.len(),
+        )
+    };
+    let red = |level| [level, 0, 0, 255];
+    assert_eq!(convert(&[red(0xEE), DIM_BLUE], ""), (true, 0));
+    assert_eq!(convert(&[red(0xEE), red(0xD7), BLUE], ""), (true, 0));
+    assert_eq!(convert(&[red(0xEE), BLUE], ""), (false, 0));
+    assert_eq!(convert(&[red(0xE0), DIM_BLUE], ""), (false, 0));
+    assert_eq!(convert(&[red(0xEE)], ""), (false, 1));
+    assert_eq!(convert(&[red(0xEE)], "bright = 0xEE"), (true, 0));
+    assert_eq!(convert(&[red(0xEE), DIM_BLUE], "bright = 0xF0"), (false, 0));
 }

@@ -210,3 +210,30 @@ fn oric_tiles_in_colour_draw_the_picture_along_their_map() {
     assert!(oric_picture(&(0..640).map(byte).collect::<Vec<_>>()) == image);
     assert!(constant(&converted, "count") <= 20);
 }
+
+#[test]
+fn a_large_picture_of_noise_is_refused_from_its_top() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let noise = Image::from_fn(1032, 1024, |_, y| {
+        if y < 128 && rng.bool() { WHITE } else { BLACK }
+    });
+    let convert = |image| convert_image(Product::Tiles, Target::Zx48, image, "");
+    assert_says(convert(&noise), &["at least 2064 tiles", "words"]);
+    let mut stray = noise.clone();
+    stray.set(3, 4, ORANGE);
+    assert_says(convert(&stray), &["pixel (3, 4)", "first 128 lines"]);
+}
+
+#[test]
+fn enlarged_tiles_need_their_scale_and_plain_blocks_do_not() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let art = Image::from_fn(16, 8, |_, _| if rng.bool() { WHITE } else { BLACK });
+    let convert =
+        |scale, keys: &str| convert_image(Product::Tiles, Target::Zx48, &art.enlarged(scale), keys);
+    for keys in ["", "ink = 'light'"] {
+        assert_says(convert(2, keys), &["2 times enlarged", "scale = 2"]);
+        let reduced = convert(2, &format!("scale = 2\n{keys}")).unwrap();
+        assert_eq!(reduced.tables, convert(1, keys).unwrap().tables);
+        assert!(convert(8, keys).unwrap().warnings.is_empty());
+    }
+}

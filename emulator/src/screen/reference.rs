@@ -102,10 +102,14 @@ impl Screen {
                     picture.width, picture.height
                 )
             })?;
+        let palette = self.machine_palette();
+        let mut pixels = picture.frames[0].pixels.clone();
+        let bright = colour::Brightness::of(palette, &pixels).level;
+        colour::restate_bright(palette, &mut pixels, bright);
         let mut expected = Vec::new();
-        for run in picture.frames[0].pixels.chunk_by(|a, b| a == b) {
+        for run in pixels.chunk_by(|a, b| a == b) {
             expected.extend(std::iter::repeat_n(
-                colour::closest(self.machine_palette(), run[0]),
+                colour::closest(palette, run[0]),
                 run.len(),
             ));
         }

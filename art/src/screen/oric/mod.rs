@@ -21,7 +21,7 @@ use crate::screen::preview::Preview;
 const SCREEN: (usize, usize) = (6 * COLUMNS, LINES);
 
 pub(crate) fn screen(job: &Job, frame: Option<u32>) -> Result<Converted> {
-    let opened = job.open(Vec::new())?;
+    let opened = job.open_screen(Vec::new(), SCREEN)?;
     let cutting = Cutting::screen(job, &opened.picture, frame, SCREEN)?;
     let Some(bytes) = opened.hires else {
         let (bytes, preview) = encode(job, &cutting)?;

@@ -3,9 +3,10 @@
 pub(crate) mod cells;
 mod encode;
 
-use crate::colour::{hex, is_clear, spectrum_number};
+use crate::colour::{Brightness, hex, is_clear, restate_bright, spectrum_number};
 use crate::{Image, Rgba};
-use tapesmith_source::{Result, has_extension};
+use tapesmith_machine::spectrum::PLATFORM;
+use tapesmith_source::{Diagnostic, Result, has_extension};
 
 use self::cells::{Cell, Cells, FLASH};
 use self::encode::{cell_pixels, choose_paper, nearest_cells};
@@ -18,11 +19,38 @@ use crate::screen::palette::{BLACK, Shades, WHITE, distinct, joined};
 use crate::screen::preview::Preview;
 
 pub(crate) fn screen(job: &Job, frame: Option<u32>) -> Result<Converted> {
-    let picture = job.open(Vec::new())?.picture;
-    let screen = &tapesmith_machine::spectrum::PLATFORM.screen;
-    let cutting = Cutting::screen(job, &picture, frame, (screen.width, screen.height))?;
-    let (cells, preview) = encode(job, &cutting)?;
-    Ok(Converted::new(cells.to_screen(), preview))
+    let size = (PLATFORM.screen.width, PLATFORM.screen.height);
+    let picture = job.open_screen(Vec::new(), size)?.picture;
+    let cutting = Cutting::screen(job, &picture, frame, size)?;
+    let (job, warning) = settle_bright(job, &cutting);
+    let (cells, preview) = encode(&job, &cutting)?;
+    Ok(Converted {
+        warnings: warning.into_iter().collect(),
+        ..Converted::new(cells.to_screen(), preview)
+    })
+}
+
+/// The job with the level at which BRIGHT starts, and a warning if the picture leaves it in doubt.
+pub(crate) fn settle_bright<'a>(job: &Job<'a>, cutting: &Cutting) -> (Job<'a>, Option<Diagnostic>) {
+    let mut job = job.clone();
+    if job.bright.is_some() {
+        return (job, None);
+    }
+    let brightness = Brightness::of(&PLATFORM.palette, &cutting.image().pixels);
+    job.bright = Some(brightness.level);
+    let warning = brightness.doubtful.map(|doubtful| {
+        let path = job.path().display();
+        let message =
+            format!("{path}: its colours have the level ${doubtful:02X}, which was taken as dim");
+        let [bright, dim] =
+            [doubtful, brightness.level].map(|level| job.spell("bright", &level.to_string()));
+        Diagnostic::warning(message)
+            .at(job.place.clone())
+            .help(format!(
+                "use {bright} if they are BRIGHT, or {dim} if they are dim"
+            ))
+    });
+    (job, warning)
 }
 
 /// The cells of a picture whose pieces are whole cells.
@@ -34,7 +62,10 @@ pub(crate) fn encode(job: &Job, cutting: &Cutting) -> Result<(Cells, Preview)> {
         let preview = Preview::new(cells.show(), None);
         return Ok((cells, preview));
     }
-    let image = cutting.image();
+    let mut image = cutting.image();
+    if let Some(level) = job.bright {
+        restate_bright(&PLATFORM.palette, &mut image.pixels, level);
+    }
     let paper = paper.or_else(|| paper_of_clear_art(&image));
     let wanted = cutting.wanted(job, image, paper.unwrap_or(BLACK), Shades::SPECTRUM)?;
     let mut cells = nearest_cells(&wanted, fit);

@@ -87,8 +87,10 @@ impl Scene {
             keep_sentinels,
             ..
         } = *settings;
-        let opened =
-            job.open([&settings.foreground_layer[..], &settings.sentinel_layer].concat())?;
+        let opened = job.open_screen(
+            [&settings.foreground_layer[..], &settings.sentinel_layer].concat(),
+            SCREEN,
+        )?;
         let cutting = &Cutting::screen(job, &opened.picture, settings.screen.frame, SCREEN)?;
         let mut image = cutting.image();
         let mut warnings = Vec::new();

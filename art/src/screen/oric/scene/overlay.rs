@@ -42,8 +42,9 @@ impl<'a> Overlay<'a> {
             .map_err(|error| error.or_at(job.place.clone()))?
             .picture;
 
-        let ours = (picture.width, picture.height);
         let theirs = (scene.picture.width, scene.picture.height);
+        let picture = picture.restored_to(theirs);
+        let ours = (picture.width, picture.height);
         if ours != theirs {
             let path = picture.path.display();
             let other = scene.picture.path.display();

@@ -1,17 +1,27 @@
 //! The JSON that Aseprite exports beside a sheet.
 
+mod order;
+mod tags;
+
 use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::Value;
 use tapesmith_source::{Diagnostic, File, Files, Result, lines, path_under};
 
-use super::{Fault, Read, check_size, fit_tags, png};
+use super::{Fault, Read, check_size, png};
 use crate::colour::CLEAR;
-use crate::{Image, Picture, Tag};
+use crate::{Image, Picture};
 
 /// Room for some 50,000 frames. Parsed, a file can take 16 times its size.
 const MAX_SIZE: usize = 16 << 20;
+
+/// One frame as the file lists it.
+#[derive(Clone, Copy)]
+struct Entry<'a> {
+    name: &'a str,
+    value: &'a Value,
+}
 
 pub fn read(files: &Files, file: &Arc<File>) -> Result<Picture> {
     file.check_is_text()?;
@@ -59,7 +69,26 @@ pub fn read(files: &Files, file: &Arc<File>) -> Result<Picture> {
     };
     let sheet = files.read(path)?;
     let sheet = png::read(sheet.bytes()).map_err(|fault| fault.within(&sheet))?;
-    Ok(cut(&json, &sheet.frames[0]).map_err(|fault| fault.within(file))?)
+    let picture =
+        at_stated_size(&json, sheet).and_then(|sheet| cut(&json, &sheet.frames[0], file.path()));
+    Ok(picture.map_err(|fault| fault.within(file))?)
+}
+
+/// Undoes an enlargement of the picture that the JSON knows nothing of.
+fn at_stated_size(json: &Value, sheet: Picture) -> Read<Picture> {
+    let stated = ["w", "h"].map(|key| number::<u16>(&json["meta"]["size"][key]).map(usize::from));
+    let [Some(width @ 1..), Some(height @ 1..)] = stated else {
+        return Ok(sheet);
+    };
+    let sheet = sheet.restored_to((width, height));
+    if sheet.width > width && sheet.width * height == sheet.height * width {
+        let message = format!(
+            "it describes a picture of {width}x{height}, which has been enlarged to {}x{}",
+            sheet.width, sheet.height
+        );
+        return Err(Fault::new(message).help("export the picture and the JSON together"));
+    }
+    Ok(sheet)
 }
 
 fn unparsed(error: serde_json::Error, file: &File) -> Fault {
@@ -79,17 +108,32 @@ fn unparsed(error: serde_json::Error, file: &File) -> Fault {
 
 /// A whole number that fits in a `T`.
 fn number<T: TryFrom<u64>>(value: &Value) -> Option<T> {
-    value.as_u64()?.try_into().ok()
+    // Tools that rewrite JSON may turn 8 into 8.0.
+    let whole = value
+        .as_f64()
+        .filter(|number| *number >= 0.0 && number.fract() == 0.0)?;
+    (whole as u64).try_into().ok()
 }
 
-fn cut(json: &Value, sheet: &Image) -> Read<Picture> {
-    let entries: Vec<&Value> = match &json["frames"] {
-        Value::Array(entries) => entries.iter().collect(),
-        Value::Object(entries) => entries.values().collect(),
+fn cut(json: &Value, sheet: &Image, path: &Path) -> Read<Picture> {
+    let tags = tags::read(json)?;
+    let entries = match &json["frames"] {
+        Value::Array(entries) => {
+            let named = entries.iter().map(|value| Entry {
+                name: value["filename"].as_str().unwrap_or_default(),
+                value,
+            });
+            named.collect()
+        }
+        Value::Object(entries) => {
+            check_size(1, 1, entries.len())?;
+            let named = entries.iter().map(|(name, value)| Entry { name, value });
+            order::restore(named.collect(), &tags)?
+        }
         _ => Vec::new(),
     };
     let mut frames: Vec<Image> = Vec::new();
-    for (index, entry) in entries.iter().enumerate() {
+    for (index, entry) in entries.iter().map(|entry| entry.value).enumerate() {
         let fault = |what: &str| Fault::new(format!("frame {index} {what}"));
         let pair = |object: &str, keys: [&str; 2]| {
             let [a, b] = keys.map(|key| number::<u16>(&entry[object][key]).map(usize::from));
@@ -102,6 +146,15 @@ fn cut(json: &Value, sheet: &Image) -> Read<Picture> {
         };
         let (x, y) = pair("frame", ["x", "y"])?;
         let (w, h) = pair("frame", ["w", "h"])?;
+        // Inner padding lies round the frame, and is no part of `spriteSourceSize`.
+        let (inner_w, inner_h) = pair("spriteSourceSize", ["w", "h"]).unwrap_or((w, h));
+        let padding = w.saturating_sub(inner_w) / 2;
+        let is_padded = (w, h) == (inner_w + 2 * padding, inner_h + 2 * padding);
+        let (x, y, w, h) = if is_padded {
+            (x + padding, y + padding, inner_w, inner_h)
+        } else {
+            (x, y, w, h)
+        };
         let ((left, top), (width, height)) = if entry.get("sourceSize").is_some() {
             (
                 pair("spriteSourceSize", ["x", "y"])?,
@@ -119,8 +172,7 @@ fn cut(json: &Value, sheet: &Image) -> Read<Picture> {
             return Err(fault(&size).help("export the picture and the JSON together"));
         }
         if left + w > width || top + h > height {
-            return Err(fault("is larger than its `sourceSize`")
-                .help("export the sheet without inner padding"));
+            return Err(fault("is larger than its `sourceSize`").help("export the sheet again"));
         }
         if frames
             .first()
@@ -141,38 +193,22 @@ fn cut(json: &Value, sheet: &Image) -> Read<Picture> {
         }
         frames.push(image);
     }
-    let tag = |tag: &Value| {
-        let directions = ["forward", "reverse", "pingpong", "pingpong_reverse"];
-        let direction = directions
-            .iter()
-            .position(|name| tag["direction"] == *name)
-            .unwrap_or(0) as u8;
-        let name = tag["name"].as_str()?.into();
-        let first = number(&tag["from"])?;
-        let last = number(&tag["to"])?;
-        Some(Tag {
-            name,
-            first,
-            last,
-            direction,
-        })
-    };
-    let tags = json["meta"]["frameTags"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .map(tag)
-        .collect::<Option<_>>();
-    let mut tags =
-        tags.ok_or_else(|| Fault::new("each of `frameTags` needs a `name`, `from` and `to`"))?;
-    fit_tags(&mut tags, frames.len());
-    let durations = entries
+    let tags = tags::exported(tags, &entries, path)?;
+    let durations = entries.iter().map(|entry| number(&entry.value["duration"]));
+    let is_timed = entries
         .iter()
-        .map(|entry| number(&entry["duration"]))
-        .collect::<Option<_>>();
+        .any(|entry| entry.value.get("duration").is_some());
+    if let Some(index) = durations
+        .clone()
+        .position(|duration| is_timed && duration.is_none())
+    {
+        return Err(Fault::new(format!(
+            "frame {index} needs a whole number for `duration`"
+        )));
+    }
     Ok(Picture {
         tags,
-        durations: durations.unwrap_or_default(),
+        durations: durations.flatten().collect(),
         ..Picture::new(frames)
     })
 }
