@@ -26,23 +26,28 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let files = Files::new();
     let options = Options::detailed();
-    let assembly =
-        tapesmith_6502asm::assemble(&files, &[files.read("src/oric/stand_in.s")?], &options)?;
+    let main = files.read("src/oric/stand_in/entries.s")?;
+    let assembly = tapesmith_6502asm::assemble(&files, std::slice::from_ref(&main), &options)?;
     let program = assembly.program;
-    let code: Vec<_> = program
-        .lines
-        .iter()
-        .filter(|line| line.is_code)
-        .map(|line| line.address)
-        .collect();
-    let run_basic = program
-        .symbol("run_basic")
-        .ok_or("the stand-in ROM has no `run_basic`")?
-        .value;
+    let mut entries = Vec::new();
+    let mut is_inner = vec![false; 0x4000];
+    for line in program.lines.iter().filter(|line| line.is_code) {
+        if line.place.file.path() == main.path() {
+            entries.push(line.address);
+        } else {
+            is_inner[usize::from(line.address - 0xC000)] = true;
+        }
+    }
+    let mut constants = format!("pub static ENTRIES: &[u16] = &{entries:?};\n");
+    for name in ["run_basic", "returned"] {
+        let symbol = program.symbol(name).ok_or("the stand-in lacks a label")?;
+        let address = symbol.value;
+        // These two are traps.
+        is_inner[usize::try_from(address - 0xC000)?] = false;
+        constants += &format!("pub const {}: u16 = {address};\n", name.to_uppercase());
+    }
+    constants += &format!("static IS_INNER: [bool; 0x4000] = {is_inner:?};\n");
     fs::write(out.join("oric.rom"), assembly.bytes)?;
-    let constants = format!(
-        "static INSTRUCTIONS: &[Location] = &{code:?};\nconst RUN_BASIC: Location = {run_basic};\n"
-    );
     fs::write(out.join("oric_rom.rs"), constants)?;
     for input in files.inputs() {
         println!("cargo::rerun-if-changed={}", input.display());

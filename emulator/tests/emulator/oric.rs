@@ -1,6 +1,7 @@
 //! The Oric's VIA, keyboard, picture and stand-in ROM.
 
 use tapesmith_emulator::Register::*;
+use tapesmith_emulator::{Bench, Keys};
 use tapesmith_machine::Target::Oric;
 
 use crate::{assert_fails, bench};
@@ -157,6 +158,156 @@ fn a_mode_attribute_counts_only_if_the_beam_passes_it() {
 fn a_routine_that_the_stand_in_lacks_is_named() {
     assert_fails(
         bench(Oric, "start nop\n jsr $F0C8").run_frames(1),
-        &["$F0C8", "--rom", "main.asm:2"],
+        &["$F0C8", "CURSET", "--rom", "main.asm:2"],
     );
+}
+
+#[test]
+fn a_jump_in_ram_to_a_routine_that_the_stand_in_lacks_is_named() {
+    for (call, words) in [
+        ("jsr $023E", ["printer", "$023E"]),
+        ("jsr $0247", ["warm start", "$0247"]),
+        ("jsr $022B", ["warm start", "$022B"]),
+        ("jsr $02FB", ["ILLEGAL QUANTITY", "$02FB"]),
+        ("jsr $21", ["ILLEGAL QUANTITY", "$0021"]),
+        ("jsr $E2", ["next character", "$00E2"]),
+        ("jsr $E8", ["next character", "$00E8"]),
+        ("jmp ($02F5)", ["ILLEGAL QUANTITY", "$D336"]),
+    ] {
+        let error = || bench(Oric, &format!("start {call}")).run_frames(1);
+        assert_fails(error(), &words);
+        assert_fails(error(), &["--rom"]);
+    }
+}
+
+#[test]
+fn no_call_lands_in_the_midst_of_the_stand_in() {
+    let mut ready = bench(Oric, "start sei\ncall jsr $C000");
+    ready.step().unwrap();
+    let call = ready.address("call").unwrap();
+    // Where its own code lies, between the entry points.
+    for address in (0xC000..0xC500).chain(0xD000..0xD800).chain(0xEA00..0xEB70) {
+        let mut machine = ready.clone();
+        machine.write(call, &[[0x20, 0x4C][usize::from(address % 2)]]);
+        machine.write(call + 1, &u16::to_le_bytes(address));
+        assert_fails(machine.run_frames(1), &[&format!("ROM at ${address:04X}")]);
+    }
+}
+
+/// A machine that has turned its cursor off and printed `text` through page 2.
+fn printed(text: &[u8]) -> Bench {
+    let mut bench = bench(Oric, "start jmp start");
+    for &code in [17].iter().chain(text) {
+        let registers = [(A, 1), (X, code.into()), (Y, 2)];
+        bench.call("$0238", &registers).unwrap();
+        assert_eq!(
+            registers.map(|(name, _)| (name, bench.get(name))),
+            registers
+        );
+    }
+    bench
+}
+
+/// A row of the TEXT screen, after its two attributes.
+fn row(bench: &Bench, row: u16) -> String {
+    let bytes = bench.read(0xBB82 + 40 * row, 38);
+    String::from_utf8(bytes).unwrap().trim_end().into()
+}
+
+#[test]
+fn printing_obeys_the_control_codes() {
+    let cases: [(&[u8], [&str; 2]); 8] = [
+        (b"ab\r\ncd", ["ab", "cd"]),
+        (b"ab\ncd", ["ab", "  cd"]),
+        (b"abc\x7F\x08\x08X", ["Xb", ""]),
+        (b"\na\x0B\tb", ["  b", "a"]),
+        (b"ab\r\ncd\x0Ce", ["e", ""]),
+        (b"ab\r\ncd\x0E\x1Ee", ["eb", ""]),
+        (b"\x1BAa\x13b\x13c", ["\x01ac", ""]),
+        (b"\x04a", ["a", "a"]),
+    ];
+    for (text, rows) in cases {
+        let bench = printed(text);
+        assert_eq!([row(&bench, 1), row(&bench, 2)], rows, "{text:?}");
+    }
+}
+
+#[test]
+fn printing_wraps_and_scrolls_below_the_status_line() {
+    let text: Vec<_> = (b'A'..b'A' + 28).flat_map(|code| [code; 38]).collect();
+    let bench = printed(&text);
+    let rows = [0, 1, 26, 27].map(|number| row(&bench, number));
+    assert_eq!(rows, ["", &"C".repeat(38), &"\\".repeat(38), ""]);
+}
+
+#[test]
+fn the_osdks_gotoxy_moves_the_cursor_and_leaves_no_trace() {
+    let source = "start jsr $CCCE / lda #0 / jsr $F801 / lda #7 / sta $0269 / sta $0268 / jsr $DA0C
+        lda $1F / sta $12 / lda $20 / sta $13 / lda #1 / jsr $F801 / ldx #65 / jsr $0238
+        sei / lda #0 / jsr $F801\nidle jmp idle";
+    let mut bench = bench(Oric, source);
+    bench.run_until("idle").unwrap();
+    assert_eq!([row(&bench, 1), row(&bench, 7)], ["", "     A"]);
+}
+
+#[test]
+fn paper_and_ink_fill_their_columns() {
+    let source = "start lda #0 / sta $02E2 / lda #4 / sta $02E1 / jsr $F204 / dec $02E1 / jsr $F210
+text jsr $EC33 / jsr $F204\nidle jmp idle";
+    let mut bench = bench(Oric, source);
+    bench.run_until("text").unwrap();
+    assert_eq!(bench.read(0xBB80 + 27 * 40, 3), [0x14, 3, b' ']);
+    bench.run_until("idle").unwrap();
+    assert_eq!(bench.read(0xA000 + 199 * 40, 2), [0x13, 0x40]);
+}
+
+#[test]
+fn each_key_is_given_once_and_follows_the_shift_keys() {
+    let mut bench = bench(Oric, "start lda #$7F / sta $020C\nidle jmp idle");
+    for (keys, code) in [
+        ("a", b'a'),
+        ("shift+b", b'B'),
+        ("shift+1", b'!'),
+        ("ctrl+d", 4),
+    ] {
+        bench.press(keys).unwrap();
+        bench.run_frames(3).unwrap();
+        bench.set_keys(Keys::NONE);
+        let taken = [0; 2].map(|_| {
+            bench.call("$023B", &[]).unwrap();
+            bench.get(A) as u8
+        });
+        assert_eq!(taken, [code, 0], "{keys}");
+    }
+}
+
+#[test]
+fn the_sound_commands_set_the_chip() {
+    let mut bench = bench(Oric, "start sei\nidle jmp idle");
+    bench.step().unwrap();
+    let mut command = |address: u16, parameters: &[u16]| {
+        bench.write(0x02E0, &[0]);
+        let words: Vec<_> = parameters
+            .iter()
+            .flat_map(|word| word.to_le_bytes())
+            .collect();
+        bench.write(0x02E1, &words);
+        bench.call(&format!("${address:04X}"), &[]).unwrap();
+        (bench.peek(0x02E0) == 0).then_some(bench.sound_registers())
+    };
+    command(0xFB40, &[1, 300, 5]).unwrap();
+    command(0xFB40, &[6, 20, 0]).unwrap();
+    // The A of 440 Hz.
+    command(0xFC18, &[2, 3, 10, 7]).unwrap();
+    let chip = command(0xFBD0, &[3, 4, 3, 1000]).unwrap();
+    assert_eq!(
+        chip[..14],
+        [44, 1, 142, 0, 0, 0, 20, 0x5C, 5, 7, 16, 0xD0, 7, 8]
+    );
+    assert_eq!(command(0xFB40, &[7, 1, 1]), None);
+    assert_eq!(command(0xFC18, &[1, 3, 13, 1]), None);
+    // PING is a tone and EXPLODE a noise, and both die away. ZAP ends in silence.
+    for (effect, mixer, volume) in [(0xFA9F, 0x7E, 16), (0xFACB, 0x77, 16), (0xFAE1, 0x7E, 0)] {
+        assert_eq!(command(effect, &[]).unwrap()[7..9], [mixer, volume]);
+    }
 }

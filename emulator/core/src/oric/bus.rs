@@ -1,13 +1,14 @@
 //! Everything on the 6502's bus: memory, and the VIA with the sound chip, keyboard, joystick and
 //! tape behind it.
 
+use super::stand_in;
 use super::via::{
     CB1, DIRECTION_A, DIRECTION_B, FLAGS, PERIPHERAL, PORT_A, PORT_A_PLAIN, PORT_B, Via,
 };
 use super::video::Video;
 use crate::board::{Exit, Parts};
 use crate::m6502::Bus;
-use crate::memory::{BEFORE_RUNNING, SLOW, WATCH, before_writing};
+use crate::memory::{BEFORE_RUNNING, SLOW, TRAP, WATCH, before_writing};
 use crate::{Access, Event};
 
 const KEY_SENSE: u8 = 0x08;
@@ -23,6 +24,7 @@ pub struct Wiring {
     pub via: Via,
     pub video: Video,
     pub flag_reads: u32,
+    pub stand_in: bool,
 }
 
 impl Wiring {
@@ -94,6 +96,19 @@ impl Wiring {
         } else {
             deck.seek(deck.next - 1);
         }
+    }
+
+    /// Whether the marked instruction at `pc` ends the run. The stand-in's own are all marked, to
+    /// catch calls into the midst of them.
+    #[cold]
+    #[inline(never)]
+    fn stops_for_mark(&mut self, t: u64, pc: u16) -> bool {
+        let memory = &self.parts.memory;
+        let only_trap = memory.cells[usize::from(pc)] & BEFORE_RUNNING == TRAP;
+        if only_trap && self.stand_in && stand_in::goes_on(memory, self.parts.at, pc) {
+            return false;
+        }
+        self.parts.stop_for_mark(t)
     }
 
     #[cold]
@@ -184,7 +199,7 @@ impl Bus for Wiring {
     #[inline(always)]
     fn stops_at(&mut self, t: u64, pc: u16) -> bool {
         if self.parts.memory.cells[usize::from(pc)] & BEFORE_RUNNING != 0
-            && self.parts.stop_for_mark(t)
+            && self.stops_for_mark(t, pc)
         {
             return true;
         }

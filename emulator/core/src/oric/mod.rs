@@ -5,6 +5,7 @@
 
 mod bus;
 mod rom;
+mod stand_in;
 mod via;
 mod video;
 
@@ -30,7 +31,8 @@ pub struct Oric {
     saved: M6502,
     t: u64,
     bus: Wiring,
-    stand_in: bool,
+    /// Whether the BASIC program that called the machine code has more statements.
+    basic_goes_on: bool,
     /// How much of the file at the head of the tape the ROM has been handed.
     bytes_read: usize,
 }
@@ -53,13 +55,14 @@ impl Oric {
             via: Via::default(),
             video: Video::new(),
             flag_reads: 0,
+            stand_in: !matches!(rom, Rom::Image(_)),
         };
         Oric {
             saved: cpu.clone(),
             cpu,
             t: 0,
             bus,
-            stand_in: !matches!(rom, Rom::Image(_)),
+            basic_goes_on: false,
             bytes_read: 0,
         }
     }
@@ -197,7 +200,10 @@ impl Board for Oric {
             0x0021..0x0024,
             0x00C3..0x00C6,
             0x00E2..0x00F3,
-            0x0228..0x024D,
+            0x0228..0x0231,
+            0x0238..0x024D,
+            0x02F4..0x02F7,
+            0x02FB..0x02FE,
         ]
     }
 
@@ -207,7 +213,7 @@ impl Board for Oric {
     }
 
     fn boot_frames(&self) -> u64 {
-        if self.stand_in { 6 } else { 150 }
+        if self.bus.stand_in { 6 } else { 150 }
     }
 
     fn type_key(&mut self, code: u8) -> bool {
@@ -219,6 +225,10 @@ impl Board for Oric {
     }
 
     fn load_command(&self) -> &'static [u8] {
-        if self.stand_in { b"\r" } else { b"CLOAD\"\"\r" }
+        if self.bus.stand_in {
+            b"\r"
+        } else {
+            b"CLOAD\"\"\r"
+        }
     }
 }

@@ -1,21 +1,15 @@
 //! The ROM, real or stand-in, and the traps in it: tape loading, and what the stand-in lacks.
 
-use tapesmith_source::{Diagnostic, Result};
+use tapesmith_source::Result;
 use tapesmith_tape::Tape;
 
 use super::Oric;
+use super::stand_in::{self, BasicCall};
 use crate::Register::{A, Carry, P, PC, SP, X};
-use crate::board::Exit;
+use crate::board::{Board, Exit};
 use crate::memory::{Location, Memory, ROM, TRAP};
 use crate::{Event, Rom};
 
-static STAND_IN: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/oric.rom"));
-// Defines INSTRUCTIONS, where each of its instructions starts, and RUN_BASIC, where it would start
-// BASIC.
-include!(concat!(env!("OUT_DIR"), "/oric_rom.rs"));
-
-/// The NOP that the stand-in hides in the operand of a JMP.
-const HIDDEN_INSTRUCTIONS: [Location; 1] = [0xE6CC];
 const START: Location = tapesmith_machine::oric::ROM.start as Location;
 const VECTORS: Location = 0xFFF9;
 
@@ -43,7 +37,7 @@ pub fn install(memory: &mut Memory, rom: &Rom) {
     if let Rom::Image(image) = rom {
         memory.fill(START, image);
     } else {
-        memory.fill(START, STAND_IN);
+        memory.fill(START, stand_in::IMAGE);
         memory.fill(
             VECTORS,
             &if *rom == Rom::Oric1StandIn {
@@ -54,10 +48,10 @@ pub fn install(memory: &mut Memory, rom: &Rom) {
             .vectors,
         );
         memory.mark(START..0x10000, TRAP);
-        for &at in INSTRUCTIONS.iter().chain(&HIDDEN_INSTRUCTIONS) {
+        for &at in stand_in::ENTRIES.iter().chain(&[stand_in::HIDDEN_ENTRY]) {
+            let at = Location::from(at);
             memory.unmark(at..at + 1, TRAP);
         }
-        memory.mark(RUN_BASIC..RUN_BASIC + 1, TRAP);
     }
     memory.mark(START..0x10000, ROM);
     for version in [ORIC_1, ATMOS] {
@@ -76,37 +70,28 @@ pub fn install(memory: &mut Memory, rom: &Rom) {
 impl Oric {
     pub(super) fn rom_trap(&mut self) -> Result<()> {
         let pc = self.cpu.pc();
+        let last = self.bus.parts.at;
+        let is_called = stand_in::is_programs_call(&self.bus.parts.memory, last);
         if pc == ORIC_1.find_sync || pc == ATMOS.find_sync {
             self.find_sync();
         } else if pc == ORIC_1.read_byte || pc == ATMOS.read_byte {
             self.read_byte();
-        } else if Location::from(pc) == RUN_BASIC {
-            self.cpu.set(
-                PC,
-                self.basic_call()
-                    .ok_or_else(|| needs_rom("the tape starts a BASIC program"))?,
-            );
-        } else {
-            return Err(needs_rom(&format!("the program calls the ROM at ${pc:04X}")).into());
+        } else if pc == stand_in::RUN_BASIC && !is_called {
+            let call = BasicCall::find(&self.bus.parts.memory)
+                .ok_or_else(|| stand_in::lacks("the tape starts a BASIC program"))?;
+            self.basic_goes_on = call.is_followed;
+            self.cpu.set(PC, call.address);
+        } else if pc == stand_in::RETURNED && !is_called {
+            if self.basic_goes_on {
+                let what = "the program returns to the rest of the tape's BASIC";
+                return Err(stand_in::lacks(what).into());
+            }
+        } else if !stand_in::goes_on(&self.bus.parts.memory, last, pc) {
+            let jumps = self.system_code();
+            let is_jump = jumps.iter().any(|range| range.contains(&last.into()));
+            return Err(stand_in::lacks_routine(pc, is_jump.then_some(last)).into());
         }
         Ok(())
-    }
-
-    /// The address in a BASIC program that starts with `CALL n`, as C compilers write.
-    fn basic_call(&self) -> Option<u16> {
-        const CALL: u8 = 0xBF;
-        let line = self.bus.parts.memory.bytes(0x0505..0x0520);
-        let statement = line
-            .split(|&byte| byte == 0 || byte == b':')
-            .next()?
-            .trim_ascii();
-        let number = str::from_utf8(statement.strip_prefix(&[CALL])?)
-            .ok()?
-            .trim();
-        number
-            .strip_prefix('#')
-            .map_or(number.parse(), |hex| u16::from_str_radix(hex, 16))
-            .ok()
     }
 
     fn find_sync(&mut self) {
@@ -169,11 +154,4 @@ impl Oric {
         self.t += 6;
         parts.returned(self.t, self.cpu.get(SP));
     }
-}
-
-fn needs_rom(what: &str) -> Diagnostic {
-    Diagnostic::error(format!(
-        "{what}, which the built-in stand-in for the Oric's ROM cannot run"
-    ))
-    .help("give a real ROM image with `--rom FILE`")
 }
