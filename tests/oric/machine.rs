@@ -54,16 +54,17 @@ fn frame_wait_ticks_once_a_frame_whoever_has_the_interrupt() {
         rig.run("frame_wait");
         let start = rig.bench.cycles();
         let ticks = rig.bench.byte("ticks").unwrap();
-        for _ in 0..20 {
+        // The ROM's handler scans the keys on every third tick, which delays the return.
+        for _ in 0..21 {
             _ = rig.run("frame_wait");
         }
         assert!(
-            (rig.bench.cycles() - start).abs_diff(20 * FRAME) < 300,
+            (rig.bench.cycles() - start).abs_diff(21 * FRAME) < 300,
             "{setup}"
         );
         assert_eq!(
             rig.bench.byte("ticks").unwrap() - ticks,
-            if setup == own_handler { 20 } else { 0 }
+            if setup == own_handler { 21 } else { 0 }
         );
     }
 }
@@ -139,4 +140,7 @@ fn the_joystick_and_the_keyboard_share_their_port() {
         26
     );
     assert_eq!(read(&mut rig, "joystick_read", "space"), 0);
+    // This is how a port with no interface reads in MAME.
+    let all = "joy_left+joy_right+joy_up+joy_down+joy_fire";
+    assert_eq!(read(&mut rig, "joystick_read", all), 0);
 }

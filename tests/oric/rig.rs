@@ -96,7 +96,7 @@ impl Rig {
             (0x200, 0x100),
             (0x400, 0x108),
             (0x9800, 0x800),
-            (0xBF40, 0xC0),
+            (0xBF68, 0x98),
         ];
         parts
             .into_iter()

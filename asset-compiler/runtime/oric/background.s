@@ -3,9 +3,10 @@
 ; SPDX-License-Identifier: MIT-0
 
 ;;; variable background
-; The copy of the HIRES screen that erasing restores from.
+; The copy of the HIRES screen that erasing restores from. It has a spare line at the end, for a
+; split-line sprite whose y was rounded down the screen.
 ;   holds       byte[]
-;   space       8000
+;   space       8040
 ;   flags       aligned reserved
 
 ;;; routine background_capture
@@ -65,7 +66,7 @@ pages   adc #1
 ;   cycles      1828 for 12x24 pixels
 ;   cycles      11658 for 60x60
 ;   bytes       66
-;   flags       reserved
+;   flags       page reserved
 background_capture_box
 .(
         jsr __box_measure

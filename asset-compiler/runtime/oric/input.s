@@ -93,8 +93,8 @@ keys_down
 ;   out         byte second = X, the same for the second stick
 ;   changes     A X Y
 ;   interrupts  holds
-;   cycles      150
-;   bytes       79
+;   cycles      154
+;   bytes       81
 ;   flags       reserved
 joystick_read
 .(
@@ -130,8 +130,9 @@ stick   sta $030f
         lsr
         tay
         lda $030f
-        eor #3
         and #3
+        beq absent              ; no stick points both ways, but MAME's empty port reads so
+        eor #3
         ora turned,y
         rts
 absent  lda #0

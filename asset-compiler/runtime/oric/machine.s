@@ -4,28 +4,19 @@
 ;;; routine hires_enter
 ; Takes the interrupt from the ROM, whose handler would blink a cursor in the picture, and makes it 50 Hz.
 ; From TEXT it then moves the font to $9800, clears the screen and selects HIRES. A screen that is HIRES
-; already, such as a loading picture, stays.
+; already, such as a loading picture, stays. It also works after a disk loader that has turned the ROM off.
 ;   changes     A X Y
 ;   writes      ROM variables, frame_ticks
 ;   destroys    HIRES fonts, screen
 ;   interrupts  replaces
-;   cycles      100698 from TEXT
-;   bytes       118
+;   cycles      100740 from TEXT
+;   bytes       172
 ;   flags       reserved usual
 hires_enter
 .(
         php
         sei
-        lda $fffe               ; each ROM's vector points at a JMP in page 2
-        sta __vector
-        lda $ffff
-        sta __vector+1
-        ldy #1
-        lda #<tick
-        sta (__vector),y
-        iny
-        lda #>tick
-        sta (__vector),y
+        jsr take
         lda #$3f                ; of the VIA's interrupts, timer 1 alone
         sta $030e
         lda #$c0
@@ -70,6 +61,40 @@ mode    lda #$1e
         sta $bfdf               ; the last byte that the ULA reads
         rts
 
+take    ldx $ffff               ; each ROM's vector points at a JMP in page 2
+        cpx #2
+        beq find
+        lda #<jump              ; a disk loader has put RAM there, and may have no room for a JMP
+        sta $fffe
+        lda #>jump
+        sta $ffff
+find    lda $fffe
+        sta __vector
+        lda $ffff
+        sta __vector+1
+        ldy #0
+        cpx #2
+        bne no_rom
+        lda (__vector),y
+        cmp #$4c
+        beq hook
+no_rom  sty $021f               ; nothing has kept the ROM's note of the mode, so ask the screen
+        lda $bfdf
+        and #$7c
+        cmp #$1c
+        bne hook
+        inc $021f
+hook    lda #$4c
+        sta (__vector),y
+        iny
+        lda #<tick
+        sta (__vector),y
+        iny
+        lda #>tick
+        sta (__vector),y
+        rts
+
+jump    jmp tick                ; for a program to change, as it would the ROM's
 tick    bit $0304
         inc frame_ticks
         rti
