@@ -5,12 +5,14 @@
 mod common;
 
 mod background;
+mod disk;
 mod example;
 mod game;
 mod hero;
 mod machine;
 mod model;
 mod rig;
+mod rom;
 mod scenes;
 mod speed;
 mod sweep;

@@ -14,6 +14,7 @@
 
 mod condition;
 mod key_script;
+mod own_rom;
 mod runner;
 mod step;
 
@@ -38,7 +39,8 @@ pub const MAX_GIF_FRAMES: u64 = 30_000;
 pub struct Setup {
     /// A machine other than the project's, such as a 128K for a 48K game.
     pub target: Option<Target>,
-    /// A ROM image in place of the built-in one.
+    /// A ROM image in place of the built-in one. Without this or the manifest's `rom`, a variable
+    /// such as `TAPESMITH_ROM_ORIC` may name one, except for a [`Suite`].
     pub rom: Option<PathBuf>,
     /// Whether the ROM loads the tape from its pulses.
     pub pulses: bool,
@@ -53,10 +55,22 @@ impl Setup {
         })
     }
 
+    /// The same, or else the one that the user has named for every `target`.
+    pub fn rom_for(&self, target: Target, files: &Files) -> Result<Rom> {
+        match self.rom {
+            Some(_) => self.read_rom(files),
+            None => own_rom::read(target, files),
+        }
+    }
+
     /// A machine that waits for a tape. It is a `target` unless this names another.
     pub fn machine(&self, target: Target, files: &Files) -> Result<Machine> {
         let target = self.target.unwrap_or(target);
-        let mut machine = match self.read_rom(files)? {
+        self.switch_on(target, self.rom_for(target, files)?)
+    }
+
+    fn switch_on(&self, target: Target, rom: Rom) -> Result<Machine> {
+        let mut machine = match rom {
             Rom::BuiltIn => Machine::new(target),
             rom => Machine::with_rom(target, &rom)?,
         };
@@ -66,12 +80,14 @@ impl Setup {
 
     /// Loads a build as its manifest's `[emulator]` table asks, and stops at its entry.
     pub fn bench(&self, build: &Build, files: &Files) -> Result<Bench> {
-        let mut bench = self.load(build, files)?;
+        let machine = self.for_build(build)?.machine(build.target, files)?;
+        let mut bench = Bench::load_on(machine, &build.tape, &build.program)?;
         watch(&mut bench, &build.manifest.emulator)?;
         Ok(bench)
     }
 
-    fn load(&self, build: &Build, files: &Files) -> Result<Bench> {
+    /// This, with what it leaves open taken from the manifest.
+    fn for_build(&self, build: &Build) -> Result<Setup> {
         if let Some(target) = self.target.filter(|target| !target.can_run(build.target)) {
             let message = format!(
                 "the project is for the {}, and cannot run on the {target}",
@@ -79,13 +95,10 @@ impl Setup {
             );
             return Err(Diagnostic::error(message).into());
         }
-        let rom = self.rom.clone().or(build.manifest.emulator.rom.clone());
-        let machine = Setup {
-            rom,
+        Ok(Setup {
+            rom: self.rom.clone().or(build.manifest.emulator.rom.clone()),
             ..self.clone()
-        }
-        .machine(build.target, files)?;
-        Bench::load_on(machine, &build.tape, &build.program)
+        })
     }
 }
 
@@ -147,7 +160,11 @@ pub struct Suite {
 impl Suite {
     /// Loads the build, and reads every test, so that every mistake is found before any runs.
     pub fn new(project: &Project, build: &Build, options: Options) -> Result<Suite> {
-        let mut bench = options.setup.load(build, &project.files)?;
+        let setup = options.setup.for_build(build)?;
+        // A test must give the same result for everyone, so the user's own ROM plays no part.
+        let rom = setup.read_rom(&project.files)?;
+        let machine = setup.switch_on(setup.target.unwrap_or(build.target), rom)?;
+        let mut bench = Bench::load_on(machine, &build.tape, &build.program)?;
         let mut errors = Errors::default();
         errors.keep(watch(&mut bench, &build.manifest.emulator));
         let mut tests: Vec<Test> = Vec::new();
