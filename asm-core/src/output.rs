@@ -66,7 +66,7 @@ impl Assembler<'_> {
         if self.options.details {
             program.symbols = self.symbol_list();
             self.add_lines(&mut program);
-            program.references = self.references(&program);
+            self.add_references(&mut program);
             program.displaced = self.displaced();
         }
         let listing = if self.options.listing {
@@ -360,7 +360,7 @@ impl Assembler<'_> {
         }));
     }
 
-    fn references(&mut self, program: &Program) -> Vec<Reference> {
+    fn add_references(&mut self, program: &mut Program) {
         let loaded = program.segments.iter().map(Segment::range);
         let own: RangeSet = loaded
             .chain(program.regions.iter().map(Region::range))
@@ -372,7 +372,6 @@ impl Assembler<'_> {
             .filter(|symbol| symbol.kind == Some(SymbolKind::Label))
             .filter_map(|symbol| symbol.value.known())
             .collect();
-        let mut references = Vec::new();
         for (value, size, site) in std::mem::take(&mut self.log.references) {
             let outcome = self.resolve(value);
             let Some(address) = outcome.value().filter(|_| !outcome.is_external) else {
@@ -386,15 +385,17 @@ impl Assembler<'_> {
             };
             let is_unbiased =
                 || labels.contains(&address) || self.later_label(value).is_some_and(is_homeless);
-            if size.is_some() || outcome.is_label && is_unbiased() {
-                references.push(Reference {
-                    address: address as u16,
-                    size: size.unwrap_or(1),
-                    place: self.place_of(site, b""),
-                });
-            }
+            let list = match size {
+                None if !outcome.is_label => &mut program.numbers,
+                None if !is_unbiased() => continue,
+                _ => &mut program.references,
+            };
+            list.push(Reference {
+                address: address as u16,
+                size: size.unwrap_or(1),
+                place: self.place_of(site, b""),
+            });
         }
-        references
     }
 
     /// The address of the label that `value` is measured from, if that was defined after its use.

@@ -24,6 +24,8 @@ pub struct Program {
     pub lines: Vec<Line>,
     /// Instructions that address memory by a number or by the program's own label.
     pub references: Vec<Reference>,
+    /// Instructions that take a plain number, which may or may not be meant as an address.
+    pub numbers: Vec<Reference>,
     /// What each range of memory is for. An assembler lists only space that holds no bytes, as
     /// [`RegionKind::Variables`]; the linker lists everything.
     pub regions: Vec<Region>,
@@ -168,6 +170,7 @@ impl Program {
             symbols: Vec::new(),
             lines: Vec::new(),
             references: Vec::new(),
+            numbers: Vec::new(),
             regions: Vec::new(),
             declared: Vec::new(),
             needs: Vec::new(),

@@ -134,6 +134,8 @@ fn nothing_loads_where_hires_enter_writes() {
         &own.build_error(),
         &["the program", "`hires_enter`", "main.s:3"],
     );
+    let variables = project(Oric, &format!("{ORIC} / .bss / *= $9000 / .dsb 5000"), "");
+    assert_says(&variables.build_error(), &["`.bss`", "`hires_enter`"]);
     let entry = project(Oric, ORIC, &format!("{TUNE}at = 0xA100"));
     assert_says(&entry.build_error(), &["`tune`", "`hires_enter`"]);
 
@@ -187,7 +189,9 @@ fn a_buffer_that_the_program_never_names_is_not_its_own() {
     ));
     memory(&project(Zx48, &format!("{source} / dw background"), ""));
 
-    let oric = format!("{ORIC} / jsr background_capture / ldx #0 / sta $1800,x / jmp *");
+    let oric = format!(
+        "{ORIC} / jsr background_capture / lda #$18 / sta $51 / ldy #0 / sty $50 / sta ($50),y / jmp *"
+    );
     assert_says(&project(Oric, &oric, "").fails("run"), &["`background`"]);
 }
 
@@ -346,4 +350,44 @@ fn each_crash_report_says_how_to_allow_it() {
         assert_says(&report, &[&format!("ignore = [\"{check}\"]")]);
         assert!(!report.contains("runtime.asm"), "{report}");
     }
+}
+
+#[test]
+fn a_write_through_a_plain_number_is_refused() {
+    let start = format!("{ZX} / call background_capture / ld a,(background)");
+    for write in [
+        "ld hl,$8c00 / ld (hl),1",
+        "ld de,$8c00 / ld hl,0 / ld bc,9 / ldir",
+        "ld de,$8c00 / ld hl,0 / call unpack",
+    ] {
+        let source = format!("{start} / {write}");
+        let error = project(Zx48, &source, "").build_error();
+        assert_says(&error, &["$8C00", "`background`", "main.asm:5"]);
+        assert!(
+            project(Zx48, &source, "[memory]\nreserve = '$8C00-$8CFF'")
+                .build()
+                .is_ok()
+        );
+    }
+    // These numbers are no addresses, or are gone before the write.
+    let numbers = "ld de,$8c00 / xor a / call box_draw / ld hl,$8c00 / ld hl,$4000 / ld (hl),1";
+    memory(&project(Zx48, &format!("{start} / {numbers} / jr $"), BOX));
+
+    let oric = format!("{ORIC} / jsr background_capture / sta $1800,x");
+    assert_says(
+        &project(Oric, &oric, "").build_error(),
+        &["$1800", "`background`"],
+    );
+}
+
+#[test]
+fn a_constant_from_the_manifest_cannot_be_given_another_value() {
+    let source =
+        |length: u8| format!("{ZX} / call sprite_list_update / sprite_list_length: equ {length}");
+    let settings = "[runtime]\nlist_length = 8";
+    assert_says(
+        &project(Zx48, &source(20), settings).build_error(),
+        &["as 20", "with 8"],
+    );
+    assert!(project(Zx48, &source(8), settings).build().is_ok());
 }

@@ -1,5 +1,6 @@
 //! Assembling the placed pieces into the program.
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use tapesmith_program::{Line, Program, Region, RegionKind, Segment, Symbol};
 use tapesmith_source::{Diagnostic, File, Result};
 
 use super::text::Text;
-use super::{Body, Layout, Linker, Memory, Name, Placed};
+use super::{Body, Layout, Linker, Memory, Name, Names, Placed};
 
 impl Linker<'_> {
     /// Everything in `layout` as a program of its own, and as source that assembles to the same
@@ -151,7 +152,12 @@ impl Placed {
 
 impl Memory {
     /// Refuses instructions that address what the linker placed as if it were the program's own.
-    pub fn check_references(&self, layout: &Layout, program: &Program) -> Result<()> {
+    pub fn check_references(
+        &self,
+        layout: &Layout,
+        program: &Program,
+        names: &Names,
+    ) -> Result<()> {
         // A piece in a bank is out of view unless the program pages it in on purpose.
         let loose: Vec<_> = layout
             .pieces
@@ -159,7 +165,14 @@ impl Memory {
             .filter(|piece| !piece.is_fixed && piece.at.bank.is_none())
             .collect();
         let mut errors = Vec::new();
-        for reference in &program.references {
+        // An index could take a write out of a piece, unless all that it reaches is inside.
+        let is_inside = |reach: &Range<u32>| {
+            let mut spans = loose.iter().map(|piece| self.span_of(piece));
+            spans.any(|span| span.start <= reach.start && reach.end <= span.end)
+        };
+        let numbered = names.numbered_writes(program, layout).into_iter();
+        let numbered = numbered.filter_map(|(number, reach)| is_inside(&reach).then_some(number));
+        for reference in program.references.iter().chain(numbered) {
             let touched = self.span(Address::plain(reference.address), reference.size.into());
             let candidates =
                 &loose[loose.partition_point(|piece| self.span_of(piece).end <= touched.start)..];

@@ -8,6 +8,7 @@ mod emit;
 mod entry;
 mod memory;
 mod names;
+mod numbered;
 mod object;
 mod piece;
 mod place;

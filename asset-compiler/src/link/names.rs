@@ -8,7 +8,7 @@ use tapesmith_program::header::{Flag, Header, HeaderKind, SpriteShape};
 use tapesmith_program::{Program, Symbol};
 use tapesmith_source::{Diagnostic, Errors, Place, Result};
 
-use super::{Entry, Layout};
+use super::{Entry, Layout, Objects};
 
 /// The ends of the largest range that the build leaves free.
 pub const FREE_START: &str = "free_start";
@@ -200,6 +200,33 @@ impl Names {
                     .note(format!("{user} would never see this one"))
                     .help("delete this definition to use the runtime's variable, or rename it"),
             );
+        }
+        errors.finish()
+    }
+
+    /// Refuses a program that gives another value to a constant which the manifest decides, and
+    /// which the linked routines were made with.
+    pub fn check_agreed_by(&self, program: &Program, objects: &Objects) -> Result<()> {
+        let mut errors = Errors::default();
+        for symbol in &program.symbols {
+            let name = &symbol.name;
+            let Some(Name {
+                value: Some(value),
+                header: Some(header),
+                ..
+            }) = self.get(name)
+            else {
+                continue;
+            };
+            if header.value.is_none() && *value != symbol.value && objects.use_constant(name) {
+                let message = format!(
+                    "the program defines `{name}` as {}, but the runtime was made with {value}",
+                    symbol.value
+                );
+                errors.add(Diagnostic::error(message).at(symbol.place.clone()).help(
+                    "delete this definition and choose the value under [runtime], or rename it",
+                ));
+            }
         }
         errors.finish()
     }

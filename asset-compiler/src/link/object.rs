@@ -35,6 +35,8 @@ pub struct Object {
     /// Each label with its distance from the start.
     pub(crate) labels: Vec<(String, u16)>,
     imports: Vec<String>,
+    /// The constants that its source uses.
+    constants: Vec<String>,
 }
 
 /// A measured [`Library`], or the part of one that a program reaches.
@@ -66,12 +68,14 @@ impl Linker<'_> {
             Body::Source(text) => {
                 let Assembly {
                     program,
-                    externals_used: mut imports,
+                    externals_used,
                     ..
                 } = self.assemble(&piece.name, text, TRIAL_ORIGIN, &|_| {
                     Some(External::Pending)
                 })?;
-                imports.retain(|name| !self.constants.contains_key(name));
+                let (constants, imports) = externals_used
+                    .into_iter()
+                    .partition(|name| self.constants.contains_key(name));
                 let end = program
                     .segments
                     .iter()
@@ -88,6 +92,7 @@ impl Linker<'_> {
                     is_public,
                     labels,
                     imports,
+                    constants,
                 });
             }
         };
@@ -96,6 +101,7 @@ impl Linker<'_> {
             is_public,
             labels: vec![(piece.name.clone(), 0)],
             imports: Vec::new(),
+            constants: Vec::new(),
             piece,
         })
     }
@@ -183,6 +189,12 @@ impl Objects {
             objects: objects.map(|(object, _)| Arc::clone(object)).collect(),
             aliases,
         })
+    }
+
+    /// Whether one of the pieces was assembled with this constant.
+    pub fn use_constant(&self, name: &str) -> bool {
+        let mut constants = self.objects.iter().flat_map(|object| &object.constants);
+        constants.any(|constant| constant == name)
     }
 
     /// Whether one of the pieces has this label.

@@ -89,6 +89,8 @@ impl Pipeline<'_> {
         let names_port = |line: &Line| match program.bytes_of(line) {
             // `out (n),a` and `ld c,n`, which give the port's low byte alone.
             [0xD3 | 0x0E, byte] if line.is_code => *byte == low,
+            // `ld b,n`, where C is left from the sound chip's port.
+            [0x06, byte] if line.is_code => *byte == high,
             // A file may hold code. An operand follows its opcode, and a table has its own line.
             bytes => bytes.ends_with(&[low, high]) || contains(bytes, &[0x01, low, high]),
         };
@@ -108,6 +110,15 @@ impl Pipeline<'_> {
                     let line = program.lines.iter().find(is_lost);
                     let place = line.map(|line| line.place.clone());
                     return Err(self.overwritten(&claim, "the program", &span, place).into());
+                }
+            }
+            // Variables may be meant to name the screen, but not those that grow into it from below.
+            let screen = self.project.target.platform().screen.memory.start;
+            for variables in &program.regions {
+                let span = memory.span(variables.at(), variables.size);
+                if claim.span.contains(&screen) && span.start < screen && screen < span.end {
+                    let who = format!("the program's `{}`", variables.name);
+                    return Err(self.overwritten(&claim, &who, &span, None).into());
                 }
             }
             for placed in &chosen.layout.pieces {
@@ -153,7 +164,7 @@ impl Pipeline<'_> {
             let usual = self.memory.show(&self.project.target.model().usual_free);
             (
                 format!("{who} at {theirs} reaches into {ours}, which `{routine}` overwrites"),
-                format!("keep what the tape loads within {usual}"),
+                format!("keep it within {usual}"),
             )
         };
         Diagnostic::error(message).at(place).help(help)

@@ -35,6 +35,8 @@ impl Pipeline<'_> {
             let chosen = self.link(used.clone(), &trial.program)?;
             self.names
                 .check_unshadowed_by(&trial.program, &chosen.layout)?;
+            self.names
+                .check_agreed_by(&trial.program, &chosen.objects)?;
             let wants_free = used.contains(FREE_START) || used.contains(FREE_END);
             let free = wants_free
                 .then(|| largest_free(&chosen, &regions))
@@ -56,7 +58,7 @@ impl Pipeline<'_> {
                 && trial.externals_used.iter().all(|name| used.contains(name))
             {
                 self.memory
-                    .check_references(&chosen.layout, &trial.program)?;
+                    .check_references(&chosen.layout, &trial.program, &self.names)?;
                 self.check_needs(&trial.program, &chosen)?;
                 trial.program.uses = Some(trial.externals_used);
                 let listing = Some(trial.listing);
