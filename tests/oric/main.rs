@@ -3,6 +3,9 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+#[allow(dead_code)] // The Oric refuses no pair.
+#[path = "../common/pairs.rs"]
+mod pairs;
 
 mod background;
 mod disk;
@@ -14,5 +17,6 @@ mod model;
 mod rig;
 mod rom;
 mod scenes;
+mod settings;
 mod speed;
 mod sweep;

@@ -106,11 +106,7 @@ impl Sweep {
         let (width, height) = self.frames[0].size();
         let left = if self.split { 6 } else { 0 };
         let right = 240 - width;
-        let bottom = if self.split {
-            (199 - height) | 1
-        } else {
-            200 - height
-        };
+        let bottom = 200 - height;
         for round in 0..rounds {
             let rng = &mut self.rng;
             let frame = rng.usize(..self.frames.len());

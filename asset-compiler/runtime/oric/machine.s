@@ -7,7 +7,7 @@
 ; already, such as a loading picture, stays. It also works after a disk loader that has turned the ROM off.
 ;   changes     A X Y
 ;   writes      ROM variables, frame_ticks
-;   destroys    HIRES fonts, screen
+;   destroys    $9800-$9BFF, $A000-$BFDF
 ;   interrupts  replaces
 ;   cycles      100740 from TEXT
 ;   bytes       172
