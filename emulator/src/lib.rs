@@ -32,6 +32,7 @@ mod profiler;
 mod report;
 mod run;
 mod screen;
+mod sweep;
 pub mod testing;
 
 pub use bench::Bench;

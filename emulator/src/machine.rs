@@ -7,6 +7,7 @@ use tapesmith_emulator_core::{Computer, Location};
 
 use crate::checks::Checks;
 use crate::names::Names;
+use crate::sweep::Sweeps;
 use crate::{Register, Screen};
 
 /// A Spectrum or an Oric that loads tapes, calls routines and watches for crashes.
@@ -17,6 +18,7 @@ pub struct Machine {
     pub(crate) computer: Computer,
     pub(crate) names: Names,
     pub(crate) checks: Checks,
+    pub(crate) sweeps: Sweeps,
     /// Where a run stops.
     pub(crate) stops: BTreeSet<Location>,
     /// Whether it also stops at any instruction in RAM.
@@ -56,7 +58,7 @@ impl Machine {
     /// Removes a breakpoint, if there is one.
     pub fn remove_breakpoint(&mut self, location: Location) {
         self.stops.remove(&location);
-        if !self.watched.contains(&location) {
+        if !self.watched.contains(&location) && !self.sweeps.watches(location) {
             self.computer.remove_breakpoint(location);
         }
     }
@@ -90,6 +92,7 @@ impl From<Computer> for Machine {
             names: Names::new(computer.target(), None),
             computer,
             checks: Checks::default(),
+            sweeps: Sweeps::default(),
             stops: BTreeSet::new(),
             stops_in_ram: false,
             watched: BTreeSet::new(),

@@ -11,6 +11,7 @@ impl Machine {
     /// ends, a breakpoint or a watchpoint is met, or the tape has news. A crash is an error. After
     /// a breakpoint, the next run goes on.
     pub fn run(&mut self, until: u64) -> Result<Event> {
+        self.follow_routines();
         loop {
             let event = self
                 .computer
@@ -24,6 +25,7 @@ impl Machine {
                 Event::Stuck => self.check_stuck()?,
                 Event::Frame => {
                     self.frame_ended_at = Some(self.cycles());
+                    self.collect_sweep();
                     return Ok(event);
                 }
                 _ => return Ok(event),
@@ -34,6 +36,7 @@ impl Machine {
     /// Tells whether the run stops here. If not, it lets the instruction go on.
     fn meet_breakpoint(&mut self) -> Result<bool> {
         let location = self.location(self.pc());
+        self.follow(location)?;
         let now = Some(self.cycles());
         if (self.stops_in_ram || self.stops.contains(&location)) && self.stopped_at != now {
             self.stopped_at = now;

@@ -2,10 +2,12 @@
 
 use fastrand::Rng;
 use tapesmith_asset_compiler::Target;
+use tapesmith_emulator::Check;
 use tapesmith_emulator::Register::*;
 
+use crate::common::assert_says;
 use crate::model::{self, MODES, Picture, WHOLE};
-use crate::rig::{BLITTERS, Case, Place, Rig};
+use crate::rig::{BLITTERS, Case, Place, Rig, registers};
 
 const ROUTINES: [&str; 5] = [
     "hero_draw",
@@ -113,6 +115,15 @@ fn a_frame_may_be_as_wide_or_as_tall_as_the_screen() {
         for size in [(256, 3), (249, 2), (3, 192)] {
             let case = Case::random(rng, blitter, size, 6000);
             check(rng, &case, 6);
+        }
+        for (width, step) in [(256, 8), (252, 1), (252, 4), (249, 1), (243, 2)] {
+            let frames = vec![Picture::random(rng, width, 2, [0; 4])];
+            let case = Case {
+                colour: Some(("red", 0xF8, 2)),
+                runtime: if step == 4 { "save_under = 3" } else { "" }.into(),
+                ..Case::new(blitter, frames, step)
+            };
+            check(rng, &case, 12);
         }
     }
 }
@@ -267,7 +278,7 @@ fn the_second_screen_is_drawn_on_and_shown() {
 }
 
 #[test]
-fn a_sprite_that_finds_no_room_to_save_is_left_out() {
+fn a_sprite_that_finds_no_room_to_save_is_reported_or_else_left_out() {
     let rng = &mut seeded(8);
     let block = Picture::from_fn(16, 16, |_, _| b'#');
     let case = Case {
@@ -283,6 +294,15 @@ fn a_sprite_that_finds_no_room_to_save_is_left_out() {
         .enumerate()
     {
         let place = (0, if index == 3 { -3 } else { 5 + 8 * index as i32 }, 9);
+        if index >= 2 {
+            let mut checked = rig.bench.clone();
+            checked.set_check(Check::Range, true);
+            let report = checked
+                .call(routine, &registers(routine, place))
+                .unwrap_err();
+            assert_says(&report.to_string(), &["`save_under`", routine]);
+            rig.bench.set_check(Check::Range, false);
+        }
         rig.place(routine, place);
         if index < 2 {
             case.draw(&mut screen, "masked", place);

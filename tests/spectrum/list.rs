@@ -8,7 +8,7 @@ use tapesmith_asset_compiler::{Project, Target};
 use tapesmith_emulator::{Bench, Machine, Register};
 
 use crate::blitters::seeded;
-use crate::common::Folder;
+use crate::common::{Folder, assert_says};
 use crate::costs::creature;
 use crate::model::{self, Picture, WHOLE, Window};
 
@@ -60,7 +60,7 @@ impl Watcher {
                 let slots = slots(&mut self.bench);
                 let mut screen = self.scenery.clone();
                 self.order
-                    .sort_by_key(|&slot| slots[slot].map_or(0, |(.., y)| y.clamp(0, 191)));
+                    .sort_by_key(|&slot| slots[slot].map_or(0, |(.., y)| y));
                 for (kind, frame, x, y) in self.order.iter().filter_map(|&slot| slots[slot]) {
                     let Species { frames, colour } = &self.kinds[kind];
                     model::draw(
@@ -82,9 +82,9 @@ impl Watcher {
                     .is_some_and(|screen| shows(screen, &shown))
             };
             match [1, 0, 2, 3, 4].into_iter().find(is_shown) {
+                Some(index @ 1..) => _ = self.screens.drain(..index),
                 _ if frame < 3 => {}
-                Some(0) => repeated += 1,
-                Some(index) => _ = self.screens.drain(..index),
+                Some(_) => repeated += 1,
                 None => torn += 1,
             }
         }
@@ -151,25 +151,42 @@ fn game(
     sprites: Vec<(&str, Species)>,
     window: Window,
 ) -> Watcher {
-    let source = format!(
+    let source = source(start, logic, "call sprite_list_update");
+    load(rng, [target; 2], &source, runtime, sprites, window)
+}
+
+fn source(start: &str, logic: usize, calls: &str) -> String {
+    format!(
         " org $8000\nstart: {start}\ncapture: call background_capture\nframe: ld bc,{}\n\
-         .think: dec bc : ld a,b : or c : jr nz,.think\n call sprite_list_update\n jr frame\n",
+         .think: dec bc : ld a,b : or c : jr nz,.think\n {calls}\n jr frame\n",
         logic / 26 + 1
-    );
+    )
+}
+
+/// Builds for `target`, and runs the tape on `machine`.
+fn load(
+    rng: &mut Rng,
+    [target, machine]: [Target; 2],
+    source: &str,
+    runtime: &str,
+    sprites: Vec<(&str, Species)>,
+    window: Window,
+) -> Watcher {
     let names: Vec<_> = (0..sprites.len())
         .map(|kind| format!("s{kind}_sprite"))
+        .chain(["sprite_list".into()])
         .collect();
     let mut manifest = format!("uses = {names:?}\n[runtime]\n{runtime}\n");
     for (kind, (keys, _)) in sprites.iter().enumerate() {
         manifest +=
             &format!("[sprites.s{kind}]\nsource = 's{kind}.sprite'\nmask = 'shape'\n{keys}\n");
     }
-    let folder = Folder::project(target, &source, &manifest);
+    let folder = Folder::project(target, source, &manifest);
     for (index, (_, kind)) in sprites.iter().enumerate() {
         folder.write(&format!("s{index}.sprite"), model::text(&kind.frames));
     }
     let build = folder.build().unwrap();
-    let mut bench = Bench::load(target, &build.tape, &build.program).unwrap();
+    let mut bench = Bench::load(machine, &build.tape, &build.program).unwrap();
     bench.write(0x4000, &[&model::noise(rng)[..6144], &[0x38; 768]].concat());
     Watcher::new(
         bench,
@@ -252,15 +269,15 @@ fn every_frame_of_swarm_shows_every_bee_whole() {
 }
 
 /// All on one line, or all but a few that are far from it, as that line goes down the screen.
-fn worst_placements(count: usize, runtime: &str) -> (usize, usize) {
+fn worst_placements(count: usize, runtime: &str, machine: Target) -> (usize, usize) {
     let rng = &mut seeded(40);
     let sprites = vec![("blitter = 'compiled'", kind(rng, 16))];
     let runtime = format!("list_length = {count}\n{runtime}");
-    let mut watcher = game(
+    let source = source(OWN_INTERRUPT, 200 * count, "call sprite_list_update");
+    let mut watcher = load(
         rng,
-        Target::Zx48,
-        OWN_INTERRUPT,
-        200 * count,
+        [Target::Zx48, machine],
+        &source,
         &runtime,
         sprites,
         WHOLE,
@@ -291,11 +308,13 @@ fn worst_placements(count: usize, runtime: &str) -> (usize, usize) {
 #[test]
 fn the_documented_number_of_sprites_is_safe_in_the_worst_placements() {
     for (count, runtime) in [(15, "list_clips = false"), (14, ""), (4, "save_under = 4")] {
-        assert_eq!(
-            worst_placements(count, runtime),
-            (0, 0),
-            "{count} with {runtime:?}"
-        );
+        for machine in [Target::Zx48, Target::Pentagon] {
+            assert_eq!(
+                worst_placements(count, runtime, machine),
+                (0, 0),
+                "{count} with {runtime:?} on the {machine}"
+            );
+        }
     }
 }
 
@@ -389,7 +408,7 @@ fn mixed_sprites_come_go_jump_and_cross_the_windows_edges() {
             for index in 1..count {
                 while places[..index]
                     .iter()
-                    .any(|other| other.2.clamp(0, 191) == places[index].2.clamp(0, 191))
+                    .any(|other| other.2 == places[index].2)
                 {
                     places[index].2 = rng.i32(10..160);
                 }
@@ -483,4 +502,239 @@ fn an_interrupt_just_before_the_wait_is_not_slept_through() {
             "{early} T before the interrupt"
         );
     }
+}
+
+#[test]
+fn small_sprites_are_whole_on_every_machine_that_runs_the_tape() {
+    use Target::{Pentagon, Zx48, Zx128};
+    let rng = &mut seeded(45);
+    let runs = [
+        [Zx48, Zx128],
+        [Zx48, Pentagon],
+        [Zx128, Pentagon],
+        [Pentagon; 2],
+        [Pentagon, Zx128],
+    ];
+    for targets in runs {
+        let sprites = vec![("blitter = 'compiled'", kind(rng, 8))];
+        let source = source("nop", 0, "call sprite_list_update");
+        let mut watcher = load(rng, targets, &source, "list_length = 3", sprites, WHOLE);
+        let mut time = 0;
+        let faults = watcher.play(64, || {
+            time += 1;
+            let place = |n| Some((0, 0, 120 * n + time % 8, (61 * n + 3 * time) % 185));
+            (0..3).map(place).collect()
+        });
+        assert_eq!(faults, (0, 0), "{targets:?}");
+    }
+}
+
+#[test]
+fn large_sprites_are_whole_at_any_height_across_an_edge_or_not() {
+    let rng = &mut seeded(46);
+    // The last is so slow that a frame may be repeated, and across a side it is too much.
+    let kinds = [
+        ("table", 32, true),
+        ("shifting", 24, true),
+        ("shifting", 32, true),
+        ("shifting", 40, false),
+    ];
+    for (blitter, size, keeps_pace) in kinds {
+        let keys = format!("blitter = '{blitter}'");
+        let sprites = vec![(&keys[..], kind(rng, size))];
+        let mut watcher = game(
+            rng,
+            Target::Zx48,
+            "nop",
+            0,
+            "list_length = 1",
+            sprites,
+            WHOLE,
+        );
+        for x in [100, -3].into_iter().take(1 + usize::from(keeps_pace)) {
+            for y in [-1, 0, 24, 60, 110, 170] {
+                let mut frame = 0;
+                let (torn, repeated) = watcher.play(24, || {
+                    frame = 1 - frame;
+                    vec![Some((0, frame, x, y))]
+                });
+                let about =
+                    format!("{blitter} {size} at {x}, {y}: {torn} torn, {repeated} repeated");
+                assert!(torn == 0 && (repeated == 0 || !keeps_pace), "{about}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_sprite_across_an_edge_counts_as_four() {
+    let rng = &mut seeded(47);
+    for (x, top) in [(-3, 0), (245, 60), (-3, 110)] {
+        let sprites = vec![("blitter = 'compiled'", kind(rng, 16))];
+        let mut watcher = game(
+            rng,
+            Target::Zx48,
+            OWN_INTERRUPT,
+            1000,
+            "list_length = 5",
+            sprites,
+            WHOLE,
+        );
+        let mut frame = 0;
+        let faults = watcher.play(40, || {
+            frame = 1 - frame;
+            let place = |n| Some((0, frame, if n < 3 { x } else { 30 * n }, top + n));
+            (0..5).map(place).collect()
+        });
+        assert_eq!(faults, (0, 0), "at {x}, {top}");
+    }
+}
+
+#[test]
+fn sprites_above_the_screen_are_sorted_too() {
+    let rng = &mut seeded(48);
+    let sprites = vec![("", kind(rng, 16))];
+    let mut watcher = game(
+        rng,
+        Target::Zx48,
+        "nop",
+        0,
+        "list_length = 4",
+        sprites,
+        WHOLE,
+    );
+    let mut tops = [-9, -4, -1, 0, 2, 300];
+    let (torn, _) = watcher.play(40, || {
+        rng.shuffle(&mut tops);
+        (0..4)
+            .map(|n| Some((0, n % 2, 100 + n as i32, tops[n])))
+            .collect()
+    });
+    assert_eq!(torn, 0);
+}
+
+/// Sprites that cross the screen and its edges, each on a line of its own.
+fn drifting(count: i32, kinds: usize) -> impl FnMut() -> Vec<Slot> {
+    let mut time = 0;
+    move || {
+        time += 1;
+        let y = |n| (n * 200 / count + 3 * time) % 200 - 10;
+        let place = |n| Some((n as usize % kinds, 0, (50 * n + 5 * time) % 270 - 10, y(n)));
+        (0..count).map(place).collect()
+    }
+}
+
+#[test]
+fn the_list_pages_sprites_in_and_puts_the_programs_bank_back() {
+    let rng = &mut seeded(49);
+    // One program's handler pages and puts back what BANKM says. The other tells nobody what it pages.
+    let start = "ld sp,$8000 : ld bc,$7FFD : ld a,$16 : ld ($5B5C),a : out (c),a : ld hl,music : call interrupts_start";
+    let music = "music: ld bc,$7FFD : ld a,$14 : out (c),a : ld a,($5B5C) : out (c),a : ret\n";
+    let silent = "ld sp,$8000 : ld bc,$7FFD : ld a,$16 : out (c),a";
+    for (start, runtime) in [(start, ""), (silent, ""), (silent, "save_under = 1")] {
+        let sprites = [
+            "bank = 1",
+            "bank = 3\nblitter = 'compiled'",
+            "",
+            "at = 0xE000",
+        ];
+        let sprites = sprites.map(|keys| (keys, kind(rng, 8))).into();
+        let source = source(start, 25_000, "call sprite_list_update") + music;
+        let runtime = format!("list_length = 4\n{runtime}");
+        let mut watcher = load(rng, [Target::Zx128; 2], &source, &runtime, sprites, WHOLE);
+        let bankm = watcher.bench.peek(0x5B5C);
+        let is_saved = runtime.contains("save_under");
+        watcher
+            .bench
+            .set_check(tapesmith_emulator::Check::Beam, !is_saved);
+        let (torn, _) = watcher.play(60, drifting(4, 4));
+        assert!(torn == 0 || is_saved, "{start}");
+        watcher.bench.run_until("frame").unwrap();
+        let erase = watcher.bench.address("sprite_list_erase");
+        Machine::call(&mut watcher.bench, erase.unwrap(), &[]).unwrap();
+        assert!(watcher.bench.screen_bytes() == watcher.scenery, "{runtime}");
+        assert_eq!(
+            (watcher.bench.paging(), watcher.bench.peek(0x5B5C)),
+            (0x16, bankm)
+        );
+    }
+}
+
+#[test]
+fn the_list_draws_on_the_hidden_screen_and_the_flip_waits_for_the_frame() {
+    let rng = &mut seeded(50);
+    let copy = "ld sp,$8000 : ld bc,$7FFD : ld a,$17 : out (c),a : ld hl,$4000 : ld de,$C000 : ld bc,6912 : ldir";
+    let slow = format!("{copy} : ld a,2 : ld (sprite_list_pace),a");
+    let loops = [
+        (copy, "call sprite_list_update : call screen_flip", "", 0),
+        (
+            copy,
+            "call screen_flip : call sprite_list_update",
+            "save_under = 5",
+            0,
+        ),
+        (&slow, "call sprite_list_update : call screen_flip", "", 30),
+    ];
+    for (start, calls, runtime, repeats) in loops {
+        let sprites = vec![("", kind(rng, 12)), ("bank = 7", kind(rng, 8))];
+        let source = source(start, 18_000, calls);
+        let runtime = format!("list_length = 5\n{runtime}");
+        let mut watcher = load(rng, [Target::Zx128; 2], &source, &runtime, sprites, WHOLE);
+        let (torn, repeated) = watcher.play(60, drifting(5, 2));
+        assert!(
+            torn == 0 && repeated.abs_diff(repeats) <= repeats / 30,
+            "{calls}: {torn}, {repeated}"
+        );
+    }
+}
+
+/// The crash of a program that fills `count` slots, all on one line.
+fn crash(target: Target, start: &str, count: u8, keys: &str, runtime: &str) -> String {
+    let rng = &mut seeded(51);
+    let sprites = vec![(keys, kind(rng, 16))];
+    let mut bench = game(rng, target, start, 0, runtime, sprites, WHOLE).bench;
+    let [low, high] = bench.address("s0_sprite").unwrap().to_le_bytes();
+    let slots: Vec<_> = (0..count)
+        .flat_map(|n| [low, high, 80, 0, 15 * n + 4, 0, 0, 0])
+        .collect();
+    bench.set_bytes("sprite_list", &slots).unwrap();
+    bench.run_frames(20).unwrap_err().to_string()
+}
+
+#[test]
+fn what_the_list_cannot_do_is_reported() {
+    let report = crash(Target::Zx48, "nop", 16, "blitter = 'shifting'", "");
+    assert_says(
+        &report,
+        &[
+            "the beam showed `s0` in part in frame ",
+            "y 80",
+            "main.asm",
+            "ignore = [\"beam\"]",
+        ],
+    );
+    let report = crash(Target::Zx48, "nop", 3, "", "save_under = 2");
+    assert_says(
+        &report,
+        &[
+            "than `save_under` has room for",
+            "main.asm",
+            "ignore = [\"range\"]",
+        ],
+    );
+    let report = crash(Target::Zx128, "ld sp,$FF00", 1, "bank = 1", "");
+    assert_says(&report, &["page in bank 1", "the stack is at $FE"]);
+}
+
+#[test]
+fn a_handler_that_draws_during_the_programs_drawing_is_reported() {
+    let source = " org $8000\nstart: ld hl,draw : call interrupts_start\nagain: call draw : jr again\n\
+                  draw: xor a : ld de,3 : jp s_draw\n";
+    let folder = Folder::project(Target::Zx48, source, "[sprites.s]\nsource = 's.sprite'\n");
+    folder.write("s.sprite", model::text(&kind(&mut seeded(52), 16).frames));
+    let report = folder.fails("run --frames 20");
+    assert_says(
+        &report,
+        &["handler called `s_draw` while the program was in `s_draw`"],
+    );
 }

@@ -2,12 +2,15 @@
 //! screen.
 
 mod blitters;
+mod combined;
 #[path = "../common/mod.rs"]
 mod common;
 mod costs;
 mod game;
 mod list;
 mod model;
+#[path = "../common/pairs.rs"]
+mod pairs;
 mod rig;
 mod routines;
 mod settings;

@@ -233,20 +233,59 @@ __box:  ld a,e
 screen_select:
         rrca
         and $80
+        if __list_screens > 1 || __saved_screens > 1
+        push hl
+        ld hl,__screen
+        cp (hl)
+        pop hl
+        jp nz,__screen_swap
+        else
+        ld (__screen),a
+        endif
+        ret
+
+;;; private routine __screen_swap
+; Selects the other screen, with what the sprite list and save_under remember of it.
+;   changes     AF
+;   cycles      106 with neither
+;   bytes       15
+__screen_swap:
+        push bc
+        push de
+        push hl
+        if __list_screens > 1
+        call __list_swap
+        endif
+        if __saved_screens > 1
+        call __saved_swap
+        endif
+        pop hl
+        pop de
+        pop bc
+        ld a,(__screen)
+        xor $80
         ld (__screen),a
         ret
 
 ;;; routine screen_flip
-; Shows the screen that was being drawn on, pages in bank 7, and chooses the other screen.
+; Shows the screen that was being drawn on, pages in bank 7, and chooses the other screen. If the sprite list has drawn
+; on that screen, it first waits for the next frame.
 ;   changes     AF BC
 ;   writes      __screen, screen_paging
 ;   paging      changes
 ;   cycles      108
 ;   bytes       25
 screen_flip:
+        if __list_screens > 1
+        call __list_before_flip
+        endif
+        if __list_screens > 1 || __saved_screens > 1
+        call __screen_swap
+        else
         ld a,(__screen)
         xor $80
         ld (__screen),a
+        endif
         rlca
         add a,a
         add a,a

@@ -352,6 +352,22 @@ __put:  push de
         call z,__down_other
         djnz .line
         exx
+        if __list_cuts
+        ld a,(.lines+1)         ; the list's clock gains 3 pairs for 8 lines of a half, and 7 for 16 of a whole
+        srl a
+        ld b,a
+        rrca
+        rrca
+        and 63
+        ld c,a
+        ld a,(.skip)
+        cp $18
+        jr z,.spend
+        srl c
+.spend: ld a,b
+        sub c
+        call __list_spend
+        endif
         pop hl
         pop de
         pop bc

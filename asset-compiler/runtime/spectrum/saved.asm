@@ -8,10 +8,14 @@
 ; The most bytes that one drawing saves. Each sprite that is erased raises it.
 ;   value       1
 
+;;; private constant __saved_screens
+; 2 if sprites may be drawn on either screen. Each then has a stack of its own.
+;   value       1
+
 ;;; private variable __saved
 ; The records.
 ;   holds       byte[]
-;   space       __saved_records*__saved_record
+;   space       __saved_screens*__saved_records*__saved_record
 
 ;;; private variable __saved_top
 ; Where the stack of records has got to.
@@ -19,6 +23,30 @@
 ;   bytes       4
 __saved_top:    dw __saved      ; the first free byte
 __saved_last:   dw 0            ; the latest record, if there is one
+        if __saved_screens > 1
+__saved_start:  dw __saved
+__saved_limit:  dw (65535-__saved-(__saved_records-1)*__saved_record)&65535
+
+; The same for the screen that is not selected.
+__saved_other:
+.start  equ __saved+__saved_records*__saved_record
+        dw .start,0,.start,(65535-.start-(__saved_records-1)*__saved_record)&65535
+
+; Changes the two over.
+__saved_swap:
+        ld hl,__saved_top
+        ld de,__saved_other
+        ld b,__saved_other-__saved_top
+.byte:  ld c,(hl)
+        ld a,(de)
+        ld (hl),a
+        ld a,c
+        ld (de),a
+        inc hl
+        inc de
+        djnz .byte
+        ret
+        endif
 
 ;;; private routine __saved_open
 ; Starts a record. The caller moves __saved_top past its bytes.
@@ -205,8 +233,11 @@ __save_cells:
         jp nz,.row
         jp __unsave
 
-;;; private table __saved_limit
-; Adding this to __saved_top carries when there is no room for the largest record.
-;   bytes       2
-__saved_limit:
-        dw (65535-__saved-(__saved_records-1)*__saved_record)&65535
+;;; private routine __saved_full
+; Where a drawing goes, and draws nothing, when there is no room for the largest record.
+;   fails       more sprites are on the screen than `save_under` has room for
+;   fails       erase some first, or raise `save_under` under `[runtime]`
+;   cycles      10
+;   bytes       1
+__saved_full:
+        ret

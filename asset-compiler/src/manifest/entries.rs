@@ -14,7 +14,8 @@ settings! {
         symbol: Option<String>,
         /// Its address. Without it, the build chooses.
         at: Option<u16>,
-        /// Its bank, on a machine that has them. The program pages it in.
+        /// Its bank, on a machine that has them. The program pages it in, unless it is a sprite
+        /// in the Spectrum's sprite list.
         bank: Option<Bank>,
     }
 

@@ -16,7 +16,7 @@ settings! {
         /// Keep the attributes in the background, even if no sprite has a colour.
         attributes: bool,
         /// How many sprites may be on the screen with what is under them saved. With 0, they are
-        /// erased from the background.
+        /// erased from the background. A `list_length` that is given raises it, for listed sprites.
         save_under: u8 = 0,
         /// How many slots the sprite list has.
         list_length: SlotCount = 16,

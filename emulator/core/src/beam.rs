@@ -40,6 +40,25 @@ impl Beam {
         self.current.clear();
     }
 
+    /// Each change's time, location, and old and new byte, if this frame began at `start` and the
+    /// last took `length` cycles.
+    pub fn changes(
+        &self,
+        start: u64,
+        length: u32,
+    ) -> impl Iterator<Item = (u64, Location, [u8; 2])> {
+        let frames = [
+            (start.wrapping_sub(length.into()), &self.last),
+            (start, &self.current),
+        ];
+        frames.into_iter().flat_map(|(start, changes)| {
+            changes.iter().map(move |change| {
+                let time = start.wrapping_add(change.t.into());
+                (time, change.location as Location, [change.old, change.new])
+            })
+        })
+    }
+
     /// Winds `bytes`, which is memory as it is now, back to the start of the last whole frame.
     /// Without `rewind` it stays as it is.
     pub fn replay(&self, mut bytes: Vec<u8>, rewind: bool) -> Replay<'_> {

@@ -50,4 +50,5 @@ pub use computer::{Computer, Picture, Rom};
 pub use events::{Access, Event, Guards};
 pub use keys::Keys;
 pub use memory::Location;
+pub use spectrum::reads::{ScreenCell, ScreenWrite};
 use tapesmith_machine::Register;

@@ -75,11 +75,16 @@ pub fn from_background(
     })
 }
 
+/// The label of the jumps that the records of the saving routine `label` point to.
+pub fn saved_jumps(label: &str) -> String {
+    format!("{label}_jumps")
+}
+
 /// Makes a routine that saves the box as a record. Returns its time, and that of `__unsave` for the
 /// record.
 pub fn save(art: &Art, out: &mut Output, Start { label, surface }: &Start) -> (Time, Time) {
     let height = art.bounds.height;
-    let table = format!("{label}_jumps");
+    let table = saved_jumps(label);
     let save = |columns, line| Job::Save.label(columns, height, line);
     let restore = |columns, line| Job::Restore.label(columns, height, line);
     let mut code = Code::at(label);

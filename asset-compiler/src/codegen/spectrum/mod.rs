@@ -28,8 +28,8 @@ use std::ops::Range;
 
 use tapesmith_art::{Bitmap, Sheet};
 use tapesmith_machine::spectrum::{PLATFORM, SCREEN};
-use tapesmith_machine::{Family, Target};
-use tapesmith_program::header::Header;
+use tapesmith_machine::{Bank, Family, Model, Target};
+use tapesmith_program::header::{Header, PagingUse};
 use tapesmith_source::{Diagnostic, Errors, Result};
 
 use self::art::Art;
@@ -47,6 +47,14 @@ pub struct Spectrum {
     lines: Range<usize>,
     /// The T-states that the beam takes for one line.
     line_cycles: u32,
+    target: Target,
+}
+
+/// The runtime's variable that says which screen is drawn on.
+const SELECTED_SCREEN: &str = "__screen";
+
+fn has_second_screen(used: &Used) -> bool {
+    runtime().is_touched(SELECTED_SCREEN, used)
 }
 
 fn runtime() -> &'static Runtime {
@@ -64,7 +72,75 @@ impl Spectrum {
                 .keep(settings.window.lines())
                 .unwrap_or(0..PLATFORM.screen.height),
             line_cycles: target.model().timing.line,
+            target,
         }
+    }
+
+    /// The bank that must be paged in for a sprite's own routines. What `at` alone puts in the
+    /// window is loaded into bank 0.
+    fn bank_of(&self, sprite: &Sprite) -> Option<Bank> {
+        let window = &self.target.banks()?.window;
+        let is_paged = sprite
+            .entry
+            .at
+            .is_some_and(|at| window.contains(&at.into()));
+        sprite.entry.bank.or(is_paged.then_some(0))
+    }
+
+    /// Refuses a listed sprite that would have to share the window with the second screen.
+    fn check_flipping(&self, sprite: &Sprite, used: &Used) -> Result<()> {
+        let flips = |header: &&Header| {
+            header.paging == PagingUse::Changes
+                && header.writes.contains(&SELECTED_SCREEN)
+                && used.contains(header.name)
+        };
+        let (Some(banks), Some(bank), Some(flip)) = (
+            self.target.banks(),
+            self.bank_of(sprite),
+            runtime().headers().find(flips),
+        ) else {
+            return Ok(());
+        };
+        let second = banks.screens[1];
+        if bank == second || !entries::is_listed(sprite, used) {
+            return Ok(());
+        }
+        let message = format!(
+            "`{}` is in bank {bank}, and `{}` has the sprite list draw it on the second screen, in bank {second}",
+            sprite.entry.name, flip.name
+        );
+        let error = Diagnostic::error(message)
+            .note(format!(
+                "only one bank can be at ${:04X}",
+                banks.window.start
+            ))
+            .help(format!(
+                "set bank = {second}, or give it neither `bank` nor `at`"
+            ));
+        Err(error.into())
+    }
+
+    /// The beam on all the machines that can run the tape, for the sprite list.
+    fn beam_constants(&self) -> [(&'static str, usize); 4] {
+        let runs_it = |other: &&Target| other.can_run(self.target);
+        let models = || {
+            Target::ALL
+                .iter()
+                .filter(runs_it)
+                .map(|other| other.model())
+        };
+        let most =
+            |figure: &dyn Fn(&Model) -> u32| models().map(figure).max().unwrap_or(0) as usize;
+        let first_line =
+            |model: &Model| (model.timing.first_pixel + self.line_cycles / 2) / self.line_cycles;
+        let latest = most(&first_line);
+        let floating = most(&|model| first_line(model) * u32::from(model.has_floating_bus));
+        [
+            ("__first_line", latest),
+            ("__early_lines", latest - floating),
+            ("__longest_line", most(&|model| model.timing.line)),
+            ("__longest_frame", most(&|model| model.timing.frame)),
+        ]
     }
 }
 
@@ -171,16 +247,32 @@ impl Generator for Spectrum {
         if sprite.colour.is_some() {
             demands.push(("background_size", SCREEN.len()));
         }
-        if used.contains(&sprite.entry.symbol("sprite")) {
-            demands.push(("__list_tallest", entries::reach(sprite) + 1));
+        let settings = &self.settings;
+        let screens = 1 + usize::from(has_second_screen(used));
+        if entries::is_listed(sprite, used) {
+            let pages = sprite.entry.bank.is_some() || screens > 1;
+            demands.extend([
+                ("__list_tallest", entries::reach(sprite) + 1),
+                ("__list_cuts", settings.list_clips.into()),
+                ("__list_pages", pages.into()),
+                ("__list_screens", screens),
+            ]);
+            // A program that asks for so many slots means to fill them.
+            if settings.origin.has("list_length") {
+                demands.push(("__saved_records", settings.list_length.0.into()));
+            }
         }
         if entries::is_erased(sprite, used) {
             demands.push(("__saved_record", erase::record_size(sprite)));
+        }
+        if entries::is_erased(sprite, used) && settings.save_under > 0 {
+            demands.push(("__saved_screens", screens));
         }
         demands
     }
 
     fn generate(&self, sprite: &Sprite, used: &Used) -> Result<(Library, Cost)> {
+        self.check_flipping(sprite, used)?;
         Ok(entries::make(self, sprite, used))
     }
 
@@ -209,6 +301,7 @@ impl Generator for Spectrum {
             ("__code_up", keys.up.0.into()),
             ("__code_fire", keys.fire.0.into()),
         ];
+        constants.extend(self.beam_constants());
         if *attributes {
             constants.push(("background_size", SCREEN.len()));
         }

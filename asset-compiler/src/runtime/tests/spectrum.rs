@@ -31,6 +31,12 @@ fn pair(rig: &mut Rig, lower: u16) {
     rig.set(&[(DE, 0x4800), (HL, 0x4800 + lower)]);
 }
 
+/// BANKM agrees with the port.
+fn in_bank_0(rig: &mut Rig) -> &mut Rig {
+    rig.computer.poke(0x5B5C, 0x10);
+    rig
+}
+
 pub const CASES: &[Case] = &[
     ("__down_again", |rig| _ = rig.set(&[(HL, 0x4800)])),
     ("__down_again", |rig| _ = rig.set(&[(HL, 0x48E0)])),
@@ -49,6 +55,7 @@ pub const CASES: &[Case] = &[
     ("__address", |rig| _ = small_box(rig)),
     ("__box", |rig| _ = rectangle(rig, 16)),
     ("screen_select", |rig| _ = rig.set(&[(A, 1)])),
+    ("__screen_swap", |_| {}),
     ("screen_flip", |_| {}),
     ("automask_make", |rig| picture(rig, 16)),
     ("automask_make", |rig| picture(rig, 24)),
@@ -98,6 +105,22 @@ pub const CASES: &[Case] = &[
     }),
     ("sprite_list_erase", |_| {}),
     ("sprite_list_reset", |_| {}),
+    ("__list_restored", |rig| _ = small_box(rig)),
+    ("__list_lines", |rig| _ = small_box(rig)),
+    ("__list_spend", |_| {}),
+    ("__list_long", |_| {}),
+    ("__list_is_hidden", |_| {}),
+    ("__list_before_flip", |_| {}),
+    ("__list_swap", |_| {}),
+    ("__paging_open", |rig| _ = in_bank_0(rig)),
+    ("__page_screen", |_| {}),
+    ("__page", |rig| _ = in_bank_0(rig).set(&[(A, 0)])),
+    ("__paging_close", |rig| {
+        _ = in_bank_0(rig).first("__paging_open")
+    }),
+    ("__paging_pause", |_| {}),
+    ("__paging_resume", |_| {}),
+    ("__saved_full", |_| {}),
     ("__list_negative", |_| {}),
     ("__saved_open", |_| {}),
     ("__unsave", |rig| _ = small_box(rig).first("__save_box")),

@@ -5,6 +5,7 @@
 //! keyboard, a Kempston joystick, the tape input and the AY's registers. Left out: sound, "snow"
 //! when I points at contended memory, and the +2A and +3.
 
+pub mod reads;
 mod tape;
 mod ula;
 mod video;

@@ -1,13 +1,14 @@
 //! The Spectrum's picture.
 
-use tapesmith_machine::Model;
 use tapesmith_machine::spectrum::SCREEN;
+use tapesmith_machine::{Model, Timing};
 
 use super::ula::Ula;
 use crate::Picture;
 use crate::memory::Location;
 
 pub const SCREEN_SIZE: usize = 6912;
+pub const BITMAP_SIZE: usize = 6144;
 /// The beam's log keeps the border colour and the paging register at these locations, which are
 /// ROM.
 pub const BORDER: Location = 0;
@@ -26,9 +27,29 @@ pub fn screens(model: &Model) -> [Location; 2] {
 }
 
 /// The locations of a cell's bitmap byte and attribute, on the screen at `screen`.
-fn cell_locations(screen: Location, column: usize, y: usize) -> [Location; 2] {
+pub fn cell_locations(screen: Location, column: usize, y: usize) -> [Location; 2] {
     let row = (y & 0xC0) << 5 | (y & 7) << 8 | (y & 0x38) << 2;
-    [row, 6144 + y / 8 * 32].map(|offset| screen + offset + column)
+    [row, BITMAP_SIZE + y / 8 * 32].map(|offset| screen + offset + column)
+}
+
+/// When a cell is read. The ULA fetches two cells together, 2 and 4 T into each group of 8.
+pub fn read_time(timing: &Timing, column: usize, y: usize) -> u32 {
+    let early = if column & 1 == 0 { 2 } else { 0 };
+    timing.first_pixel + y as u32 * timing.line + 4 * column as u32 + early
+}
+
+/// A cell's pixels, as numbers in the palette.
+pub fn colours(bits: u8, attribute: u8) -> [u8; 8] {
+    let shade = |colour: u8| {
+        if colour == 0 {
+            0
+        } else {
+            colour | attribute >> 3 & 8
+        }
+    };
+    let ink = shade(attribute & 7);
+    let paper = shade(attribute >> 3 & 7);
+    std::array::from_fn(|x| if bits << x & 0x80 != 0 { ink } else { paper })
 }
 
 /// What an unclaimed port reads at `t`: the byte that the ULA is fetching, if any.
@@ -63,8 +84,7 @@ pub fn draw(ula: &Ula, beam: bool) -> Picture {
                 cell.fill(replay.at(t + 4)[BORDER]);
                 continue;
             }
-            // The ULA fetches two cells together, 2 and 4 T into each group of 8.
-            let memory = replay.at(if column & 1 == 0 { t + 2 } else { t });
+            let memory = replay.at(read_time(&ula.timing, column, y));
             let [bits, attribute] =
                 cell_locations(ula.bitmap_location(memory[PAGING]), column, y).map(|at| memory[at]);
             let bits = if flashed && attribute & 0x80 != 0 {
@@ -72,18 +92,7 @@ pub fn draw(ula: &Ula, beam: bool) -> Picture {
             } else {
                 bits
             };
-            let shade = |colour: u8| {
-                if colour == 0 {
-                    0
-                } else {
-                    colour | attribute >> 3 & 8
-                }
-            };
-            let ink = shade(attribute & 7);
-            let paper = shade(attribute >> 3 & 7);
-            for (x, pixel) in cell.iter_mut().enumerate() {
-                *pixel = if bits << x & 0x80 != 0 { ink } else { paper };
-            }
+            cell.copy_from_slice(&colours(bits, attribute));
         }
     }
     Picture {

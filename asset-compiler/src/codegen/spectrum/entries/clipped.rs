@@ -1,12 +1,18 @@
 //! The `_clipped` forms, which go to the plain routine unless the frame crosses an edge.
 
-use super::{FULL, Maker};
+use super::Maker;
 use crate::codegen::spectrum::Spectrum;
 use crate::codegen::spectrum::art::Art;
 use crate::codegen::spectrum::code::{Code, ops};
 use crate::codegen::spectrum::shifting::{self, Pictures};
 use crate::link::Piece;
 use crate::manifest::{Blitter, Mode};
+
+/// The widest frame that is drawn a row at a time when only its top or bottom is cut.
+pub(super) const WIDEST_ROWS: usize = 32;
+
+/// Fewer cycles than `automask_make` takes for a byte of ink, at any size.
+const MASK_CYCLES: u32 = 90;
 
 impl Maker<'_> {
     /// Goes to `.edge` unless the frame is wholly in the window when its corner is at the bytes in
@@ -53,6 +59,7 @@ impl Maker<'_> {
         if !is_reached && !self.used.contains(&clipped) {
             return;
         }
+        let keeps_clock = is_reached && self.keeps_clock();
         let mut code = self.start_clipped(label);
         code.ops("push hl : push de : ld e,l : ld a,c");
         shifting::find(&mut code, art, &mut self.out, source);
@@ -64,9 +71,13 @@ impl Maker<'_> {
         } else {
             1
         };
-        let rows = if self.sheet.width <= 32 {
-            let (switch, _cycles) =
+        let rows = if self.sheet.width <= WIDEST_ROWS {
+            let (switch, cycles) =
                 shifting::choose_loop(&mut code, art, &mut self.out, &format!("{clipped}_"), align);
+            if keeps_clock {
+                self.find_row_gain(&mut code, art, &cycles);
+                code.ops("ld (.gain+1),bc");
+            }
             Some(switch)
         } else {
             None
@@ -77,7 +88,8 @@ impl Maker<'_> {
             self.size()
         );
         if self.saves {
-            ops!(code, "push bc : {FULL} : pop bc : ret c : call __save_box");
+            ops!(code, "push bc : {} : pop bc", self.is_full());
+            code.ops("jp c,__saved_full : call __save_box");
             if self.sprite.colour.is_some() {
                 code.ops("call __save_cells");
             }
@@ -96,12 +108,25 @@ impl Maker<'_> {
                 "{} : call automask_make : pop de : pop bc",
                 self.size()
             );
+            if keeps_clock {
+                let pairs = self.gain(MASK_CYCLES * size as u32 / 2) >> 8;
+                ops!(code, "ld a,{pairs} : call __list_spend");
+            }
         }
-        if let Some(rows) = &rows {
-            code.ops("call __put_rows");
-            rows.go(&mut code, "jp z,");
+        match &rows {
+            Some(rows) if keeps_clock => {
+                code.ops("call __put_rows : jp nz,__put : push hl");
+                code.label(".gain");
+                code.ops("ld hl,0 : call __list_lines : pop hl");
+                rows.go(&mut code, "jp");
+            }
+            Some(rows) => {
+                code.ops("call __put_rows");
+                rows.go(&mut code, "jp z,");
+                code.ops("jp __put");
+            }
+            None => code.ops("jp __put"),
         }
-        code.ops("jp __put");
         self.out.own(code.piece());
     }
 

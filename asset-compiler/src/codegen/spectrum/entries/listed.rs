@@ -1,54 +1,189 @@
-//! What the sprite list knows of a sprite.
+//! What the sprite list knows of a sprite: where it is, and how long it takes.
 
-use super::{Maker, reach};
-use crate::codegen::Cost;
-use crate::codegen::spectrum::code::{Code, ops};
+use tapesmith_machine::spectrum::PLATFORM;
+
+use super::clipped::WIDEST_ROWS;
+use super::{Maker, is_listed, reach};
+use crate::codegen::Timing;
+use crate::codegen::spectrum::art::Art;
+use crate::codegen::spectrum::code::{Code, Time, ops};
+use crate::codegen::spectrum::dispatch::Index;
 use crate::codegen::spectrum::runtime;
 
+/// A table of times is worth its look-up if it tells the clock of this many more cycles, on average.
+const WORTH_A_TABLE: u32 = 300;
+
+/// The most entries in such a table.
+const MAX_TIMES: usize = 128;
+
+/// About the most cycles that a cut sprite takes for one byte of its table.
+const CUT_BYTE_CYCLES: usize = 220;
+
 impl Maker<'_> {
-    /// Describes the sprite to the sprite list, whose clock in IX gains the least that each routine
-    /// takes.
-    pub(super) fn description(&mut self, cost: Cost) {
+    /// Whether the sprite's clipping routines must add their time to the list's clock.
+    pub(super) fn keeps_clock(&self) -> bool {
+        self.machine.settings.list_clips && is_listed(self.sprite, self.used)
+    }
+
+    /// What the clock in IX gains in some cycles. Its high byte counts pairs of lines.
+    pub(super) fn gain(&self, cycles: u32) -> u32 {
+        (cycles * 128 / self.machine.line_cycles).min(0xFFFF)
+    }
+
+    /// Loads BC with the gain for four rows at the shift in E, given the cycles of all the rows.
+    pub(super) fn find_row_gain(&mut self, code: &mut Code, art: &Art, cycles: &[u32; 8]) {
+        let height = self.sheet.height as u32;
+        let gain = |shift: usize| self.gain(4 * cycles[shift] / height).to_string();
+        let gains: Vec<_> = art.shifts().map(gain).collect();
+        let table = format!("{}__row_gains", self.name);
+        by_shift(art).look_up(code, &mut self.out, &table, &gains);
+    }
+
+    /// Describes the sprite to the sprite list.
+    pub(super) fn description(&mut self, art: &Art, draw: (&Time, Timing), erase: (&Time, Timing)) {
         let name = self.name;
-        let label = format!("{}_sprite", self.name);
+        let label = format!("{name}_sprite");
         let mut code = Code::at(&label);
-        code.line(&format!("db {}", reach(self.sprite)));
+        let lines = format!("db {}", reach(self.sprite));
+        code.line(&lines);
         ops!(code, "jp {name}__listed_erase");
         let clips = self.machine.settings.list_clips;
         if clips {
-            ops!(
-                code,
-                "jp {name}_draw_clipped : call __list_negative : jp {name}_erase_clipped"
-            );
+            ops!(code, "jp {name}__cut_draw");
+            code.line(&lines);
+            ops!(code, "call __list_negative : jp {name}__cut_erase");
         }
-        for (routine, timing) in [("draw", cost.draw), ("erase", cost.erase)] {
+        for (routine, (time, timing)) in [("draw", draw), ("erase", erase)] {
             code.label(&format!("{name}__listed_{routine}"));
             if clips {
                 code.ops("ld c,a");
                 self.unless_inside(&mut code, 'e', 'd');
                 code.ops("ld a,c");
             }
-            let list = runtime().value(&format!("__list_{routine}_cycles"));
-            let clipping = if clips {
-                runtime().value(&format!("__list_clipped_{routine}_cycles"))
-            } else {
-                0
-            };
-            // Half a frame is all that the clock can take at once.
-            let cycles = (timing.least + (list + clipping) as u32).min(30_000);
-            ops!(
-                code,
-                "ld bc,{} : add ix,bc : jp {name}_{routine}",
-                cycles * 128 / self.machine.line_cycles
-            );
+            self.page_in(&mut code);
+            self.add_time(&mut code, art, routine, time);
+            self.finish(&mut code, &format!("{name}_{routine}"), timing.worst, false);
             if clips {
-                code.label(".edge");
-                ops!(
-                    code,
-                    "ld l,e : ld h,0 : ld e,d : ld d,h : ld a,c : jp {name}_{routine}_clipped"
-                );
+                self.cut(&mut code, routine, timing);
             }
         }
         self.out.own(code.piece());
+        self.keep_in_view(&label);
     }
+
+    /// Goes on from `.edge` to the clipped routine, which keeps the clock itself.
+    fn cut(&self, code: &mut Code, routine: &str, whole: Timing) {
+        let name = self.name;
+        code.label(".edge");
+        code.ops("ld l,e : ld h,0 : ld e,d : ld d,h : ld a,c");
+        let mut longest = whole.worst;
+        if routine == "draw" {
+            code.ops("inc ixh");
+            // A column at a time, the clock is kept after each.
+            let by_rows = self.sheet.width <= WIDEST_ROWS;
+            let columns = if by_rows {
+                self.sheet.width.div_ceil(8)
+            } else {
+                1
+            };
+            longest = longest.max((CUT_BYTE_CYCLES * columns * self.sheet.height) as u32);
+        }
+        code.label(&format!("{name}__cut_{routine}"));
+        self.page_in(code);
+        self.finish(code, &format!("{name}_{routine}_clipped"), longest, true);
+    }
+
+    /// Pages in the sprite's bank, if it has one. It changes BC.
+    fn page_in(&self, code: &mut Code) {
+        if let Some(bank) = self.machine.bank_of(self.sprite) {
+            code.line("if __list_pages");
+            ops!(code, "ex af,af' : ld a,{bank} : call __page : ex af,af'");
+            code.line("endif");
+        }
+    }
+
+    /// Adds to the clock the least that the routine takes for the frame in A and the shift in E,
+    /// with the list's own work. It changes BC and HL.
+    fn add_time(&mut self, code: &mut Code, art: &Art, routine: &str, time: &Time) {
+        let mut own_work = runtime().value(&format!("__list_{routine}_cycles")) as u32;
+        if self.machine.settings.list_clips {
+            own_work += runtime().value(&format!("__list_clipped_{routine}_cycles")) as u32;
+        }
+        let (index, times) = least_times(art, time);
+        let gain = |cycles: &u32| self.gain(cycles + own_work).to_string();
+        let gains: Vec<_> = times.iter().map(gain).collect();
+        if let [only] = &gains[..] {
+            ops!(code, "ld bc,{only}");
+        } else {
+            let table = format!("{}__{routine}_gains", self.name);
+            code.ops("push af");
+            index.look_up(code, &mut self.out, &table, &gains);
+            code.ops("pop af");
+        }
+        code.ops("add ix,bc");
+    }
+
+    /// Jumps to `routine`. If the interrupt comes during it, the clock may fall behind by all of its
+    /// `longest` cycles, and the list must know where the beam could get to the sprite in that time.
+    fn finish(&self, code: &mut Code, routine: &str, longest: u32, is_signed: bool) {
+        let contended = longest + longest / 5;
+        let first_pixel = self.machine.target.model().timing.first_pixel;
+        let lines = contended.saturating_sub(first_pixel) / self.machine.line_cycles;
+        if lines == 0 {
+            return ops!(code, "jp {routine}");
+        }
+        let lines = lines.min(PLATFORM.screen.height as u32);
+        if is_signed {
+            ops!(
+                code,
+                "ld c,a : ld a,d : rla : jr c,.high : ld a,e : cp {lines}"
+            );
+            code.label(".high");
+        } else {
+            ops!(code, "ld c,a : ld a,d : cp {lines}");
+        }
+        ops!(
+            code,
+            "ld a,c : jp nc,{routine} : call {routine} : jp __list_long"
+        );
+    }
+}
+
+fn by_shift(art: &Art) -> Index {
+    Index {
+        frames: 1,
+        ..Index::of(art)
+    }
+}
+
+/// The coarsest index that tells a routine's times well enough apart, and the least for each case.
+fn least_times(art: &Art, time: &Time) -> (Index, Vec<u32>) {
+    let finest = Index::of(art);
+    // The screen's layout repeats in each third.
+    let lines = (PLATFORM.screen.height + 1 - art.sheet.height).min(64);
+    let least = |(frame, _, shift)| (0..lines).map(|y| time(frame, shift, y)).min().unwrap_or(0);
+    let exact: Vec<_> = finest.cases().map(least).collect();
+    let one = Index {
+        step: 8,
+        ..by_shift(art)
+    };
+    let mut best = (one, Vec::new());
+    for index in [one, by_shift(art), finest] {
+        let count = index.cases().count();
+        if count > MAX_TIMES {
+            break;
+        }
+        let place = |(frame, _, shift)| index.position(frame % index.frames, 0, shift);
+        let mut times = vec![u32::MAX; count];
+        for (case, &cycles) in finest.cases().zip(&exact) {
+            times[place(case)] = times[place(case)].min(cycles);
+        }
+        let missed = |(case, cycles): (_, &u32)| cycles - times[place(case)];
+        let mean_missed = finest.cases().zip(&exact).map(missed).sum::<u32>() / exact.len() as u32;
+        best = (index, times);
+        if mean_missed < WORTH_A_TABLE {
+            break;
+        }
+    }
+    best
 }

@@ -18,8 +18,10 @@ use crate::codegen::{Cost, Sprite};
 use crate::link::{Library, Piece, Used};
 use crate::manifest::{Blitter, Erase, Mode};
 
-/// Sets carry if there is no room to save one more sprite. It changes BC and HL.
-const FULL: &str = "ld hl,(__saved_top) : ld bc,(__saved_limit) : add hl,bc";
+/// Whether the program may put the sprite in a slot of the sprite list.
+pub fn is_listed(sprite: &Sprite, used: &Used) -> bool {
+    used.contains(&sprite.entry.symbol("sprite"))
+}
 
 /// Whether the program erases the sprite, and so whether what is under it has to be saved.
 pub fn is_erased(sprite: &Sprite, used: &Used) -> bool {
@@ -35,7 +37,6 @@ pub fn reach(sprite: &Sprite) -> usize {
 }
 
 pub fn make(machine: &Spectrum, sprite: &Sprite, used: &Used) -> (Library, Cost) {
-    let has_second_screen = runtime().is_touched("__screen", used);
     let mut maker = Maker {
         machine,
         sprite,
@@ -46,7 +47,7 @@ pub fn make(machine: &Spectrum, sprite: &Sprite, used: &Used) -> (Library, Cost)
         },
         name: &sprite.entry.name,
         sheet: &sprite.sheet,
-        surface: if has_second_screen {
+        surface: if super::has_second_screen(used) {
             Surface::Selected
         } else {
             Surface::Main
@@ -111,7 +112,7 @@ impl Maker<'_> {
             erase: timing(&art, &erase),
         };
         if self.uses("sprite") {
-            self.description(cost);
+            self.description(&art, (&draw, cost.draw), (&erase, cost.erase));
         }
         cost
     }
@@ -126,6 +127,26 @@ impl Maker<'_> {
 
     fn uses(&self, suffix: &str) -> bool {
         self.used.contains(&self.sprite.entry.symbol(suffix))
+    }
+
+    /// Sets carry if there is no room to save one more sprite. It changes BC and HL.
+    fn is_full(&self) -> String {
+        let limit = if self.surface == Surface::Selected {
+            "(__saved_limit)"
+        } else {
+            "65535-__saved-(__saved_records-1)*__saved_record"
+        };
+        format!("ld hl,(__saved_top) : ld bc,{limit} : add hl,bc")
+    }
+
+    /// Keeps one of the sprite's pieces out of its bank, for use while another is paged in.
+    fn keep_in_view(&mut self, label: &str) {
+        let is_banked = self.machine.bank_of(self.sprite).is_some();
+        for piece in &mut self.out.library.pieces {
+            if is_banked && piece.name == label {
+                *piece = piece.clone().in_view();
+            }
+        }
     }
 
     fn art(&self, mode: Mode) -> Art {
@@ -227,6 +248,9 @@ impl Maker<'_> {
         let is_saved = self.machine.settings.save_under > 0;
         let mut code = self.start_clipped(&label);
         ops!(code, "{} : call __clip : ret c", self.size());
+        if self.keeps_clock() && !is_saved {
+            code.ops("call __list_restored");
+        }
         code.ops(match (is_saved, is_coloured) {
             (true, _) => "jp __unsave",
             (false, true) => "call __restore_cells : jp __restore_box",
@@ -240,6 +264,11 @@ impl Maker<'_> {
             self.out.own(code.piece());
             let start = self.start(format!("{name}__save"));
             let (save, restore) = erase::save(art, &mut self.out, &start);
+            // Any erase puts back the latest record, which may be another bank's sprite.
+            let clipped = format!("{label}_clipped");
+            for piece in [&label, &clipped, &erase::saved_jumps(&start.label)] {
+                self.keep_in_view(piece);
+            }
             let restore_cells = self.cells(HELPERS.restore_cells);
             return (
                 Some(save),
@@ -361,7 +390,8 @@ impl Maker<'_> {
         if self.saves {
             ops!(
                 code,
-                "{FULL} : ret c : push af : push de : call {name}__save : pop de : pop af"
+                "{} : jp c,__saved_full : push af : push de : call {name}__save : pop de : pop af",
+                self.is_full()
             );
         }
         if self.saves && is_coloured {

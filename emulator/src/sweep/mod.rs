@@ -1,0 +1,134 @@
+//! Follows the Spectrum's sprite list and sprite routines, as their headers describe them.
+//!
+//! `flicker` judges what the beam showed of each sweep of the list, and `paging` what is in view.
+
+mod flicker;
+mod paging;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use tapesmith_machine::Family;
+use tapesmith_program::header::{Declared, Holder, PagingUse, Type, Wait};
+use tapesmith_source::{Diagnostic, Result};
+
+use self::flicker::Sweep;
+use crate::{Check, Location, Machine};
+
+/// The routines that are followed, and the sweep in progress.
+#[derive(Clone, Default)]
+pub struct Sweeps {
+    /// By location. `None` until a check first needs them.
+    routines: Option<Arc<HashMap<Location, Declared>>>,
+    /// Where calls of the list have returned to.
+    returns: Vec<Location>,
+    current: Option<Sweep>,
+    /// The last breakpoint that was dealt with, and when. A run may stop there and then go on.
+    met: Option<(Location, u64)>,
+    /// When a test had last called a routine itself, as the last sweep began.
+    called_directly_at: Option<u64>,
+}
+
+impl Sweeps {
+    /// Whether the breakpoint here must stay.
+    pub fn watches(&self, location: Location) -> bool {
+        let is_routine = |routines: &Arc<HashMap<_, _>>| routines.contains_key(&location);
+        self.routines.as_ref().is_some_and(is_routine) || self.returns.contains(&location)
+    }
+}
+
+fn is_followed(routine: &&Declared) -> bool {
+    let header = routine.header;
+    header.waits == Some(Wait::Sweep)
+        || paging::works_on_screen(header)
+        || header.paging == PagingUse::Changes
+        || !header.fails.is_empty()
+}
+
+impl Machine {
+    /// Puts breakpoints on the routines, once there is a program and a check that needs them.
+    pub(crate) fn follow_routines(&mut self) {
+        let is_needed = self.checking(Check::Beam) || self.checking(Check::Range);
+        if self.sweeps.routines.is_some() || !is_needed || self.names.program.declared.is_empty() {
+            return;
+        }
+        let mut routines = HashMap::new();
+        if self.target().family() == Family::Spectrum {
+            for routine in self.names.program.declared.iter().filter(is_followed) {
+                let location = self.names.locate(routine.at);
+                self.computer.add_breakpoint(location);
+                routines.entry(location).or_insert_with(|| routine.clone());
+            }
+        }
+        self.sweeps.routines = Some(Arc::new(routines));
+    }
+
+    /// Deals with a breakpoint at PC, which may be none of those.
+    pub(crate) fn follow(&mut self, location: Location) -> Result<()> {
+        let now = Some((location, self.cycles()));
+        if std::mem::replace(&mut self.sweeps.met, now) == now {
+            return Ok(());
+        }
+        if self.sweeps.returns.contains(&location) {
+            self.end_sweep()?;
+        }
+        let routines = self.sweeps.routines.clone();
+        let Some(routine) = routines.as_ref().and_then(|all| all.get(&location)) else {
+            return Ok(());
+        };
+        if routine.header.waits == Some(Wait::Sweep) {
+            self.begin_sweep();
+        }
+        self.note_sprite(routine);
+        if !self.checking(Check::Range) {
+            return Ok(());
+        }
+        let problem = failure(routine)
+            .or_else(|| self.interrupted_drawing(routine))
+            .or_else(|| self.hidden_stack(routine))
+            .or_else(|| self.hidden_screen(routine));
+        problem.map_or(Ok(()), |problem| {
+            Err(self.crash(Check::Range, problem).into())
+        })
+    }
+
+    /// The problem, if a handler is about to draw or erase in the middle of the program's doing so.
+    fn interrupted_drawing(&self, routine: &Declared) -> Option<Diagnostic> {
+        routine.header.sprite?;
+        let routines = self.sweeps.routines.as_ref()?;
+        let calls = &self.calls().stack;
+        let handler = calls.iter().rposition(|call| call.interrupt)?;
+        let mut earlier = calls[..handler]
+            .iter()
+            .filter_map(|call| routines.get(&call.target));
+        let other = earlier.find(|other| other.header.sprite.is_some())?;
+        let message = format!(
+            "an interrupt handler called `{}` while the program was in `{}`",
+            routine.name, other.name
+        );
+        let help =
+            "the routines patch themselves: draw in just one of the two, or hold interrupts off";
+        Some(Diagnostic::error(message).help(help))
+    }
+
+    /// The value of an input that a routine which is starting has in a register.
+    fn register_input(&self, routine: &Declared, name: &str) -> Option<i32> {
+        let passing = routine.header.input(name)?;
+        let Holder::Register(register) = passing.holder else {
+            return None;
+        };
+        let value = self.get(register);
+        Some(match passing.of {
+            Type::Signed => (value as i16).into(),
+            _ => value.into(),
+        })
+    }
+}
+
+/// The report of a routine that is reached only when a call cannot do its job.
+fn failure(routine: &Declared) -> Option<Diagnostic> {
+    let [problem, fix] = routine.header.fails[..] else {
+        return None;
+    };
+    Some(Diagnostic::error(problem).help(fix))
+}
