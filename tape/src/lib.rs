@@ -19,6 +19,7 @@
 
 pub mod basic;
 mod block;
+mod foreign;
 mod oric;
 mod snapshot;
 mod tap;
@@ -50,7 +51,8 @@ pub enum Tape {
 impl Tape {
     /// Reads a `.tap`, `.tzx` or `.wav` file of either machine, told apart by its contents.
     pub fn read(file: &File) -> Result<Tape> {
-        Tape::parse(file.bytes()).map_err(|why| unreadable(file, "tape", &why))
+        Tape::parse(file.bytes())
+            .map_err(|why| foreign::refusal(file).unwrap_or_else(|| unreadable(file, "tape", &why)))
     }
 
     /// As [`Tape::read`], from bare bytes. The error says what is wrong with them.
@@ -91,7 +93,7 @@ impl Tape {
         }
     }
 
-    /// The bytes of a `.wav` file: 44,100 Hz, 8 bits, mono.
+    /// The bytes of a `.wav` file: 8 bits, mono, at 44,100 Hz, or 48,000 Hz for the Oric.
     #[cfg(feature = "wav")]
     pub fn to_wav(&self) -> Result<Vec<u8>> {
         wav::write(self)

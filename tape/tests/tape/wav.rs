@@ -76,10 +76,66 @@ fn recorded(wav: &[u8]) -> Vec<u8> {
 fn audio_decodes_to_the_same_bytes_even_when_recorded_badly() {
     for tape in [spectrum(), oric()] {
         let wav = tape.to_wav().unwrap();
-        assert!((wav.len() as f64 / 44_100.0 - tape.seconds() - 0.5).abs() < 0.01);
+        // The Oric's pulses of 208 us are each rounded up to 10 samples.
+        let rate = match tape {
+            Tape::Spectrum(_) => 44_100.0,
+            Tape::Oric(_) => 10.0 / 208e-6,
+        };
+        assert!((wav.len() as f64 / rate - tape.seconds() - 0.5).abs() < 0.01);
         assert_eq!(contents(&Tape::parse(&wav).unwrap()), contents(&tape));
         assert_eq!(
             contents(&Tape::parse(&recorded(&wav)).unwrap()),
+            contents(&tape)
+        );
+    }
+}
+
+/// An 8-bit mono file.
+fn audio(rate: u32, samples: &[u8]) -> Vec<u8> {
+    let mut wav = Tape::Spectrum(Vec::new()).to_wav().unwrap();
+    wav.truncate(40);
+    wav[24..28].copy_from_slice(&rate.to_le_bytes());
+    wav[28..32].copy_from_slice(&rate.to_le_bytes());
+    [&wav, &(samples.len() as u32).to_le_bytes()[..], samples].concat()
+}
+
+#[test]
+fn a_recording_that_is_too_long_noisy_or_cut_short_is_refused() {
+    let refusal = |wav: &[u8]| Tape::parse(wav).unwrap_err();
+    assert!(refusal(&audio(8000, &vec![128; 8000 * 3601])).contains("60 minutes"));
+    assert!(refusal(&audio(96_000, &[0, 255].repeat(10_000_001))).contains("20 million pulses"));
+    assert!(refusal(&audio(8000, &[128; 100])[..100]).contains("cut short"));
+    assert!(refusal(&audio(8000, &[])).contains("can be heard"));
+}
+
+#[test]
+fn every_kind_of_sample_is_read() {
+    let tape = oric();
+    let wav = tape.to_wav().unwrap();
+    let kinds = [
+        (24, SampleFormat::Int),
+        (32, SampleFormat::Int),
+        (32, SampleFormat::Float),
+    ];
+    for (bits_per_sample, sample_format) in kinds {
+        let mut reader = WavReader::new(&wav[..]).unwrap();
+        let spec = WavSpec {
+            bits_per_sample,
+            sample_format,
+            ..reader.spec()
+        };
+        let mut out = std::io::Cursor::new(Vec::new());
+        let mut writer = WavWriter::new(&mut out, spec).unwrap();
+        for sample in reader.samples::<i32>().map(Result::unwrap) {
+            match sample_format {
+                SampleFormat::Int => writer.write_sample(sample << (bits_per_sample - 8)),
+                SampleFormat::Float => writer.write_sample(sample as f32 / 128.0),
+            }
+            .unwrap();
+        }
+        writer.finalize().unwrap();
+        assert_eq!(
+            contents(&Tape::parse(&out.into_inner()).unwrap()),
             contents(&tape)
         );
     }
