@@ -1,14 +1,17 @@
 //! Switching a machine on, and loading tapes and snapshots.
 
+mod report;
+
 use std::sync::OnceLock;
 
 use tapesmith_asset_compiler::loader::entry_of;
 use tapesmith_emulator_core::{Computer, Event, Guards, Rom};
-use tapesmith_machine::{Cpu, Target};
+use tapesmith_machine::{Cpu, Family, Target};
 use tapesmith_program::Program;
-use tapesmith_source::{Diagnostic, Result};
-use tapesmith_tape::{Block, FileKind, Snapshot, Tape};
+use tapesmith_source::{Diagnostic, Error, Result};
+use tapesmith_tape::{Block, FileKind, OricFile, Snapshot, Tape};
 
+use self::report::Report;
 use crate::{Machine, Register};
 
 /// With the tape still for this many frames, loading is taken to be over.
@@ -16,6 +19,10 @@ const QUIET_FRAMES: u64 = 250;
 /// How long a loader may leave the tape still while it unpacks, or waits, before it enters a known
 /// program.
 const PATIENCE: u64 = 3000;
+/// How long a key is held for a loader that waits for one.
+const KEY_FRAMES: u64 = 5;
+/// This many zeros are not the start of a program.
+const EMPTY: usize = 1024;
 
 impl Machine {
     /// A machine that has started up and waits for a key.
@@ -45,7 +52,7 @@ impl Machine {
     /// are played then.
     pub fn load_tape(&mut self, tape: &Tape) -> Result<()> {
         self.insert(tape, false)?;
-        while self.run_to_machine_code()? && self.has_tape_left() {
+        while self.run_to_machine_code(tape)? && self.has_tape_left() {
             // This is a loader if it goes on to read the tape, and otherwise the program.
             let entered = self.clone();
             if !self.run_to_block() {
@@ -58,6 +65,36 @@ impl Machine {
         }
         self.restart_frames();
         Ok(())
+    }
+
+    /// Fails if [`Machine::load_tape`] has not reached a program: one of Tapesmith's loaders has
+    /// given up on `tape`, or a loader has called memory that is still empty.
+    pub fn check_started(&self, tape: &Tape) -> Result<()> {
+        let pc = self.pc();
+        let error = if entry_of(tape).is_some_and(|entry| entry != pc) {
+            let target = self.target();
+            Diagnostic::error(format!(
+                "the tape's loader did not start its program on the {target}"
+            ))
+            .help("a tape with banks needs `--target zx128`; `tape list` shows a damaged block")
+        } else if (pc..=0xFFFF)
+            .take(EMPTY)
+            .all(|address| self.peek(address) == 0)
+        {
+            Diagnostic::error(format!(
+                "the tape's loader calls {pc} (${pc:04X}), where nothing is loaded"
+            ))
+            .help("`tape list` shows the loader and each block's address")
+        } else {
+            return Ok(());
+        };
+        Err(error.into())
+    }
+
+    /// Fails with BASIC's report, if BASIC has stopped on an error.
+    pub fn check_basic(&self) -> Result<()> {
+        let report = self.basic_report().filter(Report::is_error);
+        report.map_or(Ok(()), |report| Err(stopped(report)))
     }
 
     /// Loads a tape that holds `program`, and stops at its entry.
@@ -81,13 +118,28 @@ impl Machine {
             .collect();
         self.with_breaks(&self.views(entry), |machine| {
             let mut quiet = 0;
-            while quiet < PATIENCE {
+            let mut held_since = None;
+            // A tape that loads at once has still left time for its BASIC.
+            let patience = PATIENCE + (tape.seconds() * 50.0) as u64;
+            while quiet < patience {
                 match machine.loading_event(&mut quiet)? {
                     Event::Breakpoint if machine.read(entry, first_bytes.len()) == first_bytes => {
                         return Ok(());
                     }
-                    // A user's own BASIC loader may show a picture until a key is pressed.
-                    Event::Frame if quiet == QUIET_FRAMES => _ = machine.type_key(b' '),
+                    Event::Frame if quiet > 0 && quiet % QUIET_FRAMES == 0 => {
+                        if let Some(report) = machine.basic_report() {
+                            return Err(stopped(report));
+                        }
+                        // A user's own BASIC loader may show a picture until a key is pressed.
+                        held_since = Some(machine.frame());
+                        machine.hold_key(true)?;
+                    }
+                    _ if held_since
+                        .take_if(|since| machine.frame() >= *since + KEY_FRAMES)
+                        .is_some() =>
+                    {
+                        machine.hold_key(false)?;
+                    }
                     _ => {}
                 }
             }
@@ -96,9 +148,19 @@ impl Machine {
             ));
             Result::<()>::Err(machine.report(error, machine.last_pc()).into())
         })?;
+        self.hold_key(false)?;
         self.set_continuous_play(false);
         self.restart_frames();
         Ok(())
+    }
+
+    /// Presses or releases a key for a Spectrum's loader. SPACE would break off a LOAD.
+    fn hold_key(&mut self, is_down: bool) -> Result<()> {
+        match (self.target().family(), is_down) {
+            (Family::Oric, _) => Ok(()),
+            (Family::Spectrum, true) => self.press("enter"),
+            (Family::Spectrum, false) => self.release("enter"),
+        }
     }
 
     /// Makes this the start of frame 0, so that a run does not depend on how long its tape took to
@@ -111,7 +173,14 @@ impl Machine {
     /// Types the command that loads, and puts the tape in.
     fn insert(&mut self, tape: &Tape, continuous: bool) -> Result<()> {
         check_tape(tape, self.target())?;
-        self.insert_tape(tape);
+        // A user would type RUN after an Oric's BASIC program, such as cc65's one line.
+        let mut tape = tape.clone();
+        if let Tape::Oric(files) = &mut tape
+            && let Some(first) = files.first_mut()
+        {
+            first.autorun |= first.kind == OricFile::BASIC;
+        }
+        self.insert_tape(&tape);
         self.set_continuous_play(continuous);
         for &key in self.load_command() {
             let end = self.frame() + QUIET_FRAMES;
@@ -137,7 +206,6 @@ impl Machine {
     /// The next event, with loading's errors. `quiet` counts the frames since the tape last moved.
     fn loading_event(&mut self, quiet: &mut u64) -> Result<Event> {
         let event = self.run(u64::MAX)?;
-        let in_rom = self.is_rom(self.location(self.pc()));
         match event {
             Event::TapeEnd => {
                 return Err(Diagnostic::error(
@@ -150,20 +218,12 @@ impl Machine {
             Event::Frame => *quiet += 1,
             _ => {}
         }
-        match self.basic_error() {
-            // Only once all is quiet, since a loader of its own may have put anything in BASIC's
-            // variables.
-            Some(report) if *quiet == QUIET_FRAMES - 1 && in_rom => Err(Diagnostic::error(
-                format!("the tape's BASIC loader stopped with the report: {report}"),
-            )
-            .into()),
-            _ => Ok(event),
-        }
+        Ok(event)
     }
 
     /// Runs until an instruction in RAM is next. If none comes, goes back to the end of the last
     /// block: a program in BASIC starts there.
-    fn run_to_machine_code(&mut self) -> Result<bool> {
+    fn run_to_machine_code(&mut self, tape: &Tape) -> Result<bool> {
         self.stop_in_ram(true);
         self.stopped_at = None;
         let mut quiet = 0;
@@ -172,8 +232,16 @@ impl Machine {
             match self.loading_event(&mut quiet) {
                 Ok(Event::Breakpoint) => break Ok(true),
                 Ok(Event::Block) => after_block = Some(self.clone()),
-                Ok(_) if quiet < QUIET_FRAMES => {}
+                Ok(_) if quiet == 0 || quiet % QUIET_FRAMES != 0 => {}
                 Ok(_) => {
+                    match self.basic_report() {
+                        Some(report) if self.has_failed(report, tape) => {
+                            break Err(stopped(report));
+                        }
+                        // BASIC may take its time over the rest of the tape.
+                        None if self.has_tape_left() && quiet < PATIENCE => continue,
+                        _ => {}
+                    }
                     if let Some(machine) = after_block {
                         *self = machine;
                     }
@@ -184,6 +252,18 @@ impl Machine {
         };
         self.stop_in_ram(false);
         entered
+    }
+
+    /// Whether BASIC that stops so, before any machine code, is a loader that has failed. A program
+    /// that is all BASIC may end as it likes.
+    fn has_failed(&self, report: Report, tape: &Tape) -> bool {
+        let Tape::Spectrum(blocks) = tape else {
+            return false;
+        };
+        let headers = || blocks.iter().filter_map(|block| block.data()?.header());
+        let count = |kind| headers().filter(|header| header.kind == kind).count();
+        let is_loader = count(FileKind::Program) == 1 && count(FileKind::Code) > 0;
+        report.is_error() || (is_loader && (report.number == Report::STOP || self.has_tape_left()))
     }
 
     fn stop_in_ram(&mut self, on: bool) {
@@ -221,6 +301,13 @@ impl Machine {
     }
 }
 
+fn stopped(report: Report) -> Error {
+    Diagnostic::error(format!(
+        "the tape's BASIC loader stopped with the report: {report}"
+    ))
+    .into()
+}
+
 /// Refuses at once a tape that could never start.
 fn check_tape(tape: &Tape, target: Target) -> Result<()> {
     let pack = |address: u16| {
@@ -236,7 +323,7 @@ fn check_tape(tape: &Tape, target: Target) -> Result<()> {
             "this is an Oric tape, and cannot run on the {target}"
         )),
         (Tape::Oric(files), _) => match files.first() {
-            Some(file) if file.autorun => return Ok(()),
+            Some(file) if file.autorun || file.kind == OricFile::BASIC => return Ok(()),
             Some(file) => Diagnostic::error(
                 "the tape's first file does not start itself, so nothing would run",
             )

@@ -1,5 +1,6 @@
 //! `tapesmith run`, and the loading that `play` shares.
 
+use std::ffi::OsStr;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -23,7 +24,7 @@ const DEFAULT_FRAMES: u64 = 250;
   tapesmith run --keys \"wait 50, p 30, p+space 4\" --profile
   tapesmith run game.tap --target zx128 --screenshot game.png")]
 pub struct Args {
-    /// A project's folder, a tape (.tap, .tzx, .wav) or a snapshot (.sna, .z80)
+    /// A project's folder, a tape (.tap, .tzx, .wav) or a snapshot (.sna, .z80, .szx)
     #[arg(default_value = ".", value_name = "DIR|TAPE")]
     path: PathBuf,
     /// How many frames to run, from the start of the machine code; with --until, how many to wait
@@ -97,13 +98,14 @@ impl MachineArgs {
     }
 }
 
+fn extension(path: &Path) -> &str {
+    path.extension().and_then(OsStr::to_str).unwrap_or("")
+}
+
 /// Builds and loads a project, or loads a tape or a snapshot. `files` learns of every input, even
 /// on failure.
 pub fn load(path: &Path, setup: &Setup, files: &Arc<Files>) -> Result<Bench> {
-    let extension = path
-        .extension()
-        .and_then(|extension| extension.to_str())
-        .unwrap_or("");
+    let extension = extension(path);
     if path.is_dir() || extension.eq_ignore_ascii_case("toml") {
         return setup.bench(
             &super::build::opened(&Project::open_with(path, files.clone())?)?,
@@ -120,6 +122,7 @@ pub fn load(path: &Path, setup: &Setup, files: &Arc<Files>) -> Result<Bench> {
     let mut machine =
         setup.machine(Target::smallest(tape.family().platform().cpu, false), files)?;
     machine.load_tape(&tape)?;
+    machine.check_started(&tape)?;
     Ok(machine.into())
 }
 
@@ -154,6 +157,10 @@ pub fn run(args: Args) -> Result<()> {
         outputs.add(path, profile.folded());
     }
     outputs.write(&files)?;
+    // A loader may stop later than loading seemed to end, as after a call of machine code.
+    if !Snapshot::is_extension(extension(&args.path)) {
+        bench.check_basic()?;
+    }
 
     ui::say(format!(
         "ran {} frames on the {}: {}",

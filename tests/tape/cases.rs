@@ -105,7 +105,7 @@ pub const SPECTRUM: &[Case] = &[
     case(
         "the lowest that BASIC can load",
         Target::Zx128,
-        &[(0, 23983, 100)],
+        &[(0, 24064, 100)],
         "",
     ),
     case(
@@ -126,6 +126,12 @@ pub const SPECTRUM: &[Case] = &[
         Target::Zx48,
         USUAL,
         "--reserve 0x5B00-0x7FFF",
+    ),
+    case(
+        "for a 16K",
+        Target::Zx48,
+        &[(0, 24576, 8192)],
+        "--screen picture --compress",
     ),
     case("a loading screen", Target::Zx48, USUAL, "--screen picture"),
     case("banks", Target::Zx128, BANKS, ""),

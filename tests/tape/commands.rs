@@ -21,12 +21,12 @@ fn payload_sizes(tape: &Tape) -> Vec<usize> {
 #[test]
 fn the_default_tape_holds_the_usual_loader_and_nothing_else() {
     let folder = Case::named("plain").pack("-o game.tap").folder;
-    assert_eq!(payload_sizes(&folder.tape("game.tap")), [17, 36, 17, 700]);
+    assert_eq!(payload_sizes(&folder.tape("game.tap")), [17, 59, 17, 700]);
     let listing = folder.ok("tape list game.tap");
     for line in [
-        "10 CLEAR 32767: LOAD \"\" CODE: RANDOMIZE USR 32768",
+        "10 CLEAR 32767: LOAD \"\" CODE: POKE 23611,204: RANDOMIZE USR 32768",
         "Bytes \"game\", 700 at 32768 ($8000), checksum ok",
-        "loading time: 22.4 s",
+        "loading time: 22.5 s",
     ] {
         assert!(listing.contains(line), "{listing}");
     }
@@ -84,7 +84,7 @@ fn bad_input_is_explained_and_writes_nothing() {
     );
     folder.write(
         "one.bas",
-        "10 CLEAR 32767: LOAD \"\"CODE : RANDOMIZE USR 32768",
+        "10 CLEAR 32767: LOAD \"\"CODE : RANDOMIZE USR {entry}",
     );
     folder.write("high.bas", "10 CLEAR VAL \"32780\": LOAD \"\"CODE");
     for (words, message) in [
@@ -142,7 +142,7 @@ fn bad_input_is_explained_and_writes_nothing() {
         ),
         (
             "a.bin@23800 --target zx48 --loader one.bas",
-            "put the program at 23983 or higher",
+            "put the program at 24064 or higher",
         ),
         (
             "a.bin@0x8000 --bank 1=a.bin --target zx128 --loader one.bas",

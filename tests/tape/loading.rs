@@ -12,7 +12,7 @@ use tapesmith_tape::{Block, Tape};
 use crate::cases::{Case, ORIC, Packed, SPECTRUM, code_like, stretched};
 use crate::common::Folder;
 
-fn program(target: Target, packed: &Packed) -> Program {
+pub fn program(target: Target, packed: &Packed) -> Program {
     let segment = |(bank, address, bytes): &(u8, u16, Vec<u8>)| Segment {
         address: *address,
         bank: (*bank != 0).then_some((*bank).into()),
@@ -41,8 +41,15 @@ fn play(name: &str, target: Target, rom: &Rom, tape: &Tape, packed: &Packed) {
     );
 }
 
-fn check(name: &str, machine: &Machine, packed: &Packed) {
+pub fn check(name: &str, machine: &Machine, packed: &Packed) {
     assert_eq!(machine.pc(), packed.entry, "{name}");
+    // With bit 4 of FLAGS set, a +2A's interrupts would undo the program's paging.
+    let loads_flags = |(bank, address, bytes): &(u8, u16, Vec<u8>)| {
+        *bank == 0 && (usize::from(*address)..usize::from(*address) + bytes.len()).contains(&23611)
+    };
+    if machine.target() == Target::Zx128 && !packed.memory.iter().any(loads_flags) {
+        assert_eq!(machine.peek(23611) & 0x10, 0, "{name}");
+    }
     let banks: Vec<_> = (0..8)
         .filter(|_| machine.target() == Target::Zx128)
         .map(|bank| machine.bank(bank))

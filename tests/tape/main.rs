@@ -1,10 +1,12 @@
 //! Tapes from end to end: packed by the command, loaded from their pulses, and compared with
 //! memory.
 
+mod basic;
 mod cases;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
 mod loading;
+mod models;
 mod outside;
 mod unpackers;

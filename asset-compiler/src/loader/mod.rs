@@ -18,7 +18,8 @@
 //! A tape is as plain as its program allows. Where the ROM alone cannot load it, `plan` lists the
 //! steps that will and proves them by playing them over a model of memory. Each machine's module
 //! finds room for a loader, and writes the steps as calls to the routines in
-//! `runtime/FAMILY/loader`.
+//! `runtime/FAMILY/loader`. An author's own BASIC is followed by `spectrum::rehearsal`, which tells
+//! the blocks that it expects and the time that it needs between them.
 //!
 //! # Adding a step
 //!
@@ -73,6 +74,12 @@ pub fn release(
 }
 
 impl Recipe {
+    /// The memory of the first stack, if `stack` or the CLEAR of the author's own BASIC chooses it.
+    #[allow(dead_code)]
+    pub(crate) fn chosen_stack(&self) -> Option<std::ops::Range<u32>> {
+        spectrum::chosen_stack(self)
+    }
+
     pub(crate) fn release(&self, program: &Program) -> Result<Release> {
         let image = memory::Image::new(program, self.target)?;
         match self.target.family() {

@@ -119,6 +119,11 @@ impl Deck {
         heard
     }
 
+    /// Whether the next block asks the player to stop.
+    fn is_at_stop(&self) -> bool {
+        matches!(self.tape.as_deref(), Some(Tape::Spectrum(blocks)) if blocks.get(self.next) == Some(&Block::Pause(0)))
+    }
+
     fn next_pulse(&mut self, heard: &mut Heard) {
         self.level = !self.level;
         heard.rising_edge |= self.level;
@@ -134,7 +139,7 @@ impl Deck {
         self.played += 1;
         if self.ends_in_gap && self.pulses_left() == 0 {
             heard.block_end = true;
-            if !self.continuous {
+            if !self.continuous || self.is_at_stop() {
                 self.seek(self.next);
             }
         }

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use tapesmith_asset_compiler::loader::entry_of;
 use tapesmith_emulator::Machine;
 use tapesmith_machine::Target;
 use tapesmith_source::{Diagnostic, Files, Outputs, Result};
@@ -83,13 +82,6 @@ fn loaded(tape: &Tape, target: Target) -> Result<Snapshot> {
     }
     let mut machine = Machine::new(target);
     machine.load_tape(tape)?;
-    if entry_of(tape).is_some_and(|entry| entry != machine.pc()) {
-        let error = Diagnostic::error(format!(
-            "the tape's loader did not start its program on the {target}"
-        ));
-        return Err(error
-            .help("a tape with banks needs `--target zx128`; `tape list` shows a damaged block")
-            .into());
-    }
+    machine.check_started(tape)?;
     machine.snapshot().ok_or_else(no_format)
 }

@@ -81,7 +81,7 @@ fn list_line(mut body: &[u8]) -> String {
 }
 
 /// A number in the ROM's five bytes: a small integer, or an exponent and a mantissa.
-fn value(bytes: [u8; 5]) -> f64 {
+pub(super) fn value(bytes: [u8; 5]) -> f64 {
     match bytes {
         [0, sign, low, high, _] => {
             f64::from(u16::from_le_bytes([low, high])) - if sign == 0 { 0.0 } else { 65536.0 }

@@ -5,9 +5,11 @@
 
 mod list;
 mod tokenise;
+mod words;
 
 pub use list::{list, list_oric, text};
 pub use tokenise::tokenise;
+pub use words::{Word, words};
 
 /// The Spectrum's keywords, from token $A5.
 #[rustfmt::skip]

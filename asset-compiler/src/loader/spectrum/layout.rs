@@ -8,49 +8,55 @@ use tapesmith_machine::spectrum::{
 use tapesmith_machine::{RangeSet, show_range};
 use tapesmith_source::{Diagnostic, Place, Result};
 
-use super::{ADD_ONS, BASIC_ROOM, Job, PAGED};
+use super::{ADD_ONS, END_OF_RAM, Job, PAGED};
 use crate::loader::memory::Image;
 
 /// The stack that a program is given, and the least that a loader and an interrupt need.
-const STACK: u32 = 128;
+pub(super) const STACK: u32 = 128;
 const LEAST_STACK: u32 = 48;
 /// Past the end marks of an empty BASIC program.
 const ABOVE_ROM: u32 = BASIC + 3;
 /// Its last part is the least missed, and the error message is at the top.
 const BITMAP: Range<u32> = spectrum::BITMAP.start + 0x800..spectrum::BITMAP.end;
 
-/// The program's first stack: under `top` if that is given, else under the program if it fits
-/// there.
-pub(super) fn stack(image: &Image, top: Option<u32>, place: Option<Place>) -> Result<Range<u32>> {
+/// The top of a free range, as much of it as a stack is given.
+fn under(gap: Range<u32>) -> Range<u32> {
+    gap.start.max(gap.end.saturating_sub(STACK))..gap.end
+}
+
+/// The user-defined graphics of a machine whose RAM ends here.
+fn graphics(ram_end: u32) -> u32 {
+    ram_end - (END_OF_RAM - GRAPHICS)
+}
+
+/// The program's first stack, where its author has chosen the top.
+pub(super) fn stack_under(image: &Image, top: u32, place: Option<Place>) -> Result<Range<u32>> {
+    // Its author may well have set the place aside, so only loaded bytes are in the way.
+    let gap = RangeSet::from(SCREEN.start..top)
+        .without(image.loaded())
+        .ranges()
+        .last()
+        .cloned();
+    let why = match gap.filter(|gap| gap.end == top && gap.len() as u32 >= LEAST_STACK) {
+        _ if top > PAGED && image.has_banks() => "loading the banks would page it out".to_owned(),
+        Some(gap) => return Ok(under(gap)),
+        None => format!("it needs {LEAST_STACK} bytes of RAM that the program does not load"),
+    };
+    let usual = usual_stack(image, END_OF_RAM)?.end;
+    let error = Diagnostic::error(format!("the stack cannot lie under ${top:04X}: {why}"));
+    let help = format!(
+        "there is room under ${usual:04X}, which is CLEAR {}",
+        usual - 1
+    );
+    Err(error.at(place).help(help).into())
+}
+
+/// The program's first stack, where nobody has chosen: under the program if it fits there.
+pub(super) fn usual_stack(image: &Image, ram_end: u32) -> Result<Range<u32>> {
     let is_paged = image.target.banks().is_some();
-    let under = |gap: Range<u32>| gap.start.max(gap.end.saturating_sub(STACK))..gap.end;
-    if let Some(top) = top {
-        // Its author may well have set the place aside, so only loaded bytes are in the way.
-        let gap = RangeSet::from(SCREEN.start..top)
-            .without(image.loaded())
-            .ranges()
-            .last()
-            .cloned();
-        let why = match gap.filter(|gap| gap.end == top && gap.len() as u32 >= LEAST_STACK) {
-            _ if top > PAGED && image.has_banks() => {
-                "loading the banks would page it out".to_owned()
-            }
-            Some(gap) => return Ok(under(gap)),
-            None => format!("it needs {LEAST_STACK} bytes of RAM that the program does not load"),
-        };
-        let usual = stack(image, None, None)?.end;
-        let error =
-            Diagnostic::error(format!("the stack cannot lie under ${top:04X}: {why}")).at(place);
-        return Err(error
-            .help(format!(
-                "there is room under ${usual:04X}, which is CLEAR {}",
-                usual - 1
-            ))
-            .into());
-    }
     let free = image
         .free()
-        .within(SCREEN.start..if is_paged { PAGED } else { 0x10000 });
+        .within(SCREEN.start..if is_paged { PAGED } else { ram_end });
     let lowest = if image.loads(SYSTEM_VARIABLES) {
         SCREEN.end
     } else {
@@ -66,7 +72,11 @@ pub(super) fn stack(image: &Image, top: Option<u32>, place: Option<Place>) -> Re
             STACK,
         ),
         // Programs put their interrupt tables from $FD00 up without saying so.
-        (free.within(ABOVE_ROM..INTERRUPT_TABLES).largest(), STACK),
+        (
+            free.within(ABOVE_ROM..INTERRUPT_TABLES.min(graphics(ram_end)))
+                .largest(),
+            STACK,
+        ),
         (free.within(lowest..0x10000).largest(), LEAST_STACK),
         (
             free.within(SCREEN.end..SYSTEM_VARIABLES.start).largest(),
@@ -123,7 +133,7 @@ pub(super) fn layout(job: &Job, sizes: Sizes, is_turbo: bool, vacant: &RangeSet)
     let image = job.image;
     let is_paged = image.has_banks();
     let top = if is_paged { PAGED } else { 0x10000 };
-    let floor = BASIC + sizes.basic + BASIC_ROOM;
+    let floor = job.floor(sizes.basic as usize);
     let lowest = if image.loads(SYSTEM_VARIABLES) {
         SCREEN.end
     } else {
@@ -139,9 +149,14 @@ pub(super) fn layout(job: &Job, sizes: Sizes, is_turbo: bool, vacant: &RangeSet)
     // The reader runs apart where that costs nothing, and when its timing needs uncontended memory.
     // It keeps off the entry, at which emulators and debuggers wait for the program.
     let entry = u32::from(image.entry);
+    let usable = if is_turbo {
+        CONTENDED.end.max(floor + ADD_ONS)..GRAPHICS
+    } else {
+        floor + ADD_ONS..graphics(job.ram_end)
+    };
     let room = |space: &RangeSet| {
-        let uncontended = space.within(CONTENDED.end.max(floor + ADD_ONS)..top.min(GRAPHICS));
-        uncontended
+        space
+            .within(usable.clone())
             .without(std::iter::once(entry..entry + 1))
             .highest(sizes.reader)
     };
@@ -156,12 +171,14 @@ pub(super) fn layout(job: &Job, sizes: Sizes, is_turbo: bool, vacant: &RangeSet)
                     .note("it must lie from $8000 up")
             })?,
     };
-    let [free, idle, own] = [free, idle, own].map(|space| space.without([reader.clone()]));
+    let [free, idle, own] =
+        [free, idle, own].map(|space| space.within(0..job.ram_end).without([reader.clone()]));
+    let graphics = graphics(job.ram_end);
 
     let can_keep = job.basic_survives(sizes.basic as usize);
     let rooms = [
         (true, free.within(floor..job.stack.end)),
-        (true, free.within(floor..GRAPHICS)),
+        (true, free.within(floor..graphics)),
         (true, idle.within(floor..0x10000)),
         (false, idle.within(lowest..0x10000)),
         (false, idle.within(SCREEN.end..SYSTEM_VARIABLES.start)),
@@ -176,7 +193,7 @@ pub(super) fn layout(job: &Job, sizes: Sizes, is_turbo: bool, vacant: &RangeSet)
     let found = found.or((sizes.loader == 0).then_some((false, 0..0)));
     let (keeps_basic, loader) =
         found.ok_or_else(|| no_room("this tape's loader", sizes.loader, is_paged))?;
-    let scratch = [own, idle].map(|space| space.within(floor..GRAPHICS).without([loader.clone()]));
+    let scratch = [own, idle].map(|space| space.within(floor..graphics).without([loader.clone()]));
     Ok(Layout {
         keeps_basic,
         loader,

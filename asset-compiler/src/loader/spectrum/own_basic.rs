@@ -1,62 +1,40 @@
-//! The author's own BASIC loader. If it has LOAD statements, the tape is put in their order.
+//! The author's own BASIC loader, and the statements that are added to it.
 
 use std::sync::Arc;
 
-use tapesmith_machine::show_range;
-use tapesmith_machine::spectrum::{BASIC, GRAPHICS, SCREEN};
+use tapesmith_machine::spectrum::{BASIC, SCREEN};
 use tapesmith_source::{Diagnostic, File, Place, Result};
-use tapesmith_tape::basic;
+use tapesmith_tape::basic::{self, Word};
 
-use super::{BASIC_ROOM, Job, PAGED, paging};
-use crate::loader::memory::Chunk;
+use super::rehearsal::{Action, Delay, Ending, MAX_SECONDS, Path, Spot, rehearse};
+
+const LAST_LINE: u16 = 9999;
 
 pub(super) struct OwnBasic {
     file: Arc<File>,
     pub program: Vec<u8>,
-    /// Each statement's line, and its text without spaces, quotes, VAL or the contents of strings.
-    statements: Vec<(u16, String)>,
+    /// The ways through it, those that get furthest first.
+    paths: Vec<Path>,
 }
 
 impl OwnBasic {
     pub fn read(file: &Arc<File>, clear: u32, entry: u16) -> Result<OwnBasic> {
         let program = basic::tokenise(file, &[("clear", clear as u16), ("entry", entry)])?;
-        let mut statements = Vec::new();
-        for ((number, _), line) in basic::lines(&program).zip(basic::list(&program).lines()) {
-            let is_kept =
-                |&(index, part): &(usize, &str)| index % 2 == 0 || part.parse::<f64>().is_ok();
-            let parts = line
-                .split_once(' ')
-                .map_or("", |(_, body)| body)
-                .split('"')
-                .enumerate();
-            let text = parts
-                .filter(is_kept)
-                .map(|(_, part)| part)
-                .collect::<String>();
-            let text = text
-                .replace("THEN ", ":")
-                .replace("VAL ", "")
-                .replace(' ', "");
-            let code = text
-                .split(':')
-                .take_while(|statement| !statement.starts_with("REM"));
-            statements.extend(code.map(|statement| (number, statement.to_owned())));
-        }
+        let mut paths = rehearse(&program);
+        paths.sort_by_key(|path| std::cmp::Reverse(path.events.len()));
         Ok(OwnBasic {
             file: file.clone(),
             program,
-            statements,
+            paths,
         })
     }
 
-    /// The line, and what follows `start`, of each statement that begins so.
-    fn find(&self, start: &str) -> impl Iterator<Item = (u16, &str)> {
-        self.statements
-            .iter()
-            .filter_map(move |(line, text)| Some((*line, text.strip_prefix(start)?)))
+    /// An error at the line of `spot`.
+    pub fn error(&self, spot: Spot, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(message).at(self.place(spot))
     }
 
-    fn place(&self, line: u16) -> Place {
+    pub fn place(&self, spot: Spot) -> Place {
         let text = String::from_utf8_lossy(self.file.bytes());
         let mut at = 0;
         for written in text.split_inclusive(['\n', '\r']) {
@@ -64,7 +42,7 @@ impl OwnBasic {
                 .trim_start_matches(['\u{FEFF}', ' ', '\t'])
                 .split(|c: char| !c.is_ascii_digit())
                 .next();
-            if digits.is_some_and(|digits| digits.parse() == Ok(line)) {
+            if digits.is_some_and(|digits| digits.parse() == Ok(spot.line)) {
                 return self.file.place(at..at + written.trim_end().len());
             }
             at += written.len();
@@ -72,158 +50,141 @@ impl OwnBasic {
         self.file.place(0..0)
     }
 
-    pub fn loads(&self) -> bool {
-        self.find("LOAD").next().is_some()
+    /// The first line with a LOAD. If there is one, this BASIC does all the loading.
+    pub fn first_load(&self) -> Option<Spot> {
+        let is_load = |(_, word): &(usize, Word)| *word == Word::Keyword("LOAD");
+        let (line, _) =
+            basic::lines(&self.program).find(|(_, body)| basic::words(body).iter().any(is_load))?;
+        Some(Spot { line, offset: 0 })
     }
 
-    /// The address of its last CLEAR that has a plain number.
+    /// The address of the CLEAR that is in force when it starts the program, if that is known.
     pub fn clear(&self) -> Option<(u32, Place)> {
-        let number = |text: &str| {
-            text.parse::<f64>()
-                .ok()
-                .filter(|value| (1.0..65536.0).contains(value))
-        };
-        self.find("CLEAR")
-            .filter_map(|(line, rest)| Some((number(rest)? as u32, self.place(line))))
-            .last()
+        let events = &self.paths.first()?.events;
+        let start = events
+            .iter()
+            .rposition(|event| matches!(event.action, Action::Call(..)));
+        let end = start.filter(|_| self.first_load().is_some());
+        let mut before = events[..end.unwrap_or(events.len())].iter().rev();
+        before.find_map(|event| match event.action {
+            Action::Clear(address) => Some((address, self.place(event.spot))),
+            _ => None,
+        })
     }
 
-    /// The program with one more line.
-    pub fn followed_by(&self, statements: &[u8]) -> Vec<u8> {
-        let last = basic::lines(&self.program)
-            .last()
-            .map_or(0, |(number, _)| number);
-        [&self.program[..], &basic::line(last + 1, statements)].concat()
+    /// The bytes that its variables take.
+    pub fn variables(&self) -> u32 {
+        self.paths
+            .iter()
+            .map(|path| path.variables)
+            .max()
+            .unwrap_or(0)
     }
 
-    /// The blocks that its LOAD statements will read, in their order, and any warnings.
-    pub fn blocks(&self, job: &Job) -> Result<(Vec<Chunk>, Vec<Diagnostic>)> {
-        let first = self.place(self.find("LOAD").next().map_or(0, |(line, _)| line));
-        let leave_it = "or take out every LOAD and the USR, and a line that loads and starts the program is added";
-        let refuse = |message: String, help: String| {
-            Err(Diagnostic::error(message)
-                .at(first.clone())
-                .help(format!("{help}; {leave_it}"))
-                .into())
-        };
-        let recipe = job.recipe;
-        let image = job.image;
-        if let Some((key, _)) = [
-            ("compress", recipe.compress),
-            ("turbo", recipe.turbo.is_some()),
-        ]
-        .iter()
-        .find(|(_, is_on)| *is_on)
-        {
-            let name = recipe.origin.name(key);
-            return refuse(
-                format!("LOAD cannot read a tape made with `{name}`"),
-                format!("leave out `{name}`"),
-            );
-        }
-        if !job.basic_survives(self.program.len()) {
-            let floor = BASIC + self.program.len() as u32 + BASIC_ROOM;
-            let message = format!(
-                "this loader needs the memory below {floor} (${floor:04X}) for itself and its stack"
-            );
-            return refuse(
-                message,
-                format!("put the program at {floor} or higher, and CLEAR just under it"),
-            );
-        }
-        // Without a CLEAR, BASIC's stack is just under the user-defined graphics.
-        if self.find("CLEAR").all(|(_, address)| address.is_empty())
-            && (image.has_banks() || image.loads(GRAPHICS - 56..GRAPHICS))
-        {
-            return refuse(
-                "this loader has no CLEAR, so loading would destroy its stack".into(),
-                "start it with CLEAR {clear}".into(),
-            );
-        }
-        let all: Vec<Chunk> = job
-            .picture()
-            .into_iter()
-            .chain(image.chunks.iter().cloned())
-            .collect();
-        let blocks = match self.in_order(all.clone()) {
-            None => all,
-            Some((blocks, unread)) => match unread.first() {
-                None => blocks,
-                Some(chunk) => {
-                    let bank = chunk.bank;
-                    let place = show_range(&chunk.range());
-                    let page = |bank| format!("POKE 23388,{0}: OUT 32765,{0}", paging(bank));
-                    return match bank {
-                        None => refuse(
-                            format!("no LOAD reads the block for {place}"),
-                            "add LOAD \"\"CODE".into(),
-                        ),
-                        Some(number) => refuse(
-                            format!("no LOAD reads the block for bank {number}"),
-                            format!("add {}: LOAD \"\"CODE : {}", page(bank), page(None)),
-                        ),
-                    };
-                }
-            },
-        };
-        let mut warnings = Vec::new();
-        let count = self.find("LOAD").count();
-        if count > blocks.len() {
-            let message = format!(
-                "this loader has {count} LOAD statements, and the tape has blocks for {}",
-                blocks.len()
-            );
-            warnings.push(
-                Diagnostic::warning(message)
-                    .at(first.clone())
-                    .note("it will wait for the rest"),
-            );
-        }
-        if recipe.picture.is_some() && self.find("POKE23739").next().is_none() {
-            let warning =
-                Diagnostic::warning("the ROM will print \"Bytes:\" over the loading screen")
-                    .at(first);
-            warnings.push(
-                warning.help(
-                    "POKE 23739,111 before the first LOAD, and POKE 23739,244 after the last",
+    /// What `judge` makes of the first path that it accepts, or else its objection to the first.
+    pub fn first_good<T>(&self, judge: impl Fn(&Path) -> Result<T>) -> Result<T> {
+        let first = judge(&self.paths[0]);
+        first.or_else(|error| {
+            self.paths[1..]
+                .iter()
+                .find_map(|path| judge(path).ok())
+                .ok_or(error)
+        })
+    }
+
+    /// Why `path` ends before it has done `job`.
+    pub fn ends_early(&self, path: &Path, job: &str) -> Diagnostic {
+        let (what, help) = match path.ending {
+            Ending::Finished => ("ends".into(), "end it with RANDOMIZE USR {entry}"),
+            Ending::Report(report) => (
+                format!("stops with the report \"{report}\""),
+                "correct this line",
+            ),
+            Ending::Never => (
+                "resets the machine or goes round for ever".into(),
+                "let it go on from this line",
+            ),
+            Ending::TooSlow => (
+                format!(
+                    "runs for more than the limit of {} minutes",
+                    MAX_SECONDS / 60.0
                 ),
-            );
-        }
-        Ok((blocks, warnings))
+                "shorten the loop that this line is in",
+            ),
+            Ending::OtherFile => (
+                "waits for a file that is not on the tape".into(),
+                "the tape holds only bytes, which LOAD \"\"CODE reads",
+            ),
+        };
+        self.error(path.last, format!("this loader {what} before it {job}"))
+            .help(help)
     }
 
-    /// Gives each LOAD a block of the bank that is paged in at that point, and returns them and the
-    /// rest. `None` if a loop or a computed bank hides the order.
-    fn in_order(&self, mut unread: Vec<Chunk>) -> Option<(Vec<Chunk>, Vec<Chunk>)> {
-        let names_screen = |load: &str| load.ends_with("SCREEN$") || load.contains("CODE16384");
-        let has_screen = self.find("LOAD").any(|(_, load)| names_screen(load));
-        let repeats = self.find("FOR").chain(self.find("GO")).next().is_some();
-        let mut blocks = Vec::new();
-        let mut bank = None;
-        for (_, statement) in &self.statements {
-            if let Some(value) = statement
-                .strip_prefix("OUT32765,")
-                .or(statement.strip_prefix("POKE23388,"))
-            {
-                let port = value.parse::<u8>().ok()?;
-                bank = Some((port & 7).into()).filter(|&bank| paging(Some(bank)) != paging(None));
-            } else if let Some(load) = statement.strip_prefix("LOAD") {
-                let fits = |chunk: &Chunk| {
-                    !has_screen || names_screen(load) == (chunk.address == SCREEN.start)
-                };
-                let exact = unread
-                    .iter()
-                    .position(|chunk| fits(chunk) && chunk.bank == bank);
-                let next = exact.or_else(|| {
-                    unread
-                        .iter()
-                        .position(|chunk| fits(chunk) && chunk.range().end <= PAGED)
-                });
-                if let Some(index) = next {
-                    blocks.push(unread.remove(index));
+    /// How long BASIC that has no LOAD takes to reach the line that is added after its last.
+    pub fn delay(&self) -> Result<Delay> {
+        self.first_good(|path| {
+            for event in &path.events {
+                if let Action::Call(Some(address), false) = event.action
+                    && !self.is_resident(address)
+                {
+                    let message = format!("this USR calls {address} before anything is loaded");
+                    let help = "take it out: a line that loads and starts the program is added";
+                    return Err(self.error(event.spot, message).help(help).into());
                 }
             }
-        }
-        (unread.is_empty() || !repeats).then_some((blocks, unread))
+            match (path.ending, path.delays.last()) {
+                (Ending::Finished, Some(&delay)) => Ok(delay),
+                _ => {
+                    let note = format!(
+                        "that line is added after its last, and GO TO {LAST_LINE} reaches it"
+                    );
+                    let error = self.ends_early(path, "reaches the line that loads the program");
+                    Err(error.note(note).into())
+                }
+            }
+        })
     }
+
+    /// Whether there may be code at `address` that no block brings: the system's, or in a REM.
+    pub fn is_resident(&self, address: u32) -> bool {
+        (SCREEN.end..BASIC + self.program.len() as u32).contains(&address)
+    }
+}
+
+/// `program` with one more line at its end.
+pub(super) fn followed_by(program: &[u8], statements: &[u8]) -> Vec<u8> {
+    let last = basic::lines(program).last().map_or(0, |(number, _)| number);
+    [program, &basic::line(LAST_LINE.max(last + 1), statements)].concat()
+}
+
+/// `program` with a line that runs first. Opening remarks stay in place, as they may hold code.
+pub(super) fn preceded_by(program: &[u8], statements: &[u8]) -> Vec<u8> {
+    let remarks =
+        basic::lines(program).take_while(|(_, body)| body.first() == Some(&basic::token::REM));
+    let (number, size) = remarks.fold((0, 0), |(_, size), (number, body)| {
+        (number, size + basic::line(number, body).len())
+    });
+    [
+        &program[..size],
+        &basic::line(number, statements),
+        &program[size..],
+    ]
+    .concat()
+}
+
+/// `program` with `statement` just before the one at `spot`.
+pub(super) fn with_statement(program: &[u8], spot: Spot, statement: &[u8]) -> Vec<u8> {
+    let mut start = 0;
+    let mut lines = Vec::new();
+    for (number, body) in basic::lines(program) {
+        let column = spot.offset.checked_sub(start + 4);
+        start += body.len() + 5;
+        lines.extend(
+            match column.and_then(|column| body.split_at_checked(column)) {
+                Some((head, tail)) => basic::line(number, &[head, statement, b":", tail].concat()),
+                None => basic::line(number, body),
+            },
+        );
+    }
+    lines
 }

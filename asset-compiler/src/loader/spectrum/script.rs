@@ -1,8 +1,8 @@
 //! A loader in machine code, carried in a REM line, and the blocks without headers that it reads.
 
-use tapesmith_machine::spectrum::{
-    BANKS, BASIC, CONTENDED, PRINTER_BUFFER, SCREEN, SYSTEM_VARIABLES,
-};
+use std::ops::Range;
+
+use tapesmith_machine::spectrum::{BASIC, PRINTER_BUFFER, SCREEN, SYSTEM_VARIABLES};
 use tapesmith_machine::{Cpu, Family, RangeSet, overlaps, show_range};
 use tapesmith_program::{Region, RegionKind};
 use tapesmith_source::{Diagnostic, Result};
@@ -10,15 +10,16 @@ use tapesmith_tape::basic::{self, token};
 use tapesmith_tape::{Block, Data, Tape, Timing};
 use tapesmith_zx0::Version;
 
+use super::gap::{Next, gap};
 use super::layout::{Layout, Sizes, layout};
-use super::{ADD_ONS, Job, Made, PAGED, paging};
+use super::own_basic::{OwnBasic, followed_by};
+use super::rehearsal::Delay;
+use super::{ADD_ONS, BANKM, FLAGS, Job, Made, PAGED, paging};
 use crate::assembler::Assembly;
 use crate::loader::memory::Chunk;
 use crate::loader::plan::{self, Packer, Step, byte_list};
 use crate::loader::routine;
 
-/// BASIC's copy of the paging port.
-pub(super) const BANKM: u16 = 0x5B5C;
 /// 16 samples at 44,100 Hz.
 const PILOT: u16 = 1270;
 /// Pulses of the tone before a turbo block, and more where the loader has a picture to unpack
@@ -28,7 +29,12 @@ const TONE_AFTER_PICTURE: u16 = 3000;
 /// Milliseconds after each block of a turbo tape.
 const GAP: u16 = 100;
 
-pub(super) fn tape(job: &Job, turbo: Option<u16>, packer: &mut Packer) -> Result<Made> {
+pub(super) fn tape(
+    job: &Job,
+    turbo: Option<u16>,
+    delay: Delay,
+    packer: &mut Packer,
+) -> Result<Made> {
     let reader_source = reader(turbo);
     let reader_at = |origin: u32| assemble(&[], &format!(" org {origin}\n{reader_source}"));
     let mut sizes = Sizes {
@@ -77,6 +83,14 @@ pub(super) fn tape(job: &Job, turbo: Option<u16>, packer: &mut Packer) -> Result
                 ..sizes
             };
             continue;
+        }
+        if let Some((clear, place)) = job.own_basic.as_ref().and_then(OwnBasic::clear)
+            && clear + 1 < job.floor(program.len())
+        {
+            let error = job.no_room_for_basic(program.len()).at(place);
+            return Err(error
+                .help("take out this CLEAR; one is added where it is safe")
+                .into());
         }
         // The reader must last until the last block, and the rest to the end.
         let loads = steps
@@ -127,7 +141,7 @@ pub(super) fn tape(job: &Job, turbo: Option<u16>, packer: &mut Packer) -> Result
             );
         }
         return Ok(Made {
-            tape: Tape::Spectrum(blocks(job.program_blocks(&program), &steps, turbo)),
+            tape: Tape::Spectrum(blocks(job.program_blocks(&program), delay, &steps, turbo)),
             regions,
             warnings,
         });
@@ -238,27 +252,20 @@ fn source(job: &Job, layout: &Layout, steps: &[Step], is_turbo: bool, mut rest: 
         }
     }
     let has_variables = !image.loads(SYSTEM_VARIABLES);
-    let has_buffer = !image.loads(PRINTER_BUFFER)
-        && ![&layout.loader, &job.stack]
-            .iter()
-            .any(|own| overlaps(own, &PRINTER_BUFFER));
+    let is_unused = |range: Range<u32>| {
+        let ours = [&layout.loader, &job.stack];
+        !ours.iter().any(|own| overlaps(own, &range)) && !image.loads(range)
+    };
     code += if has_variables {
         " ld a,($5c48)\n rra\n rra\n rra\n and 7\n"
     } else {
         " ld a,7\n"
     };
     code += " out ($fe),a\n";
-    if has_buffer && job.entry_bank.is_some() {
+    if is_unused(PRINTER_BUFFER) && job.entry_bank.is_some() {
         code += &format!(" ld a,{}\n ld ({BANKM}),a\n", paging(job.entry_bank));
     }
-    // In 128K mode the +2A's interrupt handler pages by the printer buffer and counts in bank 7.
-    if has_variables
-        && (!has_buffer
-            || image
-                .chunks
-                .iter()
-                .any(|chunk| chunk.bank == Some(BANKS.screens[1])))
-    {
+    if is_unused(FLAGS.into()..u32::from(FLAGS) + 1) {
         code += " res 4,(iy+1)\n";
     }
     // `entry_of` knows a loader by these last three instructions.
@@ -277,8 +284,7 @@ pub(in crate::loader) fn entry_of(blocks: &[Block]) -> Option<u16> {
     const LD_HL: u8 = 0x21;
     const JP: u8 = 0xC3;
     let program = blocks.iter().filter_map(Block::data).nth(1)?.payload();
-    let (_number, first_line) = basic::lines(program).next()?;
-    match *first_line {
+    basic::lines(program).find_map(|(_, line)| match *line {
         [
             token::REM,
             DI,
@@ -293,7 +299,7 @@ pub(in crate::loader) fn entry_of(blocks: &[Block]) -> Option<u16> {
             high,
         ] if [c, b] == [low, high] => Some(u16::from_le_bytes([low, high])),
         _ => None,
-    }
+    })
 }
 
 /// The starts of the turbo routine's sum and sum of sums that `bytes` bring to zero.
@@ -318,13 +324,30 @@ fn carrier(job: &Job, layout: &Layout, reader: &[u8], loader: &[u8]) -> Result<V
         )
         .map(|boot| [&boot.bytes, reader, loader].concat())
     };
+    // RANDOMIZE USR (PEEK 23637+256*PEEK 23638+5): past the next line's number, length and REM.
+    let peek = |address| [&[token::PEEK], &basic::number(address)[..]].concat();
+    let call = [token::RANDOMIZE, token::USR, b'('];
+    let number = basic::number;
+    let statement = [
+        &call[..],
+        &peek(23637),
+        b"+",
+        &number(256),
+        b"*",
+        &peek(23638),
+        b"+",
+        &number(5),
+        b")",
+    ]
+    .concat();
+    let lines = job.basic(layout.keeps_basic, &statement);
     let mut code = boot(reader, loader, layout.loader.start)?;
     // A loader that runs where BASIC is now would overwrite the code that moves it. It takes two
     // hops.
     let size = code.len() as u32;
-    let carried = BASIC..BASIC + size + ADD_ONS;
+    let carried = BASIC..BASIC + lines.len() as u32 + size + ADD_ONS;
     if !layout.keeps_basic && overlaps(&layout.loader, &carried) {
-        let anywhere = RangeSet::from(CONTENDED.end..PAGED)
+        let anywhere = RangeSet::from(BASIC..PAGED.min(job.ram_end))
             .without([layout.loader.clone(), layout.reader.clone()]);
         let hop = layout
             .scratch
@@ -336,30 +359,12 @@ fn carrier(job: &Job, layout: &Layout, reader: &[u8], loader: &[u8]) -> Result<V
         })?;
         code = boot(&[], &code, hop.start)?;
     }
-    // RANDOMIZE USR (PEEK 23635+256*PEEK 23636+5): past the first line's number, length and REM.
-    let peek = |address| [&[token::PEEK], &basic::number(address)[..]].concat();
-    let call = [token::RANDOMIZE, token::USR, b'('];
-    let number = basic::number;
-    let statement = [
-        &call[..],
-        &peek(23635),
-        b"+",
-        &number(256),
-        b"*",
-        &peek(23636),
-        b"+",
-        &number(5),
-        b")",
-    ]
-    .concat();
-    Ok([
-        basic::line(0, &[&[token::REM], &code[..]].concat()),
-        job.basic(layout.keeps_basic, &statement),
-    ]
-    .concat())
+    // The REM comes last, since READ and FN would lose their way in a search through its bytes.
+    Ok(followed_by(&lines, &[&[token::REM], &code[..]].concat()))
 }
 
-fn blocks(mut blocks: Vec<Block>, steps: &[Step], turbo: Option<u16>) -> Vec<Block> {
+fn blocks(mut blocks: Vec<Block>, delay: Delay, steps: &[Step], turbo: Option<u16>) -> Vec<Block> {
+    blocks.extend(gap(delay, turbo.map_or(Next::Headerless, |_| Next::Turbo)));
     // The first tone also covers BASIC's start.
     let mut pilot_count = TONE_AFTER_PICTURE;
     for step in steps {
