@@ -189,7 +189,13 @@ fn play(rng: &mut Rng, row: &Row) -> Result<()> {
             places = vec![first];
         }
         if is_listed {
-            update(&mut bench, &places)?;
+            // Only a program that flips leaves the second screen's paging to the list.
+            let bank = if switch == Some("screen_select") {
+                7
+            } else {
+                4
+            };
+            update(&mut bench, &places, bank)?;
         } else {
             bench.page_in(row["bank"].parse().unwrap_or(7 * screen as u16));
             let erasing = drawn[screen]
@@ -216,7 +222,7 @@ fn play(rng: &mut Rng, row: &Row) -> Result<()> {
     }
     if is_listed {
         bench.call("sprite_list_erase", &[])?;
-        for screen in 0..=usize::from(switch.is_some()) {
+        for screen in 0..=usize::from(switch == Some("screen_flip")) {
             assert!(
                 shown(&bench, screen) == scenery,
                 "{row}: screen {screen} after erasing"
@@ -227,7 +233,7 @@ fn play(rng: &mut Rng, row: &Row) -> Result<()> {
 }
 
 /// Runs the list once, from a bank that it must leave as it is.
-fn update(bench: &mut Bench, places: &[Place]) -> Result<()> {
+fn update(bench: &mut Bench, places: &[Place], bank: u16) -> Result<()> {
     let sprite = bench.address("hero_sprite")?;
     let slot = |&(frame, x, y): &Place| [sprite, y as u16, x as u16, frame as u16];
     let words = places.iter().flat_map(slot).chain([0]);
@@ -237,7 +243,7 @@ fn update(bench: &mut Bench, places: &[Place]) -> Result<()> {
         region.at().bank.is_none() && region.range().end > 0xC000
     };
     if !bench.program().regions.iter().any(is_runtime_paged) {
-        bench.page_in(4);
+        bench.page_in(bank);
     }
     let paging = bench.paging();
     bench.call("sprite_list_update", &[])?;

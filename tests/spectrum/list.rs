@@ -5,7 +5,7 @@ use std::path::Path;
 
 use fastrand::Rng;
 use tapesmith_asset_compiler::{Project, Target};
-use tapesmith_emulator::{Bench, Machine, Register};
+use tapesmith_emulator::{Bench, Check, Machine, Register};
 
 use crate::blitters::seeded;
 use crate::common::{Folder, assert_says};
@@ -644,9 +644,7 @@ fn the_list_pages_sprites_in_and_puts_the_programs_bank_back() {
         let mut watcher = load(rng, [Target::Zx128; 2], &source, &runtime, sprites, WHOLE);
         let bankm = watcher.bench.peek(0x5B5C);
         let is_saved = runtime.contains("save_under");
-        watcher
-            .bench
-            .set_check(tapesmith_emulator::Check::Beam, !is_saved);
+        watcher.bench.set_check(Check::Beam, !is_saved);
         let (torn, _) = watcher.play(60, drifting(4, 4));
         assert!(torn == 0 || is_saved, "{start}");
         watcher.bench.run_until("frame").unwrap();
@@ -722,6 +720,20 @@ fn what_the_list_cannot_do_is_reported() {
             "ignore = [\"range\"]",
         ],
     );
+    let start = "ld sp,$8000 : ld bc,$7FFD : ld a,$18 : out (c),a";
+    let report = crash(Target::Zx128, start, 1, "bank = 1", "");
+    assert_says(
+        &report,
+        &["shown the other screen with $18", "`screen_paging`"],
+    );
+    let start = "ld sp,$8000";
+    let source = source(
+        start,
+        0,
+        "ld a,1 : call screen_select : call background_restore",
+    );
+    let report = Folder::project(Target::Zx128, &source, "").fails("run --frames 5");
+    assert_says(&report, &["`background_restore`", "bank 0 is paged in"]);
     let report = crash(Target::Zx128, "ld sp,$FF00", 1, "bank = 1", "");
     assert_says(&report, &["page in bank 1", "the stack is at $FE"]);
 }
@@ -737,4 +749,52 @@ fn a_handler_that_draws_during_the_programs_drawing_is_reported() {
         &report,
         &["handler called `s_draw` while the program was in `s_draw`"],
     );
+}
+
+#[test]
+fn the_check_for_flicker_agrees_with_the_frames_at_any_load() {
+    let rng = &mut seeded(53);
+    let mut verdicts = [0; 2];
+    for _ in 0..16 {
+        let count = rng.usize(6..20);
+        let coloured = Species {
+            colour: Some((0xF8, 2)),
+            ..kind(rng, 12)
+        };
+        let size = rng.usize(16..30);
+        let sprites = vec![("", kind(rng, size)), ("colour = 'red'", coloured)];
+        let runtime = format!("list_length = {count}");
+        let mut watcher = game(rng, Target::Zx48, "nop", 0, &runtime, sprites, WHOLE);
+        // They all stay where they are, so a frame is right only if it shows them all whole.
+        let gap = rng.i32(1..8);
+        let place = |n: usize| Some((n % 2, 0, 13 * n as i32, 10 + gap * n as i32));
+        let slots: Vec<_> = (0..count).map(place).collect();
+        watcher.bench.set_check(Check::Beam, false);
+        watcher.play(6, || slots.clone());
+        let mut checked = watcher.bench.clone();
+        checked.set_check(Check::Beam, true);
+        let is_reported = checked.run_frames(24).is_err();
+        let (torn, _) = watcher.play(24, || slots.clone());
+        assert_eq!(
+            is_reported,
+            torn > 0,
+            "{count} of {size}, {gap} lines apart"
+        );
+        verdicts[usize::from(is_reported)] += 1;
+    }
+    assert!(verdicts.iter().all(|&count| count > 0), "{verdicts:?}");
+}
+
+#[test]
+fn what_the_program_and_its_handler_draw_is_not_taken_for_flicker() {
+    // Each changes the screen under the sprite, before the beam gets there and after.
+    let source = " org $8000\nstart: ld hl,music : call interrupts_start : call background_capture\n\
+        ld hl,s_sprite : ld (sprite_list),hl\n\
+        frame: call sprite_list_update : ld hl,$4100 : inc (hl) : ld hl,sprite_list+slot_frame : ld a,(hl) : xor 1 : ld (hl),a : jr frame\n\
+        music: ld hl,$5800 : inc (hl) : ld b,8\n.wait: ld c,180\n.more: dec c : jr nz,.more : djnz .wait : ld hl,$5821 : inc (hl) : ret\n";
+    let folder = Folder::project(Target::Zx48, source, "[sprites.s]\nsource = 's.sprite'\n");
+    folder.write("s.sprite", model::text(&kind(&mut seeded(54), 16).frames));
+    let build = folder.build().unwrap();
+    let mut bench = Bench::load(build.target, &build.tape, &build.program).unwrap();
+    bench.run_frames(100).unwrap();
 }

@@ -276,7 +276,7 @@ __screen_swap:
 ;   cycles      108
 ;   bytes       25
 screen_flip:
-        if __list_screens > 1
+        if __list_flips
         call __list_before_flip
         endif
         if __list_screens > 1 || __saved_screens > 1

@@ -56,7 +56,11 @@
 ;   value       0
 
 ;;; private constant __list_pages
-; 1 if the list must page: for a listed sprite in a bank, or for the second screen.
+; 1 if the list must page: for a listed sprite in a bank, or for a program that flips.
+;   value       0
+
+;;; private constant __list_flips
+; 1 if the program uses screen_flip, so that the list knows which screen is on show.
 ;   value       0
 
 ;;; private constant __list_screens
@@ -98,7 +102,7 @@ sprite_list_update:
         ld (.wait_tick+1),hl
         ld (__list_read.tick+1),hl
         ei
-        if __list_screens > 1
+        if __list_flips
         call __list_is_hidden
         ld a,$3A                ; ld a,(nn): no waiting
         jr z,.sweep
@@ -506,7 +510,8 @@ sprite_list_update:
 .spare: dw __list_notes_b
 
 ;;; routine sprite_list_erase
-; Erases all that the list has drawn on either screen, at once, as before a capture. The slots stay as they are.
+; Erases all that the list has drawn, at once, as before a capture; with screen_flip, on both screens.
+; The slots stay as they are.
 ;   changes     AF BC DE HL AF' BC' DE'
 ;   writes      screen
 ;   cycles      84 if nothing is drawn
@@ -515,7 +520,7 @@ sprite_list_erase:
         if __list_pages
         call __paging_open
         endif
-        if __list_screens > 1
+        if __list_flips
         dup 2
         call __list_erase_all
         call __screen_swap

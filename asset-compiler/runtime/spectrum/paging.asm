@@ -8,6 +8,7 @@
 ; Finds the bank at $C000, and pages in the selected screen. The port cannot be read, so it marks four bytes of the
 ; bank and looks for them, first in the bank that it found last time.
 ;   changes     AF BC DE HL
+;   reads       screen_paging
 ;   interrupts  holds
 ;   paging      changes
 ;   cycles      508 if the bank is the same as last time

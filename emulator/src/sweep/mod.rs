@@ -86,6 +86,7 @@ impl Machine {
         let problem = failure(routine)
             .or_else(|| self.interrupted_drawing(routine))
             .or_else(|| self.hidden_stack(routine))
+            .or_else(|| self.changed_picture(routine))
             .or_else(|| self.hidden_screen(routine));
         problem.map_or(Ok(()), |problem| {
             Err(self.crash(Check::Range, problem).into())

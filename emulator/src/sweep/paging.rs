@@ -9,6 +9,10 @@ use crate::{Machine, Register};
 /// The runtime's variable that is not zero while the second screen is the one to draw on.
 const SELECTED_SCREEN: &str = "__screen";
 
+/// The runtime's variable that has the rest of the paging port's value, and its bit for the screen.
+const SCREEN_PAGING: &str = "screen_paging";
+const SHOWS_SECOND: u8 = 8;
+
 /// Whether a routine draws at a place on the selected screen, or copies it. Those of the sprite list
 /// do neither themselves, and page the screen in.
 pub fn works_on_screen(header: &Header) -> bool {
@@ -45,9 +49,7 @@ impl Machine {
         if paged == second || !works_on_screen(routine.header) {
             return None;
         }
-        let mut declared = self.names.program.declared.iter();
-        let selected = declared.find(|variable| variable.header.name == SELECTED_SCREEN)?;
-        if self.peek(selected.at.cpu) == 0 {
+        if self.variable(SELECTED_SCREEN)? == 0 {
             return None;
         }
         let message = format!(
@@ -59,6 +61,27 @@ impl Machine {
             None => format!("page in bank {second} first"),
         };
         Some(Diagnostic::error(message).help(fix))
+    }
+
+    /// The problem, if a routine's paging is about to change which screen is on show.
+    pub(super) fn changed_picture(&self, routine: &Declared) -> Option<Diagnostic> {
+        if !routine.header.reads.contains(&SCREEN_PAGING) {
+            return None;
+        }
+        let (known, port) = (self.variable(SCREEN_PAGING)?, self.paging());
+        let message = format!(
+            "the runtime must page with `{SCREEN_PAGING}`, ${known:02X}, and the program has shown the other screen with ${port:02X}"
+        );
+        let help =
+            format!("store what goes to the port in `{SCREEN_PAGING}` too, without the bank");
+        ((known ^ port) & SHOWS_SECOND != 0).then(|| Diagnostic::error(message).help(help))
+    }
+
+    /// A byte of the runtime, if it is linked.
+    fn variable(&self, name: &str) -> Option<u8> {
+        let mut declared = self.names.program.declared.iter();
+        let variable = declared.find(|variable| variable.header.name == name)?;
+        Some(self.peek(variable.at.cpu))
     }
 
     fn paged_bank(&self) -> Bank {

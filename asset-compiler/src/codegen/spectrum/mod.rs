@@ -57,6 +57,15 @@ fn has_second_screen(used: &Used) -> bool {
     runtime().is_touched(SELECTED_SCREEN, used)
 }
 
+/// The routine with which the program changes the screen on show, if it uses one.
+fn flipping_routine(used: &Used) -> Option<&'static Header> {
+    runtime().headers().find(|header| {
+        header.paging == PagingUse::Changes
+            && header.writes.contains(&SELECTED_SCREEN)
+            && used.contains(header.name)
+    })
+}
+
 fn runtime() -> &'static Runtime {
     Runtime::of(Family::Spectrum)
 }
@@ -89,15 +98,10 @@ impl Spectrum {
 
     /// Refuses a listed sprite that would have to share the window with the second screen.
     fn check_flipping(&self, sprite: &Sprite, used: &Used) -> Result<()> {
-        let flips = |header: &&Header| {
-            header.paging == PagingUse::Changes
-                && header.writes.contains(&SELECTED_SCREEN)
-                && used.contains(header.name)
-        };
         let (Some(banks), Some(bank), Some(flip)) = (
             self.target.banks(),
             self.bank_of(sprite),
-            runtime().headers().find(flips),
+            flipping_routine(used),
         ) else {
             return Ok(());
         };
@@ -250,11 +254,13 @@ impl Generator for Spectrum {
         let settings = &self.settings;
         let screens = 1 + usize::from(has_second_screen(used));
         if entries::is_listed(sprite, used) {
-            let pages = sprite.entry.bank.is_some() || screens > 1;
+            let flips = flipping_routine(used).is_some();
+            let pages = sprite.entry.bank.is_some() || flips;
             demands.extend([
                 ("__list_tallest", entries::reach(sprite) + 1),
                 ("__list_cuts", settings.list_clips.into()),
                 ("__list_pages", pages.into()),
+                ("__list_flips", flips.into()),
                 ("__list_screens", screens),
             ]);
             // A program that asks for so many slots means to fill them.
