@@ -150,3 +150,17 @@ fn too_many_sprites_are_refused_before_their_art_is_read() {
     }
     refuses(&folder, "build", "1025 sprites, and the limit is 1024");
 }
+
+#[test]
+fn a_hopeless_build_stops_before_all_its_code_is_made() {
+    let source = " org $8000\n".to_owned() + &numbered(140, |n| format!(" call s{n}_draw\n"));
+    let rest = "[sprites.all]\nsource = 'art'\nblitter = 'table'";
+    let folder = Folder::project(Target::Zx48, &source, rest);
+    for number in 0..140 {
+        folder.write(
+            &format!("art/s{number}.sprite"),
+            "#-#-#-#-#-#-#-#.\n".repeat(16),
+        );
+    }
+    refuses(&folder, "build", "128 of its 140 entries");
+}

@@ -1,6 +1,7 @@
 //! Choosing a variant of each asset, so that all fits and the total time is least.
 
 mod advice;
+mod hopeless;
 
 use std::collections::HashSet;
 
@@ -108,7 +109,11 @@ impl Chooser<'_> {
         assets: &'a [Box<dyn Asset>],
         linker: Linker<'a>,
     ) -> Result<Chosen<'a>> {
-        let candidates = self.candidates(assets, &linker)?;
+        let mut candidates = Vec::new();
+        for batch in assets.chunks(hopeless::BATCH) {
+            self.check_has_hope(&candidates, assets.len())?;
+            candidates.extend(self.candidates(batch, &linker)?);
+        }
         let combinations = self.combinations(&candidates)?;
         let chosen = |picks: Vec<&Candidate<'a>>, (objects, layout), linker| Chosen {
             memory: self.memory.holding(&objects),
