@@ -8,6 +8,7 @@ mod common;
 mod pairs;
 
 mod background;
+mod checks;
 mod disk;
 mod example;
 mod game;

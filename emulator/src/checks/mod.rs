@@ -3,6 +3,7 @@
 
 mod code;
 mod needs;
+mod oric;
 mod sprites;
 mod writes;
 
@@ -11,14 +12,15 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use tapesmith_emulator_core::Guards;
-use tapesmith_machine::{Cpu, oric};
+use tapesmith_machine::Cpu;
+use tapesmith_machine::oric::STACK;
 use tapesmith_program::RegionKind;
 use tapesmith_source::{Diagnostic, Result};
 
 use crate::{Check, Location, Machine};
 
 /// The last byte that the 6502's stack can take.
-const STACK_END: Location = oric::STACK.start as Location;
+const STACK_END: Location = STACK.start as Location;
 
 #[derive(Clone, Default)]
 pub struct Checks {

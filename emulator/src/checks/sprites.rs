@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use tapesmith_machine::{Register, Screen};
+use tapesmith_machine::{Family, Register, Screen};
 use tapesmith_program::header::{Action, Declared, Holder, SpriteShape, Type};
 use tapesmith_source::{Diagnostic, Result};
 
@@ -194,6 +194,10 @@ impl Machine {
             }
         }
 
+        if self.target().family() == Family::Oric {
+            self.check_oric_call(routine, place)?;
+        }
+
         let [x, y] = place;
         let shows = |start: i32, size: usize, screen: usize| {
             start < screen as i32 && start + size as i32 > 0
@@ -227,6 +231,24 @@ impl Machine {
                 ..drawing(place)
             };
             return Err(Box::new((Check::Erase, self.not_drawn(routine, wanted))));
+        }
+        Ok(())
+    }
+
+    fn check_oric_call(&self, routine: &Routine, place: [i32; 2]) -> Verdict {
+        let Routine { name, shape, .. } = routine;
+        let judge = |check: Check, problem: Option<Diagnostic>| match problem {
+            Some(problem) if self.checking(check) => Err(Box::new((check, problem))),
+            _ => Ok(()),
+        };
+        // A test's own call may come at any moment.
+        if self.checks.called_directly_at != Some(self.cycles()) {
+            judge(Check::Needs, self.in_decimal_mode(name))?;
+            judge(Check::Interrupt, self.interrupts_the_runtime(name))?;
+        }
+        // Erasing and moving start from the background, and not from what is on the screen.
+        if !shape.split_line && routine.action != Action::Erase && routine.old_place.is_none() {
+            judge(Check::Range, self.covers_attribute(name, shape, place))?;
         }
         Ok(())
     }
