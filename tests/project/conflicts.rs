@@ -391,3 +391,25 @@ fn a_constant_from_the_manifest_cannot_be_given_another_value() {
     );
     assert!(project(Zx48, &source(8), settings).build().is_ok());
 }
+
+#[test]
+fn a_handler_sees_the_programs_bank_while_the_list_pages() {
+    let fill = "ld hl,sprite_list / ld b,sprite_list_length / ld de,box_sprite \
+                / fill: ld (hl),e / inc l / ld (hl),d / ld a,l / add a,slot_size-1 / ld l,a / djnz fill";
+    // A full list of large sprites takes over a frame, so interrupts fall in the midst of a drawing.
+    let source = format!(
+        "{ZX} / call background_capture / {fill} / ld bc,$7ffd / ld a,16+3 / ld (23388),a / out (c),a \
+         / ld hl,handler / call interrupts_start \
+         / again: ld hl,sprite_list+slot_x / inc (hl) / call sprite_list_update / jr again \
+         / handler: ld hl,$7000 / ld a,(tune+9) / cp 10 / jr z,count / inc l / count: inc (hl) / ret"
+    );
+    let rest = format!("{BOX}bank = 1\n{TUNE}bank = 3\n[memory]\nreserve = '$7000-$7001'");
+    let folder = project(Zx128, &source, &rest);
+    folder.write("box.sprite", ("#".repeat(48) + "\n").repeat(48));
+    let memory = memory(&folder);
+    assert!(
+        memory[0x7000] > 20 && memory[0x7001] == 0,
+        "{:?}",
+        &memory[0x7000..0x7002]
+    );
+}

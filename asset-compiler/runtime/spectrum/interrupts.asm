@@ -127,7 +127,13 @@ interrupts_start:
         push bc
         push de
         push hl
+        if __list_pages
+        call __paging_pause     ; the program's routine sees the program's bank
+        endif
 .call:  call 0
+        if __list_pages
+        call __paging_resume
+        endif
         pop hl
         pop de
         pop bc

@@ -13,8 +13,8 @@ const NUMBERS: [u32; 24] = [
     0xA000, 0xBFFF, 0xC000, 0xFFFF, 0x10000,
 ];
 const FILES: [(&str, &[u8]); 6] = [
-    ("z", b" org $8000\nstart call s_draw\n call s_erase\n ld hl,d\n ret\n"),
-    ("x", b"*=$600\nstart jsr s_draw\n jsr s_erase\n lda d\n rts\n"),
+    ("z", b" org $8000\nstart call background_capture\n call s_draw\n call s_erase\n ld hl,d\n ret\n"),
+    ("x", b"*=$600\nstart jsr background_capture\n jsr s_draw\n jsr s_erase\n lda d\n rts\n"),
     ("a", b"[walk 40ms]\n..-##-..\n.-####-.\n.-#--#-.\n........\n\n..-##-..\n.-####-.\n-#-..-#-\n........\n"),
     ("b", b"10 CLEAR {clear}: LOAD \"\"CODE : RANDOMIZE USR {entry}\n"),
     ("c.hir", &[0x40; 8000]),

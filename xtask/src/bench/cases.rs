@@ -140,7 +140,7 @@ fn tapes(bench: &Bench) -> Result {
 fn project(bench: &Bench, folder: &str, count: u64, blitter: &str) -> Result {
     let mut manifest =
         String::from("name = 'bench'\ntarget = 'zx48'\nprogram.source = 'main.asm'\n");
-    let mut source = String::from(" org $6000\n");
+    let mut source = String::from(" org $6000\n call background_capture\n");
     for index in 0..count {
         bench.write(&format!("{folder}/s{index}.png"), inputs::sheet(2, index))?;
         manifest += &format!(
