@@ -67,7 +67,7 @@ fn the_build_keeps_clear_of_a_chosen_stack() {
         "{ZX} / call background_capture / {DRAW_AND_ERASE} / ld a,(tune+2999) / ld ($4100),a / jr $"
     );
     for top in (0x8100..0xB000).step_by(0x900) {
-        for tape in [format!("stack = {top}")] {
+        for tape in [format!("stack = {top}"), "loader = 'own.bas'".into()] {
             let folder = project(Zx48, &source, &format!("{BOX}{TUNE}[tape]\n{tape}"));
             folder.write("own.bas", format!("10 CLEAR {}\n", top - 1));
             assert_eq!(memory(&folder)[0x4100], 250, "{tape} at {top}");
@@ -262,6 +262,11 @@ fn the_roms_handler_has_its_register_and_its_variables() {
         &project(Zx48, &over, "").fails("run"),
         &["`score+8`", "main.asm:6"],
     );
+    let oric = "*= $600 / start: jmp * / .bss / *= $260 / score: .dsb 32";
+    assert_says(
+        &project(Oric, oric, "").fails("run"),
+        &["interrupt handler", "`score+18`"],
+    );
 }
 
 #[test]
@@ -404,7 +409,11 @@ fn a_handler_sees_the_programs_bank_while_the_list_pages() {
          / handler: ld hl,$7000 / ld a,(tune+9) / cp 10 / jr z,count / inc l / count: inc (hl) / ret"
     );
     let rest = format!("{BOX}bank = 1\n{TUNE}bank = 3\n[memory]\nreserve = '$7000-$7001'");
-    let folder = project(Zx128, &source, &rest);
+    let folder = project(
+        Zx128,
+        &source,
+        &format!("{rest}\n[emulator]\nignore = ['beam']"),
+    );
     folder.write("box.sprite", ("#".repeat(48) + "\n").repeat(48));
     let memory = memory(&folder);
     assert!(

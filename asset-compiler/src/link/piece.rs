@@ -112,7 +112,6 @@ impl Piece {
     }
 
     /// Keeps it in view whatever is paged. It still counts among its entry's bytes.
-    #[allow(dead_code)]
     pub fn in_view(self) -> Piece {
         Piece {
             in_view: true,

@@ -75,7 +75,6 @@ pub fn release(
 
 impl Recipe {
     /// The memory of the first stack, if `stack` or the CLEAR of the author's own BASIC chooses it.
-    #[allow(dead_code)]
     pub(crate) fn chosen_stack(&self) -> Option<std::ops::Range<u32>> {
         spectrum::chosen_stack(self)
     }

@@ -28,7 +28,7 @@ impl Pipeline<'_> {
             is_paged: self.pages(program),
             ..Kept::default()
         };
-        kept.in_use.extend(self.chosen_stack());
+        kept.in_use.extend(self.tape.chosen_stack());
         let copies = program.displaced.iter().map(|run| run.range.clone());
         kept.in_use.extend(copies);
         for claim in self.claims(used) {
@@ -40,10 +40,6 @@ impl Pipeline<'_> {
             }
         }
         kept
-    }
-
-    pub(super) fn chosen_stack(&self) -> Option<Range<u32>> {
-        self.tape.stack.map(|top| top - 128..top)
     }
 
     fn claims<'u>(&self, used: &'u Used) -> Vec<Claim<'u>> {
@@ -174,7 +170,8 @@ impl Pipeline<'_> {
         let mut objects = chosen.objects.objects.iter();
         let pager = objects.find(|object| object.piece.pages);
         let banks = self.project.target.banks();
-        let (Some(pager), Some(banks), Some(stack)) = (pager, banks, self.chosen_stack()) else {
+        let (Some(pager), Some(banks), Some(stack)) = (pager, banks, self.tape.chosen_stack())
+        else {
             return Ok(());
         };
         if !overlaps(&stack, &banks.window) {

@@ -132,7 +132,7 @@ impl<'a> Pipeline<'a> {
         // The loader keeps its stack out of every region, and so out of what the program was told
         // is free. Nor does it load zeros into a reserved gap, such as the one for a chosen stack.
         let lasting = program.regions.len();
-        let spared = free.into_iter().chain(self.chosen_stack());
+        let spared = free.into_iter().chain(self.tape.chosen_stack());
         program
             .regions
             .extend(spared.map(|range| Region::new("free", range, RegionKind::Reserved)));
