@@ -116,7 +116,9 @@ pub fn load(path: &Path, setup: &Setup, files: &Arc<Files>) -> Result<Bench> {
     if Snapshot::is_extension(extension) {
         let snapshot = Snapshot::read(&file)?;
         let target = setup.target.unwrap_or(snapshot.target());
-        return Ok(Machine::from_snapshot(target, &setup.read_rom(files)?, &snapshot)?.into());
+        return Ok(
+            Machine::from_snapshot(target, &setup.rom_for(target, files)?, &snapshot)?.into(),
+        );
     }
     let tape = Tape::read(&file)?;
     let mut machine =

@@ -43,6 +43,7 @@ fn the_tape_is_made_to_fit_a_loader_that_can_work() {
         "10 GO SUB 100: IF NOT a THEN START\n100 READ a,b$: LOAD b$( TO 2)CODE : RETURN : DATA 0,\"abc\"",
         "10 IF PEEK 23388=99 THEN PRINT \"No\": STOP\n20 LOAD \"\"CODE : START: GO TO 10",
         "10 LOAD \"\"CODE : PAUSE 0: START",
+        "10 POKE 23611,220: LOAD \"\"CODE\n20 START",
         "10 PRINT \"A key\": PAUSE 0: LOAD \"\"CODE : START",
         "10 IF INKEY$=\"\" THEN GO TO 10\n20 LOAD \"\"CODE : START",
         "1 REM \\{195}\\{0}\\{128}\n10 LOAD \"\"CODE : RANDOMIZE USR (PEEK 23635+256*PEEK 23636+5)",
@@ -55,6 +56,14 @@ fn the_tape_is_made_to_fit_a_loader_that_can_work() {
             play(target, &folder.tape("a.tzx"), loader);
         }
     }
+}
+
+#[test]
+fn a_usr_may_call_a_jump_to_the_entry() {
+    let folder = folder("10 LOAD \"\"CODE : LOAD \"\"CODE : RANDOMIZE USR 32000");
+    folder.write("stub.bin", [0xF3, 0xC3, 0x00, 0x80]);
+    folder.ok(&pack("stub.bin@32000 -o a.tap"));
+    play(Target::Zx48, &folder.tape("a.tap"), "a stub");
 }
 
 #[test]

@@ -83,6 +83,35 @@ fn the_tap_beside_a_turbo_tape_and_a_48k_tape_on_a_128k_load_too() {
 
 #[test]
 #[ignore = "needs SkoolKit"]
+fn slow_basic_loads_whether_or_not_skoolkits_player_waits() {
+    let lines = "10 CIRCLE 128,88,60: BEEP 6,0";
+    let loads = "10 BEEP 6,0: LOAD \"moon\"CODE : RANDOMIZE USR {entry}";
+    for (basic, flags, tape) in [
+        (lines, "", "game.tap"),
+        (lines, "--compress", "game.tap"),
+        (lines, "--turbo", "game.tzx"),
+        (loads, "", "game.tap"),
+    ] {
+        let packed = Case {
+            basic,
+            flags,
+            ..Case::named("plain")
+        }
+        .pack(&format!("-o {tape}"));
+        for player in ["-c fast-load=1", "-c fast-load=0 -c pause=0"] {
+            let words = format!("{player} --start 32768 {tape} loaded.z80");
+            let said = String::from_utf8(packed.folder.run("tap2sna.py", &words).stdout).unwrap();
+            assert!(
+                said.contains("PC at start address"),
+                "{basic} {flags}: {said}"
+            );
+            check(&packed, basic, "loaded.z80");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs SkoolKit"]
 fn skoolkit_reads_our_snapshots() {
     for name in ["a loading screen", "banks"] {
         let packed = Case::named(name).pack("-o game.sna -o game.z80");

@@ -20,7 +20,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A .tap, .tzx or .wav file of either machine, or a .sna or .z80 snapshot
+    /// A .tap, .tzx or .wav file of either machine, or a .sna, .z80 or .szx snapshot
     tape: PathBuf,
     /// The file to write; its extension picks the format
     #[arg(short, long, value_name = "OUT")]
@@ -41,7 +41,7 @@ pub fn run(args: Args) -> Result<()> {
         (true, true) => Snapshot::read(&file)?.encode(&format)?,
         (true, false) => {
             let error = Diagnostic::error(format!(
-                "a snapshot converts to .sna or .z80, not to .{format}"
+                "a snapshot converts to .sna, .z80 or .szx, not to .{format}"
             ));
             return Err(error
                 .help("for a tape, `tape extract` its memory and `tape pack` that")

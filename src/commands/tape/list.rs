@@ -15,7 +15,7 @@ const LONG_LINE: usize = 160;
     after_help = "Example:\n  tapesmith tape list game.tzx\n\nThe exit status is 1 if a checksum is wrong."
 )]
 pub struct Args {
-    /// A .tap, .tzx or .wav file of either machine, or a .sna or .z80 snapshot
+    /// A .tap, .tzx or .wav file of either machine, or a .sna, .z80 or .szx snapshot
     tape: PathBuf,
 }
 

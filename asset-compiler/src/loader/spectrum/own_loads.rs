@@ -6,8 +6,8 @@ use tapesmith_source::{Diagnostic, Result};
 
 use super::own_basic::{OwnBasic, preceded_by, with_statement};
 use super::rehearsal::{Action, Ending, Event, Load, Path, STOP, Spot};
-use super::{FLAGS, Job, Made, Named, PAGED, layout, leave_128k_mode, paging};
-use crate::loader::memory::Chunk;
+use super::{Job, Made, Named, PAGED, layout, leave_128k_mode, paging};
+use crate::loader::memory::{Chunk, Image};
 
 /// The low byte of the screen channel's output routine. With 111 there, nothing prints.
 const PRINT_HOOK: u32 = 23739;
@@ -137,7 +137,9 @@ impl Fitting<'_> {
                     _ => None,
                 })
         };
-        if let Some((index, ..)) = calls().find(|&(_, address, _)| address == Some(entry)) {
+        if let Some((index, ..)) = calls().find(|&(_, address, _)| {
+            address.is_some_and(|address| leads_to_entry(job.image, address))
+        }) {
             return Ok(index);
         }
         let is_cut_short = !matches!(path.ending, Ending::Finished | Ending::Never);
@@ -167,8 +169,11 @@ impl Fitting<'_> {
     fn program(&self, start: usize) -> Vec<u8> {
         let events = &self.path.events;
         let mut program = self.own.program.clone();
-        if !self.path.pokes.contains(&FLAGS.into()) {
-            program = with_statement(&program, events[start].spot, &leave_128k_mode());
+        let spot = events[start].spot;
+        let poke = leave_128k_mode();
+        // A loader from `tape extract` has it already.
+        if !program[..spot.offset - 1].ends_with(&poke) {
+            program = with_statement(&program, spot, &poke);
         }
         let first = events
             .iter()
@@ -346,6 +351,31 @@ impl Fitting<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether `address` is the entry, or a stub that jumps there, as a program's first bytes often do.
+fn leads_to_entry(image: &Image, mut address: u32) -> bool {
+    const STUB_INSTRUCTIONS: usize = 8;
+    for _ in 0..STUB_INSTRUCTIONS {
+        if address == u32::from(image.entry) {
+            return true;
+        }
+        let code = image.chunks.iter().find_map(|chunk| {
+            chunk
+                .part(address..address + 3)
+                .filter(|part| part.address == address)
+        });
+        address = match code.as_ref().map_or(&[][..], |code| &code.bytes) {
+            // JP and JR.
+            [0xC3, low, high] => u16::from_le_bytes([*low, *high]).into(),
+            [0x18, offset, ..] => (address + 2).wrapping_add_signed((*offset as i8).into()),
+            // DI, EI and LD SP,nn.
+            [0xF3 | 0xFB, ..] => address + 1,
+            [0x31, ..] => address + 3,
+            _ => return false,
+        };
+    }
+    false
 }
 
 /// Cuts blocks at the addresses that LOADs name, while there are LOADs to spare.
