@@ -28,8 +28,9 @@ pub(crate) fn write(tape: &Tape) -> hound::Result<Vec<u8>> {
         |level: i8, samples: u64| (0..samples).try_for_each(|_| writer.write_sample(level));
     let clock = u64::from(tape.clock());
     let rate = u64::from(sample_rate);
-    // Players often swallow the first and last moments of a file.
-    play(0, rate / 4)?;
+    // Players often swallow the first and last moments of a file, and MAME's motor runs for 2.6 s
+    // while an Oric starts up.
+    play(0, if is_oric { 3 * rate } else { rate / 4 })?;
     let mut ticks = 0;
     let mut played = 0;
     let mut level = LEVEL;

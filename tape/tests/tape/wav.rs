@@ -77,11 +77,11 @@ fn audio_decodes_to_the_same_bytes_even_when_recorded_badly() {
     for tape in [spectrum(), oric()] {
         let wav = tape.to_wav().unwrap();
         // The Oric's pulses of 208 us are each rounded up to 10 samples.
-        let rate = match tape {
-            Tape::Spectrum(_) => 44_100.0,
-            Tape::Oric(_) => 10.0 / 208e-6,
+        let (rate, silence) = match tape {
+            Tape::Spectrum(_) => (44_100.0, 0.5),
+            Tape::Oric(_) => (10.0 / 208e-6, 3.25),
         };
-        assert!((wav.len() as f64 / rate - tape.seconds() - 0.5).abs() < 0.01);
+        assert!((wav.len() as f64 / rate - tape.seconds() - silence).abs() < 0.01);
         assert_eq!(contents(&Tape::parse(&wav).unwrap()), contents(&tape));
         assert_eq!(
             contents(&Tape::parse(&recorded(&wav)).unwrap()),
