@@ -144,3 +144,27 @@ fn the_joystick_and_the_keyboard_share_their_port() {
     let all = "joy_left+joy_right+joy_up+joy_down+joy_fire";
     assert_eq!(read(&mut rig, "joystick_read", all), 0);
 }
+
+#[test]
+fn the_audio_suits_mame() {
+    let wav = project("0", "").build().unwrap().tape.to_wav().unwrap();
+    let rate = u32::from_le_bytes(wav[24..28].try_into().unwrap()) as usize;
+    let samples = &wav[44..];
+    // Its motor runs for 2.6 s as the Oric starts up.
+    let silence = samples.iter().take_while(|&&it| it == samples[0]).count();
+    assert!(silence > rate * 27 / 10);
+    // It listens at 4,800 Hz, from any moment, and must hear the same pulses.
+    assert_eq!(rate % 4800, 0);
+    let heard = |phase: usize| {
+        let levels: Vec<_> = samples[silence + phase..]
+            .iter()
+            .step_by(rate / 4800)
+            .collect();
+        let lengths = levels.chunk_by(|a, b| a == b).map(<[_]>::len);
+        lengths
+            .take_while(|&length| length <= 2)
+            .collect::<Vec<_>>()
+    };
+    assert!(heard(0).len() > 259 * 28);
+    assert!((1..rate / 4800).all(|phase| heard(phase) == heard(0)));
+}
