@@ -627,7 +627,8 @@ fn drifting(count: i32, kinds: usize) -> impl FnMut() -> Vec<Slot> {
 #[test]
 fn the_list_pages_sprites_in_and_puts_the_programs_bank_back() {
     let rng = &mut seeded(49);
-    // One program's handler pages and puts back what BANKM says. The other tells nobody what it pages.
+    // One program's handler pages and puts back what BANKM says. The other tells nobody what it
+    // pages.
     let start = "ld sp,$8000 : ld bc,$7FFD : ld a,$16 : ld ($5B5C),a : out (c),a : ld hl,music : call interrupts_start";
     let music = "music: ld bc,$7FFD : ld a,$14 : out (c),a : ld a,($5B5C) : out (c),a : ret\n";
     let silent = "ld sp,$8000 : ld bc,$7FFD : ld a,$16 : out (c),a";
@@ -797,4 +798,79 @@ fn what_the_program_and_its_handler_draw_is_not_taken_for_flicker() {
     let build = folder.build().unwrap();
     let mut bench = Bench::load(build.target, &build.tape, &build.program).unwrap();
     bench.run_frames(100).unwrap();
+}
+
+#[test]
+fn any_mixture_within_the_documented_cycles_is_whole() {
+    let rng = &mut seeded(55);
+    let mut heaviest = 0;
+    for _ in 0..24 {
+        let machine = [Target::Zx48, Target::Zx128, Target::Pentagon][rng.usize(..3)];
+        let sizes = [rng.usize(8..25), rng.usize(8..49)];
+        let keys = [(); 2].map(|()| ["step = 2", "blitter = 'shifting'"][rng.usize(..2)]);
+        let sprites = (0..2).map(|n| (keys[n], kind(rng, sizes[n]))).collect();
+        let source = source(
+            OWN_INTERRUPT,
+            rng.usize(..12_000),
+            "call sprite_list_update",
+        );
+        let targets = [Target::Zx48, machine];
+        let mut bench = load(rng, targets, &source, "list_length = 12", sprites, WHOLE).bench;
+        let top = rng.i32(-10..170);
+        let spread = [1, 20, 150][rng.usize(..3)];
+        let mut slots = Vec::new();
+        // One more sprite each time, until they are too many.
+        for count in 0..12 {
+            let sprite = format!("s{}_sprite", u8::from(count == 0 || rng.u8(..4) == 0));
+            let x = if rng.u8(..4) == 0 {
+                -3
+            } else {
+                rng.i32(0..200)
+            };
+            let y = (top + rng.i32(0..spread)) % 185;
+            let slot = [bench.address(&sprite).unwrap(), y as u16, x as u16, 0];
+            slots.extend(slot.into_iter().flat_map(u16::to_le_bytes));
+            bench.run_until("frame").unwrap();
+            bench.set_bytes("sprite_list", &slots).unwrap();
+            let mut timed = bench.clone();
+            timed.set_check(Check::Beam, false);
+            timed.start_profile();
+            timed.run_frames(6).unwrap();
+            let work = timed.profile().unwrap().work.unwrap().worst;
+            if work > 50_000 {
+                break;
+            }
+            heaviest = heaviest.max(work);
+            if let Err(error) = bench.run_frames(30) {
+                panic!("{work} T of {keys:?} {sizes:?} on the {machine}, {slots:?}: {error}");
+            }
+        }
+    }
+    assert!(heaviest > 48_000);
+}
+
+#[test]
+fn the_routine_for_each_interrupt_finds_the_programs_bank() {
+    let rng = &mut seeded(56);
+    let start =
+        "ld sp,$8000 : ld bc,$7FFD : ld a,$16 : out (c),a : ld hl,music : call interrupts_start";
+    let source =
+        source(start, 0, "call sprite_list_update") + "music: ld hl,$F000 : inc (hl) : ret\n";
+    let sprites = vec![("bank = 1", kind(rng, 16))];
+    let mut watcher = load(
+        rng,
+        [Target::Zx128; 2],
+        &source,
+        "list_length = 6",
+        sprites,
+        WHOLE,
+    );
+    let beats = |bench: &Bench| (bench.frame() as u8).wrapping_sub(bench.bank(6)[0x3000]);
+    let before = beats(&watcher.bench);
+    // So low on the screen, they are being drawn when the interrupt comes.
+    let (torn, _) = watcher.play(40, || {
+        (0..6).map(|n| Some((0, 0, 30 * n, 170 + n))).collect()
+    });
+    watcher.bench.run_until("frame").unwrap();
+    assert_eq!((torn, beats(&watcher.bench)), (0, before));
 }

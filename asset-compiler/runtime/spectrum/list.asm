@@ -733,6 +733,7 @@ __list_is_hidden:
 ; If the list has drawn on the hidden screen, waits for the interrupt that its pace asks for. It does not wait with
 ; interrupts off, as in a handler.
 ;   changes     AF BC
+;   waits       beam
 ;   cycles      10 if the list has not
 __list_before_flip:
         ret

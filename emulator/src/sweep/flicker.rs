@@ -1,6 +1,8 @@
-//! The check `beam`: each frame must show a listed sprite as it was before a sweep, or as it is after.
+//! The check `beam`: each frame must show a listed sprite as it was before a sweep, or as it is
+//! after.
 //!
-//! Only the sweep's own writes count, so that what the program draws at other times is never blamed.
+//! Only the sweep's own writes count, so that what the program draws at other times is never
+//! blamed.
 
 use std::collections::HashMap;
 use std::ops::{Range, RangeInclusive};

@@ -13,8 +13,8 @@ const SELECTED_SCREEN: &str = "__screen";
 const SCREEN_PAGING: &str = "screen_paging";
 const SHOWS_SECOND: u8 = 8;
 
-/// Whether a routine draws at a place on the selected screen, or copies it. Those of the sprite list
-/// do neither themselves, and page the screen in.
+/// Whether a routine draws at a place on the selected screen, or copies it. Those of the sprite
+/// list do neither themselves, and page the screen in.
 pub fn works_on_screen(header: &Header) -> bool {
     let touches = |memory| header.reads.contains(&memory) || header.writes.contains(&memory);
     header.is_public && touches("screen") && (touches("background") || header.input("x").is_some())

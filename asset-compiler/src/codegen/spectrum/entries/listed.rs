@@ -10,7 +10,8 @@ use crate::codegen::spectrum::code::{Code, Time, ops};
 use crate::codegen::spectrum::dispatch::Index;
 use crate::codegen::spectrum::runtime;
 
-/// A table of times is worth its look-up if it tells the clock of this many more cycles, on average.
+/// A table of times is worth its look-up if it tells the clock of this many more cycles, on
+/// average.
 const WORTH_A_TABLE: u32 = 300;
 
 /// The most entries in such a table.
@@ -69,6 +70,8 @@ impl Maker<'_> {
         }
         self.out.own(code.piece());
         self.keep_in_view(&label);
+        // A program that leaves the paging to the list may still change the colour.
+        self.keep_in_view(&format!("{name}_colour"));
     }
 
     /// Goes on from `.edge` to the clipped routine, which keeps the clock itself.
@@ -123,8 +126,9 @@ impl Maker<'_> {
         code.ops("add ix,bc");
     }
 
-    /// Jumps to `routine`. If the interrupt comes during it, the clock may fall behind by all of its
-    /// `longest` cycles, and the list must know where the beam could get to the sprite in that time.
+    /// Jumps to `routine`. If the interrupt comes during it, the clock may fall behind by all of
+    /// its `longest` cycles, and the list must know where the beam could get to the sprite in that
+    /// time.
     fn finish(&self, code: &mut Code, routine: &str, longest: u32, is_signed: bool) {
         let contended = longest + longest / 5;
         let first_pixel = self.machine.target.model().timing.first_pixel;
