@@ -84,7 +84,7 @@ pub fn draw(ula: &Ula, beam: bool) -> Picture {
                 cell.fill(replay.at(t + 4)[BORDER]);
                 continue;
             }
-            let memory = replay.at(read_time(&ula.timing, column, y));
+            let memory = replay.at(read_time(ula.timing, column, y));
             let [bits, attribute] =
                 cell_locations(ula.bitmap_location(memory[PAGING]), column, y).map(|at| memory[at]);
             let bits = if flashed && attribute & 0x80 != 0 {
