@@ -1,8 +1,11 @@
 //! The author's own BASIC: the tape fits it, leaves it time, or is refused.
 
+use tapesmith_asset_compiler::loader::release;
+use tapesmith_asset_compiler::manifest::TapeSettings;
 use tapesmith_emulator::{Bench, Machine};
 use tapesmith_machine::{Cpu, Target};
 use tapesmith_program::Program;
+use tapesmith_source::Files;
 use tapesmith_tape::{Block, Header, Tape, basic};
 
 use crate::common::{Folder, assert_says};
@@ -237,4 +240,32 @@ fn run_fails_with_the_report_of_a_loader_that_stops() {
     let folder = folder("");
     folder.ok("tape pack a.bin@32768 --bank 1=a.bin --target zx128 -o a.tap");
     assert_says(&folder.fails("run a.tap"), &["--target zx128"]);
+}
+
+#[test]
+fn any_basic_gives_a_tape_or_an_error_with_a_place() {
+    let commands = "LOAD |LET a=|LET a$=|LET b(1)=|DIM b(|DIM a$(|FOR i=1 TO |NEXT i|IF |GO TO |GO SUB |RETURN|\
+        PRINT |READ |DATA |POKE |CLEAR |RANDOMIZE USR |BEEP |PAUSE |PLAY |INPUT |DEF FN f(x)=|RUN |CIRCLE ";
+    let parts = "1|0|20|32768|65535|1e38|a|a$|i|b(|\"\"|\"9c(T\"|(|)|,|,|+|-|*|/|^|=| TO | THEN CLS| CODE | VAL |\
+        SCREEN$ | PEEK | RND | INKEY$ | STR$ | CHR$ | FN f(| LN | NOT | AT ";
+    let [commands, parts] = [commands, parts].map(|list| list.split('|').collect::<Vec<_>>());
+    let program = Program::from_bytes(Cpu::Z80, 0x8000, CODE.into()).unwrap();
+    let folder = Folder::new();
+    let mut settings = TapeSettings::default();
+    settings.loader = Some(folder.path("a.bas"));
+    let mut rng = fastrand::Rng::with_seed(4);
+    let mut tapes = 0;
+    for _ in 0..500 {
+        let mut text = "1 LET a=2: LET a$=\"ab\": DIM b(2): FOR i=1 TO 2".to_owned();
+        for line in 1..rng.usize(2..4) {
+            text += &format!("\n{line}0 {}", rng.choice(&commands).unwrap());
+            text.extend((0..rng.usize(..5)).map(|_| *rng.choice(&parts).unwrap()));
+        }
+        folder.write("a.bas", &text);
+        match release(&program, "a", Target::Zx48, &settings, &Files::new()) {
+            Ok(_) => tapes += 1,
+            Err(error) => assert!(error.to_string().contains("a.bas:"), "{text}\n{error}"),
+        }
+    }
+    assert!(tapes > 5, "{tapes}");
 }
