@@ -1,5 +1,5 @@
-//! How many seconds BASIC takes, at most. The figures are for the 128K's BASIC, which is slower than
-//! the 48K's, with a margin. `tests/tape/basic.rs` holds them against the ROMs.
+//! How many seconds BASIC takes, at most. The figures are for the 128K's BASIC, which is slower
+//! than the 48K's, with a margin. `tests/tape/basic.rs` holds them against the ROMs.
 
 /// Any statement, and each of its words.
 pub(super) const STATEMENT: f64 = 0.0035;
