@@ -874,3 +874,33 @@ fn the_routine_for_each_interrupt_finds_the_programs_bank() {
     watcher.bench.run_until("frame").unwrap();
     assert_eq!((torn, beats(&watcher.bench)), (0, before));
 }
+
+#[test]
+fn a_sprite_that_misses_a_frame_between_two_places_is_reported() {
+    let rng = &mut seeded(57);
+    let sprites = vec![("", kind(rng, 8))];
+    let mut bench = game(
+        rng,
+        Target::Zx48,
+        "nop",
+        0,
+        "list_length = 1",
+        sprites,
+        WHOLE,
+    )
+    .bench;
+    let [low, high] = bench.address("s0_sprite").unwrap().to_le_bytes();
+    bench.set_bytes("sprite_list", &[low, high, 80]).unwrap();
+    bench.run_frames(3).unwrap();
+    bench.run_until("frame").unwrap();
+    bench.set_bytes("sprite_list+slot_x", &[100]).unwrap();
+    // A frame is lost between the erasing and the drawing.
+    bench.run_until("s0_draw").unwrap();
+    let draw = bench.pc();
+    let delay = [0x76, 0x76, 0x06, 0, 0x10, 0xFE, 0xC3]; // halt : halt : ld b,0 : djnz $ : jp
+    bench.write(0x5B00, &[&delay[..], &draw.to_le_bytes()].concat());
+    bench.set_check(Check::Data, false);
+    bench.set(Register::PC, 0x5B00);
+    let report = bench.run_frames(4).unwrap_err().to_string();
+    assert_says(&report, &["the beam showed `s0` nowhere", "at x 100, y 80"]);
+}

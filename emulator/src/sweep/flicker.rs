@@ -92,14 +92,14 @@ impl Machine {
         if is_disturbed || !self.checking(Check::Beam) {
             return Ok(());
         }
-        let Some((sprite, frame)) = self.shown_in_part(&sweep) else {
+        let Some((sprite, how, frame)) = self.flicker(&sweep) else {
             return Ok(());
         };
         let Sprite {
             name, across, down, ..
         } = sprite;
         let problem = Diagnostic::error(format!(
-            "the beam showed `{name}` in part in frame {frame}, at x {}, y {}",
+            "the beam showed `{name}` {how} in frame {frame}, at x {}, y {}",
             across.start, down.start
         ))
         .note("the sprite list had not finished with it when the beam came round")
@@ -113,8 +113,8 @@ impl Machine {
         Err(report.note(how).into())
     }
 
-    /// The first sprite that a frame showed neither as it was nor as it is, and that frame.
-    fn shown_in_part<'a>(&self, sweep: &'a Sweep) -> Option<(&'a Sprite, u64)> {
+    /// The first sprite that a frame showed neither as it was nor as it is, how, and that frame.
+    fn flicker<'a>(&self, sweep: &'a Sweep) -> Option<(&'a Sprite, &'static str, u64)> {
         let beam = Beam {
             machine: self,
             frame_start: (self.cycles() - self.cycles_into_frame()) as i64,
@@ -134,15 +134,48 @@ impl Machine {
             |write: &ScreenWrite| beam.since(write, 0).rem_euclid(beam.frame_cycles) >= handlers;
         writes.retain(|_, writes| writes.iter().all(is_lists));
 
-        let mut sprites: Vec<_> = sweep.sprites.iter().collect();
-        sprites.sort_by_key(|sprite| !sprite.is_drawn);
         (*frames.start()..*frames.end()).find_map(|frame| {
-            let sprite = sprites
-                .iter()
-                .find(|sprite| beam.splits(sprite, &writes, frame))?;
-            Some((*sprite, self.frame().saturating_add_signed(frame)))
+            let look = |sprite| (sprite, beam.look(sprite, &writes, frame));
+            let looks: Vec<_> = sweep.sprites.iter().map(look).collect();
+            let (sprite, how) = match split(&looks) {
+                Some(sprite) => (sprite, "in part"),
+                None => (missing(&looks)?, "nowhere"),
+            };
+            Some((sprite, how, self.frame().saturating_add_signed(frame)))
         })
     }
+}
+
+/// Whether a frame's picture of some cells is the one before a sweep, and the one after.
+#[derive(Clone, Copy)]
+struct Look {
+    is_old: bool,
+    is_new: bool,
+}
+
+/// A sprite whose cells are neither, and if possible one that was drawn.
+fn split<'a>(looks: &[(&'a Sprite, Look)]) -> Option<&'a Sprite> {
+    let splits = looks
+        .iter()
+        .filter(|(_, look)| !look.is_old && !look.is_new);
+    splits
+        .map(|&(sprite, _)| sprite)
+        .min_by_key(|sprite| !sprite.is_drawn)
+}
+
+/// A sprite that has moved so far that it has gone from one place, and is not yet in the other.
+fn missing<'a>(looks: &[(&'a Sprite, Look)]) -> Option<&'a Sprite> {
+    let shows = |(sprite, look): &&(&Sprite, Look)| match sprite.is_drawn {
+        true => look.is_new,
+        false => look.is_old,
+    };
+    let late = looks.iter().filter(|it| it.0.is_drawn && !shows(it));
+    late.map(|&(sprite, _)| sprite).find(|sprite| {
+        let kind = || looks.iter().filter(|(other, _)| other.name == sprite.name);
+        let drawn = kind().filter(|(other, _)| other.is_drawn).count();
+        let erased = kind().count() - drawn;
+        kind().filter(shows).count() < drawn.min(erased)
+    })
 }
 
 /// When the screen is read. Frames are counted from the present one.
@@ -170,21 +203,20 @@ impl Beam<'_> {
         Some(all().min()?..=all().max()?)
     }
 
-    /// Whether a frame's picture of a sprite's cells is neither the one before the writes nor the
-    /// one after.
-    fn splits(
+    /// How a frame shows a sprite's cells.
+    fn look(
         &self,
         sprite: &Sprite,
         writes: &HashMap<Location, Vec<ScreenWrite>>,
         frame: i64,
-    ) -> bool {
+    ) -> Look {
         let screen = &self.machine.target().platform().screen;
         let within = |range: &Range<i32>, size: usize| {
             range.start.max(0) as usize..range.end.clamp(0, size as i32) as usize
         };
         let across = within(&sprite.across, screen.width);
         let columns = across.start / screen.byte_width..across.end.div_ceil(screen.byte_width);
-        let look = |cell: &ScreenCell, frame: i64| {
+        let pixels = |cell: &ScreenCell, frame: i64| {
             let byte = |location: Location| {
                 let Some(writes) = writes.get(&location) else {
                     return self.machine.bytes_at(location..location + 1)[0];
@@ -201,11 +233,11 @@ impl Beam<'_> {
         for y in within(&sprite.down, screen.height) {
             for column in columns.clone() {
                 let cell = self.machine.screen_cell(column, y);
-                let shown = look(&cell, frame);
-                is_old &= shown == look(&cell, i64::MIN);
-                is_new &= shown == look(&cell, i64::MAX);
+                let shown = pixels(&cell, frame);
+                is_old &= shown == pixels(&cell, i64::MIN);
+                is_new &= shown == pixels(&cell, i64::MAX);
             }
         }
-        !is_old && !is_new
+        Look { is_old, is_new }
     }
 }

@@ -12,7 +12,7 @@ use crate::codegen::spectrum::runtime;
 
 /// A table of times is worth its look-up if it tells the clock of this many more cycles, on
 /// average.
-const WORTH_A_TABLE: u32 = 300;
+const WORTH_A_TABLE: u32 = 500;
 
 /// The most entries in such a table.
 const MAX_TIMES: usize = 128;
