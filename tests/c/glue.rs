@@ -337,12 +337,10 @@ fn every_routine_has_a_prototype() {
     for (target, expected) in [(Target::Oric, oric), (Target::Zx128, spectrum)] {
         let folder = project(target, "hex = 'main.ihx'\nuses = []");
         let uses = every_name(&folder);
-        folder
-            .write(
-                "tapesmith.toml",
-                manifest(target, &format!("hex = 'main.ihx'\nuses = {uses:?}")),
-            )
-            .ok("assets");
+        // Every routine at once, with the list for two screens, takes more than the usual room.
+        let everything = manifest(target, &format!("hex = 'main.ihx'\nuses = {uses:?}"))
+            .replace("$8C00-", "$8000-");
+        folder.write("tapesmith.toml", everything).ok("assets");
         let header = folder.text("build/assets.h");
         let variables = header
             .lines()
