@@ -3,19 +3,21 @@
 mod keyboard;
 mod message;
 mod watcher;
+mod window;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use minifb::{Key, KeyRepeat, ScaleMode, Window, WindowOptions};
 use tapesmith_emulator::Bench;
-use tapesmith_source::{Diagnostic, Error, Files, Outputs, Result};
+use tapesmith_source::{Error, Files, Outputs, Result};
 
 use super::run::MachineArgs;
 use crate::testing::KeyScript;
 use crate::ui;
+use keyboard::Keyboard;
 use watcher::Watcher;
+use window::Display;
 
 const IDLE_FRAME: Duration = Duration::from_millis(20);
 /// How many frames run for each one shown while F8 is down.
@@ -43,6 +45,7 @@ pub struct Args {
 }
 
 /// What the window shows.
+#[derive(Clone)]
 struct Picture {
     width: usize,
     height: usize,
@@ -60,59 +63,93 @@ struct Session {
     keys: KeyScript,
 }
 
-pub fn run(args: Args) -> Result<()> {
-    let options = WindowOptions {
-        resize: true,
-        scale_mode: ScaleMode::AspectRatioStretch,
-        ..WindowOptions::default()
-    };
-    let title = format!("Tapesmith: {}", args.path.display());
-    let mut window = Window::new(&title, 960, 720, options).map_err(|error| {
-        Diagnostic::error("there is no display to open a window on")
-            .note(error.to_string())
-            .help("`tapesmith run --screenshot F.png` and `tapesmith run --gif F.gif` need none")
-    })?;
-    window.set_target_fps(0);
+/// The machine and its clock, from one build to the next.
+struct Player<'a> {
+    args: &'a Args,
+    session: Session,
+    is_paused: bool,
+    /// Whether to run one frame, though paused.
+    must_step: bool,
+    /// When the next frame is to be shown.
+    due: Instant,
+}
 
+pub fn run(args: Args) -> Result<()> {
+    let display = Display::new()?;
     let (mut session, error) = Session::start(&args);
     // With nothing to watch, no save could mend it.
     if let Some(error) = error.clone().filter(|_| !session.watcher.sees_a_file()) {
         return Err(error);
     }
     session.show(error);
-    let mut paused = false;
-    let mut due = Instant::now();
-    while window.is_open() && !window.is_key_down(Key::F10) {
-        let pressed = |key| window.is_key_pressed(key, KeyRepeat::No);
-        if pressed(Key::F5) || session.watcher.saw_a_save() {
-            let error;
-            (session, error) = Session::start(&args);
-            session.show(error);
-        }
-        paused ^= pressed(Key::F6);
-        let frames = if paused {
-            window.is_key_pressed(Key::F7, KeyRepeat::Yes).into()
-        } else if window.is_key_down(Key::F8) {
-            FAST_FORWARD
-        } else {
-            1
-        };
-        let mut lasted = None;
-        for _ in 0..frames {
-            lasted = session.run_frame(&window);
-        }
-        session.draw(&mut window)?;
-
-        // After a long build or a stall, go on from now instead of racing to catch up.
-        let now = Instant::now();
-        due = if now > due + 5 * IDLE_FRAME { now } else { due } + lasted.unwrap_or(IDLE_FRAME);
-        std::thread::sleep(due.saturating_duration_since(now));
-    }
+    let mut player = Player {
+        args: &args,
+        session,
+        is_paused: false,
+        must_step: false,
+        due: Instant::now(),
+    };
+    display.show(format!("Tapesmith: {}", args.path.display()), &mut player)?;
+    let session = player.session;
     match (&args.record, &session.bench) {
         (Some(path), Some(bench)) => Outputs::new()
             .add(path, session.keys.to_text(bench.target()))
             .write(&session.files),
         _ => Ok(()),
+    }
+}
+
+impl Player<'_> {
+    fn restart(&mut self) {
+        let error;
+        (self.session, error) = Session::start(self.args);
+        self.session.show(error);
+    }
+
+    /// Runs what comes before the next picture, and sets when the one after is due.
+    fn advance(&mut self, keyboard: &mut Keyboard, is_fast: bool) {
+        if self.session.watcher.saw_a_save() {
+            self.restart();
+        }
+        let must_step = std::mem::take(&mut self.must_step);
+        let frames = match (self.is_paused, is_fast) {
+            (true, _) => must_step.into(),
+            (false, true) => FAST_FORWARD,
+            (false, false) => 1,
+        };
+        let mut lasted = None;
+        for _ in 0..frames {
+            lasted = self.session.run_frame(keyboard);
+        }
+        if lasted.is_none() {
+            keyboard.forget_taps();
+        }
+        // After a long build or a stall, go on from now instead of racing to catch up.
+        let now = Instant::now();
+        if now > self.due + 5 * IDLE_FRAME {
+            self.due = now;
+        }
+        self.due += lasted.unwrap_or(IDLE_FRAME);
+    }
+
+    fn picture(&self) -> Option<Picture> {
+        if self.session.error.is_some() {
+            return self.session.error.clone();
+        }
+        let screen = self.session.bench.as_ref()?.screen();
+        let palette = screen.palette.iter();
+        let colours: Vec<_> = palette
+            .map(|&[r, g, b]| u32::from_be_bytes([0, r, g, b]))
+            .collect();
+        let pixels = screen
+            .pixels
+            .iter()
+            .map(|&pixel| colours[usize::from(pixel)]);
+        Some(Picture {
+            width: screen.width,
+            height: screen.height,
+            pixels: pixels.collect(),
+        })
     }
 }
 
@@ -155,9 +192,9 @@ impl Session {
     }
 
     /// Runs a frame, and gives the time that the real machine would have taken.
-    fn run_frame(&mut self, window: &Window) -> Option<Duration> {
+    fn run_frame(&mut self, keyboard: &mut Keyboard) -> Option<Duration> {
         let bench = self.bench.as_mut().filter(|_| self.error.is_none())?;
-        let keys = keyboard::read(window, bench.target());
+        let keys = keyboard.take(bench.target());
         let start = bench.cycles();
         bench.set_keys(keys);
         self.keys.hold(keys, 1);
@@ -165,42 +202,5 @@ impl Session {
         let lasted = Duration::from_secs(bench.cycles() - start) / bench.clock();
         self.show(result.err());
         Some(lasted)
-    }
-
-    fn draw(&self, window: &mut Window) -> Result<()> {
-        let screen = self
-            .bench
-            .as_ref()
-            .filter(|_| self.error.is_none())
-            .map(|bench| {
-                let screen = bench.screen();
-                let colours: Vec<_> = screen
-                    .palette
-                    .iter()
-                    .map(|&[r, g, b]| u32::from_be_bytes([0, r, g, b]))
-                    .collect();
-                let pixels = screen
-                    .pixels
-                    .iter()
-                    .map(|&pixel| colours[usize::from(pixel)])
-                    .collect();
-                Picture {
-                    width: screen.width,
-                    height: screen.height,
-                    pixels,
-                }
-            });
-        let Some(Picture {
-            width,
-            height,
-            pixels,
-        }) = screen.as_ref().or(self.error.as_ref())
-        else {
-            return Ok(());
-        };
-        let drawn = window.update_with_buffer(pixels, *width, *height);
-        drawn.map_err(|error| {
-            Diagnostic::error(format!("cannot draw in the window: {error}")).into()
-        })
     }
 }

@@ -38,7 +38,7 @@ impl Drop for Running {
 }
 
 #[test]
-#[ignore = "needs Xvfb and xdotool"]
+#[ignore = "needs Xvfb, xdotool and setxkbmap"]
 fn a_key_moves_the_hero_and_a_save_rebuilds() {
     let folder = game("");
     let mut server = Command::new("Xvfb");
@@ -107,7 +107,9 @@ fn a_key_moves_the_hero_and_a_save_rebuilds() {
     wait_for("the hero", &mut |row| {
         row[9] == PAPER && row[10..22] == [0; 12] && row[22] == PAPER
     });
-    xdotool(&["mousemove", "480", "360", "keydown", "p"]);
+    let focus = ["search", "--name", "Tapesmith", "windowfocus", "--sync"];
+    xdotool(&focus);
+    xdotool(&["keydown", "p"]);
     wait_for("the hero move", &mut |row| row[25] == 0);
     xdotool(&["keyup", "p"]);
 
@@ -120,7 +122,19 @@ fn a_key_moves_the_hero_and_a_save_rebuilds() {
 
     xdotool(&["keydown", "p"]);
     wait_for("the hero move again", &mut |row| row[16] == 0);
-    xdotool(&["keyup", "p", "keydown", "F10"]);
+
+    // The focus goes to the root window, which then hears of the key's release.
+    xdotool(&["search", "--maxdepth", "0", "--name", "", "windowfocus"]);
+    xdotool(&["keyup", "p"]);
+    xdotool(&focus);
+    let french = Command::new("setxkbmap")
+        .args(["-display", &display, "fr"])
+        .status();
+    assert!(french.unwrap().success());
+    // This is the code of the key that has 2 in England and é in France.
+    xdotool(&[
+        "keydown", "11", "sleep", "0.5", "keyup", "11", "keydown", "F10",
+    ]);
     wait_for("it quit", &mut |_| window.0.try_wait().unwrap().is_some());
-    assert_says(&folder.text("keys.txt"), &["wait ", "\np "]);
+    assert_says(&folder.text("keys.txt"), &["wait ", "\np ", "\n2 "]);
 }

@@ -1,0 +1,157 @@
+//! The window, which shows a picture and hears the keyboard.
+
+use std::num::NonZeroU32;
+use std::rc::Rc;
+use std::time::Instant;
+
+use softbuffer::{Context, Surface};
+use tapesmith_source::{Diagnostic, Error, Result};
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::window::{Window, WindowId};
+
+use super::keyboard::Keyboard;
+use super::{Picture, Player};
+
+type Canvas = Surface<Rc<Window>, Rc<Window>>;
+
+/// The host's display, before a window is open on it.
+pub struct Display(EventLoop<()>);
+
+struct Application<'a, 'b> {
+    title: String,
+    player: &'a mut Player<'b>,
+    canvas: Option<Canvas>,
+    keyboard: Keyboard,
+    result: Result<()>,
+}
+
+impl Display {
+    pub fn new() -> Result<Display> {
+        EventLoop::new().map(Display).map_err(|_| {
+            Diagnostic::error("there is no display to open a window on")
+                .help(
+                    "`tapesmith run --screenshot F.png` and `tapesmith run --gif F.gif` need none",
+                )
+                .into()
+        })
+    }
+
+    /// Shows the player's frames until the user quits.
+    pub fn show(self, title: String, player: &mut Player) -> Result<()> {
+        let mut application = Application {
+            title,
+            player,
+            canvas: None,
+            keyboard: Keyboard::default(),
+            result: Ok(()),
+        };
+        self.0.run_app(&mut application).map_err(failed)?;
+        application.result
+    }
+}
+
+impl Application<'_, '_> {
+    fn open(&mut self, events: &ActiveEventLoop) -> Result<()> {
+        let attributes = Window::default_attributes()
+            .with_title(&self.title)
+            .with_inner_size(LogicalSize::new(960, 720));
+        let window = Rc::new(events.create_window(attributes).map_err(failed)?);
+        let context = Context::new(Rc::clone(&window)).map_err(failed)?;
+        self.canvas = Some(Surface::new(&context, window).map_err(failed)?);
+        Ok(())
+    }
+
+    fn stop_on_error(&mut self, result: Result<()>, events: &ActiveEventLoop) {
+        if result.is_err() {
+            self.result = result;
+            events.exit();
+        }
+    }
+}
+
+impl ApplicationHandler for Application<'_, '_> {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        let result = self.open(events);
+        self.stop_on_error(result, events);
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match event {
+            WindowEvent::CloseRequested => events.exit(),
+            // Another window hears of their release.
+            WindowEvent::Focused(false) => self.keyboard = Keyboard::default(),
+            // A synthetic press is of a key that was down as the focus came, such as Alt+Tab's.
+            WindowEvent::KeyboardInput {
+                event,
+                is_synthetic: false,
+                ..
+            } => {
+                self.keyboard.note(&event);
+                match event.physical_key {
+                    _ if !event.state.is_pressed() => {}
+                    PhysicalKey::Code(KeyCode::F10) => events.exit(),
+                    PhysicalKey::Code(KeyCode::F5) if !event.repeat => self.player.restart(),
+                    PhysicalKey::Code(KeyCode::F6) if !event.repeat => {
+                        self.player.is_paused ^= true
+                    }
+                    PhysicalKey::Code(KeyCode::F7) => self.player.must_step = true,
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        if Instant::now() >= self.player.due {
+            let is_fast = self.keyboard.is_down(KeyCode::F8);
+            self.player.advance(&mut self.keyboard, is_fast);
+            if let Some((canvas, picture)) = self.canvas.as_mut().zip(self.player.picture()) {
+                let result = draw(canvas, &picture);
+                self.stop_on_error(result, events);
+            }
+        }
+        events.set_control_flow(ControlFlow::WaitUntil(self.player.due));
+    }
+}
+
+/// Shows a picture as large as fits, in its own proportions.
+fn draw(canvas: &mut Canvas, picture: &Picture) -> Result<()> {
+    let size = canvas.window().inner_size();
+    let Some((width, height)) = NonZeroU32::new(size.width).zip(NonZeroU32::new(size.height))
+    else {
+        return Ok(());
+    };
+    canvas.resize(width, height).map_err(failed)?;
+    let mut buffer = canvas.buffer_mut().map_err(failed)?;
+    let width = size.width as usize;
+    let height = size.height as usize;
+    let shown_width = width.min(height * picture.width / picture.height);
+    let shown_height = height.min(width * picture.height / picture.width);
+    let left = (width - shown_width) / 2;
+    let top = (height - shown_height) / 2;
+    let columns: Vec<_> = (0..shown_width)
+        .map(|x| x * picture.width / shown_width)
+        .collect();
+    buffer.fill(0);
+    for (y, row) in buffer
+        .chunks_mut(width)
+        .skip(top)
+        .take(shown_height)
+        .enumerate()
+    {
+        let source = &picture.pixels[y * picture.height / shown_height * picture.width..];
+        for (pixel, &column) in row[left..].iter_mut().zip(&columns) {
+            *pixel = source[column];
+        }
+    }
+    buffer.present().map_err(failed)
+}
+
+fn failed(error: impl std::fmt::Display) -> Error {
+    Diagnostic::error(format!("cannot show the window: {error}")).into()
+}
