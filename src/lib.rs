@@ -22,6 +22,7 @@
 
 mod commands;
 mod flags;
+mod progress;
 mod ui;
 mod xtask;
 
@@ -48,10 +49,15 @@ pub fn run<T: Into<OsString>>(arguments: impl IntoIterator<Item = T>) -> ExitCod
         .into_iter()
         .chain(arguments.into_iter().map(T::into));
     match Cli::try_parse_from(arguments) {
-        Ok(cli) => finish(cli.command.run()),
-        Err(usage) => {
+        Ok(cli) if cli.command.is_interactive() => finish(cli.command.run()),
+        Ok(cli) => finish(progress::during(|| cli.command.run())),
+        Err(usage) if usage.use_stderr() => {
             _ = usage.print();
             ExitCode::from(usage.exit_code() as u8)
+        }
+        Err(help) => {
+            ui::print(|| help.print());
+            finish(Ok(()))
         }
     }
 }
@@ -62,7 +68,7 @@ pub fn xtask() -> ExitCode {
 }
 
 fn finish(result: tapesmith_source::Result<()>) -> ExitCode {
-    match result {
+    match result.and(ui::all_printed()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             ui::warn(&error.diagnostics);

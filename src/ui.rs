@@ -1,28 +1,56 @@
 //! What the commands print.
 
-use std::io::Write;
+use std::cell::Cell;
+use std::io::{self, Write};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use tapesmith_machine::Target;
-use tapesmith_source::{Diagnostic, Error};
+use tapesmith_source::{Diagnostic, Error, Result};
+
+use crate::progress;
+
+thread_local! {
+    /// Why the output stream took no more. The command finishes its files, and then fails.
+    static FAILURE: Cell<Option<io::Error>> = const { Cell::new(None) };
+}
 
 /// Shows warnings, or any other diagnostics. The stream takes their colours out unless it is a
 /// terminal.
 pub fn warn(diagnostics: &[Diagnostic]) {
     for diagnostic in diagnostics {
         // If the error stream is closed there is no one left to tell.
-        _ = writeln!(anstream::stderr(), "{}\n", diagnostic.render(true));
+        _ = progress::aside(|| writeln!(anstream::stderr(), "{}\n", diagnostic.render(true)));
     }
 }
 
 /// Shows an error on the output stream.
 pub fn say_error(error: &Error) {
-    _ = writeln!(anstream::stdout(), "{}", error.render(true).trim_end());
+    print(|| writeln!(anstream::stdout(), "{}", error.render(true).trim_end()));
 }
 
-/// Prints text on the output stream. A reader that has gone, such as `head`, is no failure.
+/// Prints text on the output stream.
 pub fn say(text: impl std::fmt::Display) {
-    let _ = writeln!(std::io::stdout(), "{text}");
+    print(|| writeln!(io::stdout(), "{text}"));
+}
+
+/// Writes to the output stream. A reader that has gone, such as `head`, is no failure.
+pub fn print(write: impl FnOnce() -> io::Result<()>) {
+    if let Err(error) = progress::aside(write)
+        && error.kind() != io::ErrorKind::BrokenPipe
+    {
+        FAILURE.set(Some(error));
+    }
+}
+
+/// Fails if anything was not printed since the last time that this was asked.
+pub fn all_printed() -> Result<()> {
+    print(|| io::stdout().flush());
+    match FAILURE.take() {
+        Some(error) => {
+            Err(Diagnostic::error(format!("cannot write to standard output: {error}")).into())
+        }
+        None => Ok(()),
+    }
 }
 
 /// Reads a number flag: 32768, 0x8000 or $8000.

@@ -92,6 +92,8 @@ pub(crate) struct Log {
     pub statement_start: usize,
     /// Whether they are instructions.
     pub is_code: bool,
+    /// What they are, if they are a list of numbers.
+    pub numbers: Option<tapesmith_program::Numbers>,
     pub records: Vec<Record>,
     pub expansions: Vec<u8>,
     pub references: Vec<(Value, Option<u8>, Site)>,

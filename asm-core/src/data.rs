@@ -1,5 +1,6 @@
 //! The data directives that every dialect has.
 
+use tapesmith_program::Numbers;
 use tapesmith_source::Diagnostic;
 
 use crate::assembler::Assembler;
@@ -67,11 +68,15 @@ impl Assembler<'_> {
 
     /// Emits a list of bytes and strings.
     pub fn emit_byte_list(&mut self, cursor: &mut Cursor) -> Step {
+        self.note_number(&BYTE, Value::from(0));
         while !self.emit_plain_bytes(cursor) {
             let mut text = std::mem::take(&mut self.text);
             text.clear();
             match self.item(cursor, &mut text)? {
-                Item::Value(value) => self.emit(&BYTE, value),
+                Item::Value(value) => {
+                    self.note_number(&BYTE, value);
+                    self.emit(&BYTE, value);
+                }
                 Item::Text => self.emit_bytes(&text),
             }
             self.text = text;
@@ -114,11 +119,22 @@ impl Assembler<'_> {
     pub fn emit_list(&mut self, cursor: &mut Cursor, field: &'static Field) -> Step {
         loop {
             let value = self.expression(cursor)?;
+            self.note_number(field, value);
             self.emit(field, value);
             if !self.has_next(cursor) {
                 return Ok(());
             }
         }
+    }
+
+    /// Keeps the size and the sign of this statement's numbers, which tests read them by.
+    #[inline]
+    fn note_number(&mut self, field: &Field, value: Value) {
+        let was_signed = self.log.numbers.is_some_and(|numbers| numbers.is_signed);
+        self.log.numbers = Some(Numbers {
+            size: field.size as u8,
+            is_signed: was_signed || value.known().is_some_and(|number| number < 0),
+        });
     }
 
     /// Reads a size or a count, which cannot be negative.

@@ -21,6 +21,7 @@ pub(crate) struct Record {
     pub(crate) page: Option<u16>,
     pub(crate) bytes: Range<usize>,
     pub(crate) is_code: bool,
+    pub(crate) numbers: Option<tapesmith_program::Numbers>,
     is_skipped: bool,
     /// Where its text ends among the expansions; it has one if that is past the record before.
     expansion: usize,
@@ -30,6 +31,7 @@ impl Assembler<'_> {
     pub(crate) fn record(&mut self) {
         let bytes = self.log.statement_start..self.layout.bytes.len();
         let is_code = std::mem::take(&mut self.log.is_code);
+        let numbers = self.log.numbers.take();
         if self.options.listing || !bytes.is_empty() {
             let address = self.statement_address();
             self.log.records.push(Record {
@@ -38,6 +40,7 @@ impl Assembler<'_> {
                 page: self.layout.page_of_label(address),
                 bytes,
                 is_code,
+                numbers,
                 is_skipped: self.flow.is_skipping,
                 expansion: self.log.expansions.len(),
             });

@@ -356,6 +356,7 @@ impl Assembler<'_> {
             bank: self.bank(record.address, record.page),
             size: record.bytes.len() as u32,
             is_code: record.is_code,
+            numbers: record.numbers,
             place: self.place_of(record.site, b""),
         }));
     }

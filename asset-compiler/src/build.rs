@@ -8,9 +8,9 @@ use tapesmith_program::Program;
 use tapesmith_source::{Diagnostic, File, Files, Outputs, Result};
 use tapesmith_tape::Tape;
 
-use crate::Cost;
 use crate::assets::Data;
 use crate::manifest::{Blitter, Manifest};
+use crate::{Cost, ledger};
 
 /// A built project, in memory.
 pub struct Build {
@@ -81,23 +81,34 @@ pub struct SpriteReport {
 }
 
 impl Build {
-    /// Writes every output, or none.
+    /// Writes every output, or none, and removes those of the last build that this one does not
+    /// make.
     pub fn write(&self) -> Result<()> {
-        write(&self.outputs, &self.files)
+        ledger::write(&self.outputs, &self.ledger(), &self.files)
+    }
+
+    /// Where the outputs are listed. It is named after the manifest, as two may share a folder.
+    pub(crate) fn ledger(&self) -> PathBuf {
+        let place = self.manifest.origin.place();
+        let manifest = place
+            .as_ref()
+            .and_then(|place| place.file.path().file_stem());
+        let name = format!(
+            "{}.outputs",
+            manifest.unwrap_or("tapesmith".as_ref()).display()
+        );
+        let tape = self.outputs.first().map(|(path, _)| path.clone());
+        tape.unwrap_or_default().with_file_name(name)
     }
 }
 
 impl Assets {
     /// Writes every output, or none.
     pub fn write(&self) -> Result<()> {
-        write(&self.outputs, &self.files)
+        let mut outputs = Outputs::new();
+        for (path, bytes) in &self.outputs {
+            outputs.add(path, &bytes[..]);
+        }
+        outputs.write(&self.files)
     }
-}
-
-fn write(all: &[(PathBuf, Vec<u8>)], files: &Files) -> Result<()> {
-    let mut outputs = Outputs::new();
-    for (path, bytes) in all {
-        outputs.add(path, &bytes[..]);
-    }
-    outputs.write(files)
 }

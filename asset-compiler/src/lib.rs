@@ -30,6 +30,7 @@ mod build;
 mod c;
 mod cargo;
 mod codegen;
+mod ledger;
 mod link;
 pub mod loader;
 pub mod manifest;

@@ -21,5 +21,5 @@ mod program;
 pub use elf::{read_elf, write_elf};
 pub use hex::{read_hex, write_hex};
 pub use program::{
-    Displaced, Line, Pages, Program, Reference, Region, RegionKind, Segment, Symbol,
+    Displaced, Line, Numbers, Pages, Program, Reference, Region, RegionKind, Segment, Symbol,
 };

@@ -105,8 +105,19 @@ pub struct Line {
     pub size: u32,
     /// An instruction, as against data or space.
     pub is_code: bool,
+    /// What they are, if the statement is a list of numbers, as `db` and `dw` are.
+    pub numbers: Option<Numbers>,
     /// The statement.
     pub place: Place,
+}
+
+/// The kind of number that a data statement lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Numbers {
+    /// The bytes of each.
+    pub size: u8,
+    /// Whether any was written as a negative number.
+    pub is_signed: bool,
 }
 
 /// An instruction that reads or writes a fixed address, or sets the stack pointer, with no name

@@ -42,7 +42,7 @@ impl Outputs {
     }
 
     /// Adds one whose name came from an input, not from the user. No link may lead it out of
-    /// `folder`.
+    /// `folder`, and no part of its name may start with a dot.
     pub fn add_inside(
         &mut self,
         folder: &Path,
@@ -64,6 +64,19 @@ impl Outputs {
             last.place = Some(place);
         }
         self
+    }
+
+    /// The first output that would replace a file with other contents. It refuses what
+    /// [`Outputs::write`] would.
+    pub fn first_change(&self, files: &Files) -> Result<Option<&Path>> {
+        self.check(files)?;
+        let changes =
+            |output: &&Output| output.path.is_file() && !holds(&output.path, &output.bytes);
+        Ok(self
+            .0
+            .iter()
+            .find(changes)
+            .map(|output| output.path.as_path()))
     }
 
     /// Writes them all, unless one of them is among the inputs of `files`.
@@ -96,10 +109,14 @@ impl Outputs {
         } in &self.0
         {
             let real = real_path(path);
-            let is_outside =
-                |folder: &PathBuf| !real.starts_with(real_path(&Path::new(".").join(folder)));
-            let fault = if inside.as_ref().is_some_and(is_outside) {
+            let folder = inside
+                .as_ref()
+                .map(|folder| real_path(&Path::new(".").join(folder)));
+            let within = folder.map(|folder| real.strip_prefix(folder).ok());
+            let fault = if within == Some(None) {
                 "is a link that leads out of the output folder"
+            } else if within.flatten().is_some_and(is_hidden) {
+                "is hidden or in a hidden folder, where tools such as Git keep their own files"
             } else if real.is_dir() {
                 "is a folder"
             } else if inputs.contains(&real) {
@@ -118,6 +135,16 @@ impl Outputs {
         }
         Ok(())
     }
+}
+
+fn holds(path: &Path, bytes: &[u8]) -> bool {
+    let is_as_long = fs::metadata(path).is_ok_and(|old| old.len() == bytes.len() as u64);
+    is_as_long && fs::read(path).is_ok_and(|old| old == bytes)
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.iter()
+        .any(|part| part.as_encoded_bytes().starts_with(b"."))
 }
 
 /// Follows links, so that an output replaces the file that they lead to. What is not there yet is
@@ -139,15 +166,12 @@ fn real_path(path: &Path) -> PathBuf {
 }
 
 fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<(TempPath, PathBuf)>> {
-    match fs::metadata(path) {
+    let old = fs::metadata(path);
+    match &old {
         // A device or a pipe, such as /dev/null, must not be replaced by a file.
         Ok(old) if !old.is_file() => return fs::write(path, bytes).map(|()| None),
         // Leaving the time of an unchanged file alone spares Cargo and make a rebuild.
-        Ok(old)
-            if old.len() == bytes.len() as u64 && fs::read(path).is_ok_and(|old| old == bytes) =>
-        {
-            return Ok(None);
-        }
+        Ok(_) if holds(path, bytes) => return Ok(None),
         _ => {}
     }
     let path = real_path(path);
@@ -157,6 +181,9 @@ fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<(TempPath, PathBuf)>> {
     let mut file = tempfile::Builder::new()
         .prefix(".tapesmith")
         .make_in(folder, |path| fs::File::create_new(path))?;
+    if let Ok(old) = old {
+        file.as_file().set_permissions(old.permissions())?;
+    }
     file.as_file_mut().write_all(bytes)?;
     Ok(Some((file.into_temp_path(), path)))
 }

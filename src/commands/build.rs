@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use tapesmith_asset_compiler::{Build, Project};
 use tapesmith_source::Result;
 
-use crate::ui;
+use crate::{progress, ui};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tapesmith build examples/bounce")]
@@ -27,10 +27,12 @@ pub fn project(dir: &Path) -> Result<Build> {
 
 /// The same for a project that is open, whose `files` tell what was read even if this fails.
 pub fn opened(project: &Project) -> Result<Build> {
+    progress::doing("building");
     let build = project
         .build()
         .map_err(|error| error.save_attachments(&project.out_dir, &project.files))?;
     ui::warn(&build.warnings);
     build.write()?;
+    progress::doing("loading the tape");
     Ok(build)
 }

@@ -47,6 +47,11 @@ pub enum Command {
 }
 
 impl Command {
+    /// Whether it lasts until the user ends it.
+    pub fn is_interactive(&self) -> bool {
+        matches!(self, Command::Play(_))
+    }
+
     pub fn run(self) -> Result<()> {
         match self {
             Command::New(args) => new::run(args),

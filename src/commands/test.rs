@@ -8,7 +8,7 @@ use tapesmith_source::{Diagnostic, Result};
 
 use super::run::MachineArgs;
 use crate::testing::{Options, Suite};
-use crate::ui;
+use crate::{progress, ui};
 
 #[derive(clap::Args)]
 #[command(
@@ -59,7 +59,9 @@ pub fn run(args: Args) -> Result<()> {
     let plain = |text: &str| text.replace(char::is_control, " ");
     ui::say(format!("\nrunning {}", counted(tests.len())));
     let mut failures = Vec::new();
-    for test in &tests {
+    progress::counting("testing", tests.len() as u64);
+    for (done, test) in (0..).zip(&tests) {
+        progress::reached(done);
         let outcome = suite.run(test);
         let verdict = if outcome.result.is_ok() {
             "ok"

@@ -3,6 +3,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod leftovers;
 mod limits;
 mod names;
 mod outputs;

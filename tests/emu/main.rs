@@ -6,6 +6,7 @@ mod crashes;
 mod manifest_tests;
 mod play;
 mod run;
+mod values;
 
 use common::Folder;
 use tapesmith_machine::Target;

@@ -1,15 +1,16 @@
 //! The few lines that end a build.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 
 use tapesmith_machine::oric::PAGE_ZERO;
 use tapesmith_machine::show_range;
-use tapesmith_program::RegionKind;
+use tapesmith_program::{Program, RegionKind};
 
 use crate::{Assets, Build, SpriteReport, Timing};
 
 impl Build {
-    /// Each sprite's size and speed, the bytes used and free, and the tape.
+    /// Each sprite's size and speed, the bytes used and free, and the files.
     pub fn summary(&self) -> String {
         let used: Vec<_> = self
             .sprites
@@ -17,7 +18,7 @@ impl Build {
             .filter(|sprite| !self.unused.contains(&sprite.name))
             .cloned()
             .collect();
-        let mut text = SpriteReport::table(&used);
+        let mut text = table(&used, &self.program);
         if !self.unused.is_empty() {
             _ = writeln!(
                 text,
@@ -51,7 +52,20 @@ impl Build {
             );
         }
         if let Some((path, bytes)) = self.outputs.first() {
-            _ = write!(text, "\ntape  {} ({} bytes)", path.display(), bytes.len());
+            let seconds = self.tape.seconds().round() as u32;
+            _ = write!(
+                text,
+                "\ntape  {} ({} bytes), which loads in {}:{:02}",
+                path.display(),
+                bytes.len(),
+                seconds / 60,
+                seconds % 60
+            );
+        }
+        text += "\nalso ";
+        let others = self.outputs.iter().skip(1).map(|(path, _)| path);
+        for path in others.chain([&self.ledger()]) {
+            _ = write!(text, " {}", path.file_name().unwrap_or_default().display());
         }
         text
     }
@@ -60,7 +74,7 @@ impl Build {
 impl Assets {
     /// Each sprite's size and speed, the memory taken, and the files.
     pub fn summary(&self) -> String {
-        let mut text = SpriteReport::table(&self.sprites);
+        let mut text = table(&self.sprites, &self.program);
         let in_view = || {
             self.program.regions.iter().filter(|region| {
                 region.bank.is_none() && !PAGE_ZERO.contains(&region.address.into())
@@ -89,38 +103,42 @@ impl Assets {
     }
 }
 
-impl SpriteReport {
-    /// A line for each sprite under a heading, or nothing if there are none.
-    pub fn table(sprites: &[SpriteReport]) -> String {
-        let Some(width) = sprites.iter().map(|sprite| sprite.name.len().max(6)).max() else {
-            return String::new();
-        };
-        let mut text = format!(
-            "{:width$}  size     frames  blitter          step  bytes  _draw (worst)   _erase (worst)\n",
-            "sprite"
-        );
-        for sprite @ SpriteReport {
+/// A line for each sprite under a heading, or nothing if there are none. A routine that `program`
+/// lacks has a dash for its cycles.
+fn table(sprites: &[SpriteReport], program: &Program) -> String {
+    let Some(width) = sprites.iter().map(|sprite| sprite.name.len().max(6)).max() else {
+        return String::new();
+    };
+    let linked: HashSet<_> = program.symbols.iter().map(|symbol| &symbol.name).collect();
+    let mut text = format!(
+        "{:width$}  size     frames  blitter          step  bytes  _draw (worst)   _erase (worst)\n",
+        "sprite"
+    );
+    for sprite in sprites {
+        let SpriteReport {
             name,
             frames,
             step,
             bytes,
             cost,
             ..
-        } in sprites
-        {
-            let size = format!("{}x{}", sprite.width, sprite.height);
-            let blitter = format!(
-                "{}{}",
-                sprite.blitter,
-                if sprite.is_auto { " (auto)" } else { "" }
-            );
-            let [draw, erase] = [cost.draw, cost.erase]
-                .map(|Timing { mean, worst, .. }| format!("{mean} ({worst})"));
-            _ = writeln!(
-                text,
-                "{name:width$}  {size:7}  {frames:6}  {blitter:15}  {step:4}  {bytes:5}  {draw:14}  {erase}"
-            );
-        }
-        text
+        } = sprite;
+        let size = format!("{}x{}", sprite.width, sprite.height);
+        let how = if sprite.is_auto { " (auto)" } else { "" };
+        let blitter = format!("{}{how}", sprite.blitter);
+        let cycles = |routine: &str, Timing { mean, worst, .. }| {
+            if linked.contains(&format!("{name}_{routine}")) {
+                format!("{mean} ({worst})")
+            } else {
+                "-".into()
+            }
+        };
+        let draw = cycles("draw", cost.draw);
+        let erase = cycles("erase", cost.erase);
+        _ = writeln!(
+            text,
+            "{name:width$}  {size:7}  {frames:6}  {blitter:15}  {step:4}  {bytes:5}  {draw:14}  {erase}"
+        );
     }
+    text
 }

@@ -2,9 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use crate::{Bench, Register};
 use tapesmith_asset_compiler::manifest::{Given, NamedValue};
 use tapesmith_source::{Diagnostic, Place, Result, listed, parse_number};
+
+use super::variable::{Variable, number};
+use crate::{Bench, Register};
 
 /// What a value must be.
 enum Wanted {
@@ -14,7 +16,7 @@ enum Wanted {
 }
 
 enum Subject {
-    Memory(String),
+    Memory(String, Variable),
     Register(Register),
 }
 
@@ -22,21 +24,38 @@ enum Subject {
 pub struct Condition {
     subject: Subject,
     bits: u32,
-    /// Whether a negative number was given, so that the value is read as signed.
-    signed: bool,
+    is_signed: bool,
+    /// Whether neither the test nor the source tells a byte from a word.
+    may_be_word: bool,
     wanted: Wanted,
     /// As the user wrote it.
     text: String,
     place: Option<Place>,
 }
 
+impl Wanted {
+    fn admits(&self, value: i64) -> bool {
+        match self {
+            Wanted::Within(range) => range.contains(&value),
+            Wanted::Not(other) => value != *other,
+            Wanted::Bytes(_) => false,
+        }
+    }
+
+    /// Whether it asks for the sign, as `< 0` and `>= 0` do.
+    fn tests_sign(&self) -> bool {
+        matches!(self, Wanted::Within(range) if [i64::MIN..=-1, 0..=i64::MAX].contains(range))
+    }
+}
+
 impl Condition {
     /// A condition on the memory that `named` names.
     pub fn on_memory(named: &NamedValue, bench: &Bench) -> Result<Condition> {
-        let subject = Subject::Memory(named.name.clone());
-        let condition = bench
-            .address(&named.name)
-            .and_then(|_| Condition::new(subject, named.is_word.then_some(16), named, bench));
+        let bits = named.size.map(|size| 8 * u32::from(size));
+        let condition = Variable::named(&named.name, bench).and_then(|variable| {
+            let subject = Subject::Memory(named.name.clone(), variable);
+            Condition::new(subject, bits, named, bench)
+        });
         condition.map_err(|error| error.or_at(named.place.clone()))
     }
 
@@ -76,11 +95,20 @@ impl Condition {
             Given::Text(expression) => bench.value(expression),
             Given::List(_) => Err(Diagnostic::error("this must be a number or a symbol").into()),
         };
+        let variable = match subject {
+            Subject::Memory(_, variable) => variable,
+            Subject::Register(_) => Variable::Unknown,
+        };
         let (wanted, numbers, text) = match &named.value {
             Given::List(items) => {
                 let numbers = items.iter().map(number).collect::<Result<Vec<_>>>()?;
-                let bytes: Vec<u8> = numbers.iter().map(|&number| number as u8).collect();
-                (Wanted::Bytes(bytes.clone()), numbers, format!("{bytes:?}"))
+                let size = named.size.unwrap_or(1).into();
+                let bytes = numbers
+                    .iter()
+                    .flat_map(|number| number.to_le_bytes().into_iter().take(size));
+                let bytes: Vec<u8> = bytes.collect();
+                let text = format!("{bytes:?}");
+                (Wanted::Bytes(bytes), numbers, text)
             }
             Given::Text(text) => {
                 let (wanted, numbers) = comparison(text.trim(), bench)?;
@@ -93,20 +121,35 @@ impl Condition {
             ),
         };
         let fits = |bits: u32, number: &i64| (-(1 << bits >> 1)..1 << bits).contains(number);
-        let is_bytes =
-            matches!(wanted, Wanted::Bytes(_)) || numbers.iter().all(|number| fits(8, number));
-        let bits = bits.unwrap_or(if is_bytes { 8 } else { 16 });
+        let is_list = matches!(wanted, Wanted::Bytes(_));
+        let needed = if numbers.iter().all(|number| fits(8, number)) {
+            8
+        } else {
+            16
+        };
+        let declared = 8 * u32::from(variable.size());
+        let is_sized = bits.is_some() || is_list;
+        let bits = bits.unwrap_or(if is_list { 8 } else { declared.max(needed) });
         if let Some(number) = numbers.iter().find(|number| !fits(bits, number)) {
             return Err(Diagnostic::error(format!("{number} does not fit in {bits} bits")).into());
         }
-        Ok(Condition {
+        // A flag is one bit, and has no sign.
+        let has_sign = bits >= 8;
+        let can_be_signed = numbers.iter().all(|&number| number < 1 << (bits - 1));
+        let is_signed = named.is_signed
+            || has_sign && wanted.tests_sign()
+            || variable.is_signed() && can_be_signed
+            || numbers.iter().any(|&number| number < 0);
+        let condition = Condition {
             subject,
             bits,
-            signed: numbers.iter().any(|&number| number < 0),
+            is_signed,
+            may_be_word: variable == Variable::TwoBytes && !is_sized && bits == 8,
             wanted,
             text,
             place: named.place.clone(),
-        })
+        };
+        Ok(condition)
     }
 
     /// The bytes of the one value that meets this, as a value to set must have.
@@ -129,39 +172,44 @@ impl Condition {
     pub fn apply(&self, bench: &mut Bench) -> Result<Option<(Register, u16)>> {
         let bytes = self.exact()?;
         match &self.subject {
-            Subject::Memory(name) => bench.set_bytes(name, &bytes).map(|()| None),
-            Subject::Register(register) => Ok(Some((
-                *register,
-                bytes
-                    .iter()
-                    .rev()
-                    .fold(0, |word, &byte| word << 8 | u16::from(byte)),
-            ))),
+            Subject::Memory(name, _) => {
+                bench.set_bytes(name, &bytes)?;
+                self.mismatch(bench).map(|_| None)
+            }
+            Subject::Register(register) => Ok(Some((*register, number(&bytes, false) as u16))),
         }
     }
 
     /// What is there, in words, if that is not what is wanted.
     fn mismatch(&self, bench: &Bench) -> Result<Option<String>> {
-        let raw = match (&self.subject, &self.wanted) {
-            (Subject::Memory(name), Wanted::Bytes(wanted)) => {
+        let size = self.bits.div_ceil(8) as usize;
+        let bytes = match (&self.subject, &self.wanted) {
+            (Subject::Memory(name, _), Wanted::Bytes(wanted)) => {
                 let bytes = bench.bytes(name, wanted.len())?;
                 return Ok((bytes != *wanted).then(|| format!("{bytes:?}")));
             }
-            (Subject::Memory(name), _) if self.bits == 8 => bench.byte(name)?.into(),
-            (Subject::Memory(name), _) => bench.word(name)?,
-            (Subject::Register(register), _) => bench.get(*register),
+            (Subject::Memory(name, _), _) => bench.bytes(name, size)?,
+            (Subject::Register(register), _) => bench.get(*register).to_le_bytes()[..size].to_vec(),
         };
-        let value = i64::from(raw)
-            - if self.signed && raw >> (self.bits - 1) != 0 {
-                1 << self.bits
-            } else {
-                0
-            };
-        let holds = match &self.wanted {
-            Wanted::Within(range) => range.contains(&value),
-            Wanted::Not(other) => value != *other,
-            Wanted::Bytes(_) => false,
-        };
+        let value = number(&bytes, self.is_signed);
+        let holds = self.wanted.admits(value);
+        if let Subject::Memory(name, _) = &self.subject
+            && self.may_be_word
+        {
+            let word = number(&bench.bytes(name, 2)?, self.is_signed);
+            if self.wanted.admits(word) != holds {
+                let message = format!(
+                    "`{name}` has two bytes, and is {value} as a byte but {word} as a word in frame {}",
+                    bench.frame()
+                );
+                let help = "say which it is, with `{ byte = ... }` or `{ word = ... }`";
+                return Err(Diagnostic::error(message)
+                    .at(self.place.clone())
+                    .help(help)
+                    .into());
+            }
+        }
+        let raw = number(&bytes, false);
         Ok((!holds).then(|| format!("{value} (${raw:00$X})", self.bits.div_ceil(4) as usize)))
     }
 
@@ -169,7 +217,7 @@ impl Condition {
     pub fn failure(&self, bench: &Bench) -> Result<Option<Diagnostic>> {
         Ok(self.mismatch(bench)?.map(|actual| {
             let subject = match &self.subject {
-                Subject::Memory(name) => format!("`{name}`"),
+                Subject::Memory(name, _) => format!("`{name}`"),
                 Subject::Register(register) => register.to_string(),
             };
             let message = format!(
@@ -184,9 +232,12 @@ impl Condition {
 
 /// Reads `">= 10"`, `"10-20"` or an expression, and gives the numbers in it too.
 fn comparison(text: &str, bench: &Bench) -> Result<(Wanted, Vec<i64>)> {
-    let bounds = text
-        .split_once('-')
-        .and_then(|(first, last)| parse_number(first.trim()).zip(parse_number(last.trim())));
+    let signed = |text: &str| match text.trim().strip_prefix('-') {
+        Some(digits) => parse_number(digits).map(|number| -number),
+        None => parse_number(text.trim()),
+    };
+    let mut dashes = text.match_indices('-');
+    let bounds = dashes.find_map(|(at, _)| signed(&text[..at]).zip(signed(&text[at + 1..])));
     if let Some((first, last)) = bounds {
         if first > last {
             return Err(Diagnostic::error(format!("the range {text} is empty"))

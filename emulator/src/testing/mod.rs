@@ -17,6 +17,7 @@ mod key_script;
 mod own_rom;
 mod runner;
 mod step;
+mod variable;
 
 use std::path::PathBuf;
 

@@ -6,6 +6,7 @@ use tapesmith_source::{Diagnostic, Files, Outputs, Result};
 
 use super::condition::Condition;
 use super::step::{Step, Until};
+use super::variable::Variable;
 use super::{MAX_GIF_FRAMES, Suite, Test};
 
 /// How a test went.
@@ -38,9 +39,26 @@ impl Suite {
             worst: Vec::new(),
             remarks: Vec::new(),
         };
-        let mut result = run.all_steps();
-        let mut outputs = Outputs::new();
         let path = |extension: &str| self.folder.join(format!("{}.{extension}", test.stem));
+        // The pictures of an earlier failure would mislead. Mostly there are none.
+        let screens = test
+            .steps
+            .iter()
+            .filter_map(|step| step.settings.screen.as_ref());
+        let kept: Vec<_> = screens
+            .chain(&self.inputs)
+            .filter_map(|path| path.canonicalize().ok())
+            .collect();
+        for stale in [path("png"), path("difference.png")] {
+            if stale.canonicalize().is_ok_and(|real| !kept.contains(&real)) {
+                _ = std::fs::remove_file(stale);
+            }
+        }
+        let mut result = run.all_steps();
+        if !test.steps.iter().any(Step::expects_something) {
+            run.remarks.push("checks only that nothing crashes".into());
+        }
+        let mut outputs = Outputs::new();
         if let Some(gif) = run
             .animation
             .map(Animation::finish)
@@ -128,7 +146,7 @@ impl<'a> Run<'a> {
         for name in &step.settings.show {
             self.remarks.push(format!(
                 "{name} = {} in frame {}",
-                self.bench.byte(name)?,
+                Variable::named(name, &self.bench)?.show(name, &self.bench)?,
                 self.bench.frame()
             ));
         }

@@ -79,6 +79,14 @@ impl Step {
         step
     }
 
+    /// Whether it can fail in any way but a crash.
+    pub fn expects_something(&self) -> bool {
+        let settings = &self.settings;
+        let has_values = !(self.expected.is_empty() && self.always.is_empty());
+        let has_limits = settings.cycles.is_some() || !settings.budget.0.is_empty();
+        has_values || has_limits || self.until.is_some() || settings.screen.is_some()
+    }
+
     fn check(&self, errors: &mut Errors) {
         for value in self.set.iter().chain(&self.registers) {
             errors.keep(value.exact());

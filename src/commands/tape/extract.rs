@@ -22,6 +22,9 @@ pub struct Args {
     /// The folder to write into
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
+    /// Replace files of the same name that hold something else
+    #[arg(long)]
+    force: bool,
 }
 
 /// A file's name and bytes.
@@ -48,12 +51,14 @@ pub fn run(args: Args) -> Result<()> {
     let mut outputs = Outputs::new();
     let mut summary = Vec::new();
     for (name, bytes) in parts {
-        summary.push(format!(
-            "{}: {} bytes",
-            args.output.join(&name).display(),
-            bytes.len()
-        ));
+        let path = args.output.join(&name);
+        summary.push(format!("{}: {} bytes", path.display(), bytes.len()));
         outputs.add_inside(&args.output, name, bytes);
+    }
+    if let Some(path) = outputs.first_change(&files)?.filter(|_| !args.force) {
+        let message = format!("{} is there already, with other contents", path.display());
+        let help = "choose another folder, or pass --force to replace it";
+        return Err(Diagnostic::error(message).help(help).into());
     }
     outputs.write(&files)?;
     ui::say(summary.join("\n"));

@@ -54,14 +54,14 @@ settings! {
         /// Values that the registers must hold at the end.
         returns: Values,
         /// Values that memory must hold at the end: a number, a list of bytes, a comparison such as
-        /// `">= 100"`, a range such as `"10-20"`, `{ word = 5 }` or `{ text = "abc" }`.
+        /// `">= 100"`, a range such as `"10-20"`, `{ word = 5 }`, `{ byte = 5 }`, `{ signed = "> 0" }` or `{ text = "abc" }`.
         memory: Values,
         /// The most cycles for the work of a `frame`, and for one call of each routine that it
         /// names.
         budget: Budgets,
         /// A PNG file that the screen must match at the end.
         screen: Option<PathBuf>,
-        /// Symbols whose bytes are printed at the end.
+        /// Symbols whose values are printed at the end.
         show: Vec<String>,
     }
 

@@ -15,8 +15,10 @@ pub struct Values(pub Vec<NamedValue>);
 pub struct NamedValue {
     /// A symbol, an address or a register.
     pub name: String,
-    /// Whether it was written as `{ word = ... }`.
-    pub is_word: bool,
+    /// Its size in bytes, if it was written as `{ byte = ... }` or `{ word = ... }`.
+    pub size: Option<u8>,
+    /// Whether it was written as `{ signed = ... }`.
+    pub is_signed: bool,
     /// What it is or must be.
     pub value: Given,
     /// Where it was written.
@@ -79,38 +81,43 @@ fn flattened<'a>(
     Ok(all)
 }
 
-/// The key `word` or `text` of a table that has one.
+/// The key that says what kind of value a table holds, if it has one.
 fn typed<'a>(field: &Field<'a>) -> Option<Field<'a>> {
-    field
-        .fields()
-        .ok()?
-        .into_iter()
-        .find(|inner| inner.key == "word" || inner.key == "text")
+    let mut fields = field.fields().ok()?.into_iter();
+    fields.find(|inner| ["byte", "word", "signed", "text"].contains(&inner.key))
 }
 
 impl NamedValue {
     fn read(name: String, field: &Field) -> Result<NamedValue> {
-        let inner = typed(field);
-        let value = match inner {
-            Some(_) if field.fields()?.len() > 1 => {
-                return Err(field.must_be("a table with one key, `word` or `text`"));
-            }
-            Some(text) if text.key == "text" => Given::List(
-                String::from_field(&text)?
-                    .bytes()
-                    .map(|byte| Given::Number(byte.into()))
-                    .collect(),
-            ),
-            Some(word) => Given::read(&word)?,
-            None => Given::read(field)?,
-        };
-        let is_word = inner.is_some_and(|inner| inner.key == "word");
-        Ok(NamedValue {
-            name,
-            is_word,
+        let plain = |value| NamedValue {
+            name: name.clone(),
+            size: None,
+            is_signed: false,
             value,
             place: field.place(),
-        })
+        };
+        let Some(inner) = typed(field) else {
+            return Given::read(field).map(plain);
+        };
+        if field.fields()?.len() > 1 {
+            return Err(field.must_be("a table with one key: `byte`, `word`, `signed` or `text`"));
+        }
+        if inner.key == "text" {
+            let text = String::from_field(&inner)?;
+            let bytes = text.bytes().map(|byte| Given::Number(byte.into()));
+            let mut named = plain(Given::List(bytes.collect()));
+            named.size = Some(1);
+            return Ok(named);
+        }
+        let mut named = NamedValue::read(name, &inner)?;
+        named.place = field.place();
+        match inner.key {
+            "signed" => named.is_signed = true,
+            _ if named.size.is_some() => return Err(field.must_be("of one size")),
+            "byte" => named.size = Some(1),
+            _ => named.size = Some(2),
+        }
+        Ok(named)
     }
 }
 
