@@ -136,7 +136,6 @@ impl Assembler<'_> {
             .map_or(part, |dot| &part[dot..]);
         let found = [part, local]
             .into_iter()
-            .filter(|part| !part.is_empty())
             .find_map(|part| find(text, part).map(|at| at..at + part.len()));
         let range = found.unwrap_or(text.len() - text.trim_ascii_start().len()..text.len());
         source.file.place(start + range.start..start + range.end)

@@ -121,6 +121,45 @@ fn the_other_routines_keep_to_their_documented_cycles() {
 }
 
 #[test]
+fn the_summary_has_the_cycles_of_each_routine_that_is_linked() {
+    let routines = [
+        "draw_ghost",
+        "draw_ghost_moved",
+        "draw_moved",
+        "draw_shadow",
+        "draw_shadow_moved",
+        "stamp",
+    ];
+    let names = routines.map(|routine| format!("hero_{routine}")).join(", ");
+    for (rows, blitter) in [
+        ("pairs", "table"),
+        ("pairs", "compiled"),
+        ("all", "table"),
+        ("all", "compiled"),
+    ] {
+        let frames = [oval(&mut Rng::with_seed(1), 18, 24, rows != "all")];
+        let keys = format!("rows = '{rows}'\nblitter = '{blitter}'");
+        let mut rig = Rig::hero(&frames, &keys, &names);
+        rig.bench.set_interrupts(false);
+        rig.show(&model::stripes(0x55));
+        rig.place(120, 101);
+        let others = rig.build.sprites[0].cost.others.clone();
+        assert!(others.iter().map(|(routine, _)| routine).eq(routines));
+        for (routine, timing) in others {
+            let cycles = rig.call(&format!("hero_{routine}"), 0, 120, 101) as u32;
+            assert!(
+                timing.mean.abs_diff(cycles) <= cycles / 20,
+                "{keys} {routine}: {timing:?} for {cycles}"
+            );
+            let line = format!("_{routine}  {} ({})", timing.mean, timing.worst);
+            assert!(rig.build.summary().contains(&line));
+        }
+        // Nothing erases.
+        assert!(rig.build.summary().contains("  -\n"));
+    }
+}
+
+#[test]
 fn moving_keeps_to_its_documented_cycles() {
     for (blitter, limits) in [
         ("table", [2650, 3150, 3550]),

@@ -64,7 +64,7 @@ fn reported_cycles_are_the_emulators() {
                 times.into_iter().max().unwrap(),
             )
         });
-        let cost = rig.build.sprites[0].cost;
+        let cost = rig.build.sprites[0].cost.clone();
         let reported =
             [cost.draw, cost.erase].map(|timing| (u64::from(timing.mean), u64::from(timing.worst)));
         if reported != measured {

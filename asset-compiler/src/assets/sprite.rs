@@ -248,6 +248,7 @@ impl SpriteAsset {
         let (code, cost) = generated.map_err(|error| error.or_at(entry.place.clone()))?;
         let mut library = self.data.library();
         library.extend(code);
+        let cycles = u64::from(cost.draw.mean + cost.erase.mean) * u64::from(self.weight);
         let report = SpriteReport {
             name: entry.name.clone(),
             width: sheet.width,
@@ -259,7 +260,6 @@ impl SpriteAsset {
             bytes: 0,
             cost,
         };
-        let cycles = u64::from(cost.draw.mean + cost.erase.mean) * u64::from(self.weight);
         Ok(Variant {
             library,
             cycles,

@@ -5,13 +5,16 @@ use std::ops::{Add, AddAssign};
 
 /// What one sprite costs, in uncontended cycles from a routine's first instruction through its
 /// return.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Cost {
     /// `_draw`.
     pub draw: Timing,
     /// `_erase`.
     pub erase: Timing,
+    /// Its other routines that draw a whole frame, each by what follows the sprite's name, such as
+    /// `draw_xor`. A `_moved` one is timed for a sprite that stays in its place.
+    pub others: Vec<(String, Timing)>,
 }
 
 /// Cycles over every frame, x shift and y.

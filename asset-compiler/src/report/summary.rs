@@ -104,7 +104,7 @@ impl Assets {
 }
 
 /// A line for each sprite under a heading, or nothing if there are none. A routine that `program`
-/// lacks has a dash for its cycles.
+/// lacks has a dash for its cycles, and each further one that it has gets a line.
 fn table(sprites: &[SpriteReport], program: &Program) -> String {
     let Some(width) = sprites.iter().map(|sprite| sprite.name.len().max(6)).max() else {
         return String::new();
@@ -126,8 +126,9 @@ fn table(sprites: &[SpriteReport], program: &Program) -> String {
         let size = format!("{}x{}", sprite.width, sprite.height);
         let how = if sprite.is_auto { " (auto)" } else { "" };
         let blitter = format!("{}{how}", sprite.blitter);
+        let is_linked = |routine: &str| linked.contains(&format!("{name}_{routine}"));
         let cycles = |routine: &str, Timing { mean, worst, .. }| {
-            if linked.contains(&format!("{name}_{routine}")) {
+            if is_linked(routine) {
                 format!("{mean} ({worst})")
             } else {
                 "-".into()
@@ -139,6 +140,15 @@ fn table(sprites: &[SpriteReport], program: &Program) -> String {
             text,
             "{name:width$}  {size:7}  {frames:6}  {blitter:15}  {step:4}  {bytes:5}  {draw:14}  {erase}"
         );
+        for (routine, timing) in cost.others.iter().filter(|(routine, _)| is_linked(routine)) {
+            let indent = width + 47;
+            _ = writeln!(
+                text,
+                "{:>indent$}  {}",
+                format!("_{routine}"),
+                cycles(routine, *timing)
+            );
+        }
     }
     text
 }

@@ -1,7 +1,7 @@
 //! A sprite's drawing routines: the entries that find the image and the address, for either
 //! blitter.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use crate::link::{Library, Piece};
@@ -38,12 +38,17 @@ pub struct Plan {
     pub moved: Vec<Look>,
 }
 
-/// Adds those of [`ROUTINES`] that `plan` asks for, and gives the cycles of `_draw` for each image.
-pub fn add(library: &mut Library, name: &str, shape: &Shape, plan: &Plan) -> Vec<Cycles> {
+/// The cycles of each image, for those of [`ROUTINES`] that are not clipped.
+pub type Times = BTreeMap<String, Vec<Cycles>>;
+
+/// Adds those of [`ROUTINES`] that `plan` asks for.
+pub fn add(library: &mut Library, name: &str, shape: &Shape, plan: &Plan) -> Times {
+    let (leave, leaving) = moved::leave(name, shape);
+    library.add(leave);
     let frames = IMAGES_IN_PART / shape.shifts;
     let parts: Vec<_> = shape.images.chunks(frames * shape.shifts).collect();
     if let [images] = parts[..] {
-        return Part::new(name.into(), shape, images).add(library, name, plan);
+        return Part::new(name.into(), shape, images).add(library, name, plan, leaving);
     }
     let mut reach = Vec::new();
     for routine in ROUTINES {
@@ -68,16 +73,15 @@ pub fn add(library: &mut Library, name: &str, shape: &Shape, plan: &Plan) -> Vec
         }
         library.add(code.piece());
     }
-    let mut cycles = Vec::new();
+    let mut times = Times::new();
     for (index, (images, reach)) in parts.into_iter().zip(reach).enumerate() {
         let part = Part::new(format!("{name}__part{index}"), shape, images);
-        cycles.extend(
-            part.add(library, name, plan)
-                .into_iter()
-                .map(|draw| reach + draw),
-        );
+        for (routine, each) in part.add(library, name, plan, leaving) {
+            let each = each.into_iter().map(|cycles| reach + cycles);
+            times.entry(routine).or_default().extend(each);
+        }
     }
-    cycles
+    times
 }
 
 /// Some of a sprite's frames.
@@ -110,20 +114,27 @@ impl<'a> Part<'a> {
         }
     }
 
-    /// `sprite` is the name of the whole, of which this may be a part.
-    fn add(&self, library: &mut Library, sprite: &str, plan: &Plan) -> Vec<Cycles> {
+    /// `sprite` is the name of the whole, of which this may be a part, and `leaving` the time of
+    /// its [`moved::leave`].
+    fn add(&self, library: &mut Library, sprite: &str, plan: &Plan, leaving: Cycles) -> Times {
         let name = &self.name;
         let shape = self.shape;
         let tables = Tables::new(format!("{name}__tables"), shape, &self.distinct);
-        let mut cycles = Vec::new();
+        let mut times = Times::new();
         for &look in &plan.drawn {
-            cycles.push(self.add_draw(library, &tables, plan.compile, look));
+            times.extend(self.add_draw(library, &tables, plan.compile, look));
         }
+        let mut moving = Vec::new();
         for &look in &plan.moved {
-            self.add_moved(library, sprite, plan.compile, look);
+            moving.push(self.add_moved(library, sprite, plan.compile, look));
         }
+        let mut shared = leaving;
         if !plan.compile && !plan.moved.is_empty() {
-            self.add_blocks(library, sprite);
+            shared += self.add_blocks(library, sprite);
+        }
+        for (look, each) in plan.moved.iter().zip(moving) {
+            let each = each.into_iter().map(|cycles| cycles + shared);
+            times.insert(format!("{}_moved", look.routine()), each.collect());
         }
         let firsts = self
             .order
@@ -133,18 +144,11 @@ impl<'a> Part<'a> {
         library.add(Piece::bytes(format!("{name}__first_rows"), firsts));
         clip::add_drawing(library, name, shape, &tables, &self.order);
         library.add(Piece::bytes(&tables.name, tables.bytes()));
-        cycles.swap_remove(0)
+        times
     }
 
-    /// Adds a look's routine, and `_stamp` with the whole sprite's. Gives the cycles for each
-    /// image.
-    fn add_draw(
-        &self,
-        library: &mut Library,
-        tables: &Tables,
-        compile: bool,
-        look: Look,
-    ) -> Vec<Cycles> {
+    /// Adds a look's routine, and `_stamp` with the whole sprite's.
+    fn add_draw(&self, library: &mut Library, tables: &Tables, compile: bool, look: Look) -> Times {
         let name = &self.name;
         let routine = look.routine();
         let in_bank = if compile { 1 } else { tables.images_in_bank() };
@@ -171,6 +175,8 @@ impl<'a> Part<'a> {
         self.enter(&mut code, &onward, compile, Canvas::Screen);
         let entry = code.take();
         library.add(code.piece());
+        let drawing: Vec<_> = self.order.iter().map(|&at| entry + cycles[at]).collect();
+        let mut times = Times::new();
         if look == Look::Whole {
             let mut code = Code::at(&format!("{name}_stamp"));
             ops!(
@@ -179,42 +185,62 @@ impl<'a> Part<'a> {
             );
             code.ops("lda __first : ldx __count : ldy __temp");
             self.enter(&mut code, &onward, compile, Canvas::Background);
+            let again = code.take();
             library.add(code.piece());
+            let twice = self
+                .order
+                .iter()
+                .map(|&at| entry + again + cycles[at].times(2.0));
+            times.insert("stamp".into(), twice.collect());
         }
-        self.order.iter().map(|&at| entry + cycles[at]).collect()
+        times.insert(routine.into(), drawing);
+        times
     }
 
-    /// Adds a look's `_moved` routine.
-    fn add_moved(&self, library: &mut Library, sprite: &str, compile: bool, look: Look) {
+    /// Adds a look's `_moved` routine, and gives its own cycles for each image.
+    fn add_moved(
+        &self,
+        library: &mut Library,
+        sprite: &str,
+        compile: bool,
+        look: Look,
+    ) -> Vec<Cycles> {
         let name = &self.name;
         let shape = self.shape;
         let routine = look.routine();
         let mut code = Code::at(&format!("{name}_{routine}_moved"));
         code.ops("stx __count : sty __temp");
-        if compile {
+        let each: Vec<_> = if compile {
             let compiled =
                 |body: &str, image: &Image, reach| moved::compile(body, shape, image, reach, look);
-            let bodies = self.add_boxes(library, &format!("{routine}_moved"), &compiled);
+            let (bodies, each) = self.add_boxes(library, &format!("{routine}_moved"), &compiled);
             let onward = Onward::new(library, format!("{name}__{routine}_moved_jumps"), bodies);
             ops!(code, "jsr rewrite : jmp {sprite}__leave");
             code.label("rewrite");
             self.enter(&mut code, &onward, true, Canvas::ScreenFromBackground);
+            each
         } else {
             let rewrite = moved::loop_name(shape.split, look);
             ops!(
                 code,
                 "jsr {name}__aim : jsr {rewrite} : jmp {sprite}__leave"
             );
-        }
+            let (_, time) = moved::shared_loop(shape.split, look);
+            let of_box = |(at, reach)| time.of(&moved::block(self.distinct[at], reach), shape.rows);
+            self.boxes().map(of_box).collect()
+        };
+        let entry = code.take();
         library.add(code.piece());
+        each.into_iter().map(|cycles| entry + cycles).collect()
     }
 
-    /// Adds the blocks that `table` sprites are moved with, and the routine that finds one.
-    fn add_blocks(&self, library: &mut Library, sprite: &str) {
+    /// Adds the blocks that `table` sprites are moved with, and the routine that finds one. Gives
+    /// its time.
+    fn add_blocks(&self, library: &mut Library, sprite: &str) -> Cycles {
         let shape = self.shape;
         let block =
-            |name: &str, image: &Image, reach| Piece::bytes(name, moved::block(image, reach));
-        let blocks = self.add_boxes(library, "block", &block);
+            |name: &str, image: &Image, reach| (Piece::bytes(name, moved::block(image, reach)), ());
+        let (blocks, _) = self.add_boxes(library, "block", &block);
         let mut code = Code::at(&format!("{}__aim", self.name));
         code.about("Turns A, X and Y into the inputs of the loop.");
         image_number(&mut code, shape);
@@ -237,28 +263,41 @@ impl<'a> Part<'a> {
             code.line(&format!(".word {block}"));
         }
         library.add(code.piece());
+        code.take()
     }
 
-    /// Makes a piece of each image in its shift's box, and gives their names for each frame and
-    /// shift.
-    fn add_boxes(&self, library: &mut Library, stem: &str, make: &MakeBox) -> Vec<String> {
+    /// For each frame and shift, its place in `distinct` and the columns of its box.
+    fn boxes(&self) -> impl Iterator<Item = (usize, Range<i32>)> {
         let reaches: Vec<_> = (0..self.shape.shifts)
             .map(|shift| self.shape.reach(shift))
             .collect();
-        let mut names = Vec::new();
-        for (&at, reach) in self.order.iter().zip(reaches.iter().cycle()) {
+        self.order.iter().copied().zip(reaches.into_iter().cycle())
+    }
+
+    /// Makes a piece of each image in its shift's box. For each frame and shift, it gives the name
+    /// of the piece and what came with it.
+    fn add_boxes<T: Copy>(
+        &self,
+        library: &mut Library,
+        stem: &str,
+        make: &MakeBox<T>,
+    ) -> (Vec<String>, Vec<T>) {
+        let mut made = HashMap::new();
+        let add = |(at, reach): (usize, Range<i32>)| {
             let name = format!(
                 "{}__{stem}{at}_{}_{}",
                 self.name,
                 reach.start + 1,
                 reach.len()
             );
-            if !names.contains(&name) {
-                library.add(make(&name, self.distinct[at], reach.clone()));
-            }
-            names.push(name);
-        }
-        names
+            let extra = *made.entry(name.clone()).or_insert_with(|| {
+                let (piece, extra) = make(&name, self.distinct[at], reach);
+                library.add(piece);
+                extra
+            });
+            (name, extra)
+        };
+        self.boxes().map(add).unzip()
     }
 
     /// From A, X and Y to the image's code, with the pointers that it needs.
@@ -331,7 +370,7 @@ impl<'a> Part<'a> {
 }
 
 /// Makes the piece of this name for an image and the columns of its box.
-type MakeBox<'a> = dyn Fn(&str, &Image, Range<i32>) -> Piece + 'a;
+type MakeBox<'a, T> = dyn Fn(&str, &Image, Range<i32>) -> (Piece, T) + 'a;
 
 /// What an image's code reads and writes.
 #[derive(Clone, Copy, PartialEq, Eq)]

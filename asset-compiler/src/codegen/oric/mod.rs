@@ -131,7 +131,7 @@ impl Generator for Oric {
             oric_table(sheet, 6)
         };
         library.add(Piece::bytes(entry.symbol("data"), data).leading());
-        let (draw, erase) = if shape.rows == 0 {
+        let (mut draws, erase) = if shape.rows == 0 {
             for header in headers()
                 .iter()
                 .filter(|header| header.kind == HeaderKind::Routine)
@@ -139,7 +139,10 @@ impl Generator for Oric {
                 library.alias(generated_name(header, entry).name, "__nothing");
             }
             let nothing = tables::nothing().take();
-            (vec![nothing], vec![nothing])
+            (
+                draw::Times::from([("draw".into(), vec![nothing])]),
+                vec![nothing],
+            )
         } else {
             let uses = |look: Look, end: &str| {
                 used.contains(&format!("{}{end}", entry.symbol(look.routine())))
@@ -154,7 +157,6 @@ impl Generator for Oric {
                     .filter(|&look| uses(look, "_moved"))
                     .collect(),
             };
-            library.add(moved::leave(&entry.name, &shape));
             clip::add_erasing(&mut library, &entry.name, &shape);
             (
                 draw::add(&mut library, &entry.name, &shape, &plan),
@@ -169,8 +171,12 @@ impl Generator for Oric {
         Ok((
             library,
             Cost {
-                draw: timing(draw),
+                draw: timing(draws.remove("draw").unwrap_or_default()),
                 erase: timing(erase),
+                others: draws
+                    .into_iter()
+                    .map(|(name, each)| (name, timing(each)))
+                    .collect(),
             },
         ))
     }

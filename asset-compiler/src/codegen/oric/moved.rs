@@ -8,10 +8,34 @@ use std::ops::Range;
 
 use crate::link::Piece;
 
-use super::code::{Code, ops};
+use super::code::{Code, Cycles, ops};
 use super::compiled;
 use super::draw::shift_number;
 use super::shape::{Cell, Image, Look, PIXELS, Row, Shape};
+
+/// The cycles of `__restore_rest` when the box has not moved.
+const NOTHING_TO_RESTORE: u32 = 84;
+
+/// The time of [`shared_loop`], by its parts.
+pub struct LoopTime {
+    once: Cycles,
+    row: Cycles,
+    cell: Cycles,
+    /// What a cell takes more when it has nothing to show, and copies the even line.
+    blank: Cycles,
+}
+
+impl LoopTime {
+    /// The time for a [`block`].
+    pub fn of(&self, block: &[u8], rows: usize) -> Cycles {
+        let cells = block.chunks(2);
+        let blanks = cells.clone().filter(|cell| cell[1] == 0).count();
+        self.once
+            + self.row.times(rows as f64)
+            + self.cell.times(cells.len() as f64)
+            + self.blank.times(blanks as f64)
+    }
+}
 
 /// An image as [`shared_loop`] reads it: each row from the right, with a mask and a byte of pixels
 /// for each column. The second may be an attribute, or 0 for nothing.
@@ -48,7 +72,7 @@ pub fn loop_name(split: bool, look: Look) -> String {
 }
 
 /// The loop itself.
-pub fn shared_loop(split: bool, look: Look) -> Piece {
+pub fn shared_loop(split: bool, look: Look) -> (Piece, LoopTime) {
     let comment = "Draws the block at (table) over the background, at A bytes from (screen).\n\
         In, first = its columns, last = its rows.";
     let mut code = Code::at(&loop_name(split, look));
@@ -69,7 +93,7 @@ pub fn shared_loop(split: bool, look: Look) -> Piece {
     };
     let read = |code: &mut Code, label: &str, mnemonic: &str| {
         code.label(label);
-        ops!(code, "{mnemonic} $ffff,x");
+        code.indexed(&format!("{mnemonic} $ffff,x"), 32);
     };
     code.ops("clc : adc __screen : sta __screen : sta __other : lda __screen+1 : adc #0 : sta __screen+1");
     code.ops("adc #>(background+$6000) : sta __other+1 : lda __table");
@@ -80,8 +104,12 @@ pub fn shared_loop(split: bool, look: Look) -> Piece {
         point_at_even_lines(&mut code);
     }
     code.ops("dec __first : ldx #0");
+    let once = code.take();
     code.label("row");
     code.ops("ldy __first");
+    let row = code.take();
+    let mut cell = Code::taken();
+    let mut blank = Cycles::default();
     code.label("cell");
     code.ops("lda (__other),y");
     if split {
@@ -95,9 +123,15 @@ pub fn shared_loop(split: bool, look: Look) -> Piece {
         if shows {
             read(&mut code, "pixels", "lda");
             code.ops("bne even");
+            cell += code.take() + Code::taken();
+            blank =
+                Cycles::exactly(Code::cycles_of("lda (__table),y") - Code::extra_if_taken("bne 0"));
         }
         code.label("copy");
         code.ops("lda (__table),y");
+        if shows {
+            code.take();
+        }
         code.label("even");
         code.ops("sta (__vector),y");
     } else {
@@ -113,6 +147,7 @@ pub fn shared_loop(split: bool, look: Look) -> Piece {
     code.ops("inx : beq page");
     code.label("next");
     code.ops("dey : bpl cell");
+    cell += code.take();
     for (to, from) in [("__screen", "__other"), ("__vector", "__table")]
         .into_iter()
         .take(1 + usize::from(split))
@@ -129,7 +164,10 @@ pub fn shared_loop(split: bool, look: Look) -> Piece {
             0.0,
         );
     }
-    code.ops("dec __last : bne row : rts");
+    code.ops("dec __last : bne row");
+    let row = row + code.take();
+    code.ops("rts");
+    let once = once + code.take();
     code.label("page");
     each_reader(&mut code, "inc", 2);
     code.ops("jmp next");
@@ -140,7 +178,15 @@ pub fn shared_loop(split: bool, look: Look) -> Piece {
         read(&mut code, "hidden", "lda");
         code.ops("beq copy : cmp #$40 : bcc even : bcs copy");
     }
-    code.piece()
+    (
+        code.piece(),
+        LoopTime {
+            once,
+            row,
+            cell,
+            blank,
+        },
+    )
 }
 
 /// Points `(__vector)` and `(__table)` a line below `(__screen)` and `(__other)`. Changes X and Y.
@@ -152,7 +198,13 @@ pub fn point_at_even_lines(code: &mut Code) {
 
 /// One image, as straight-line code. A split-line sprite has its even lines at `(__vector)`,
 /// and their background at `(__table)`.
-pub fn compile(name: &str, shape: &Shape, image: &Image, columns: Range<i32>, look: Look) -> Piece {
+pub fn compile(
+    name: &str,
+    shape: &Shape,
+    image: &Image,
+    columns: Range<i32>,
+    look: Look,
+) -> (Piece, Cycles) {
     let mut code = Code::at(name);
     code.about("One frame at one shift, at (__screen), over the background at (__other).");
     let mut page = 0;
@@ -189,7 +241,7 @@ pub fn compile(name: &str, shape: &Shape, image: &Image, columns: Range<i32>, lo
         }
     }
     code.ops("rts");
-    code.piece()
+    (code.piece(), code.take())
 }
 
 fn split_constants(code: &mut Code, Cell { solid, ink }: Cell, attribute: Option<u8>, label: &str) {
@@ -209,15 +261,18 @@ fn split_constants(code: &mut Code, Cell { solid, ink }: Cell, attribute: Option
             0x40 | ink
         );
     }
+    let before = code.take();
     code.label(&front);
     code.ops("sta (__screen),y");
     code.ops(&attribute.map_or("lda (__table),y".into(), |ink| format!("lda #{ink}")));
+    let without_ink = code.take();
+    code.chance = before + if ink == 0 { without_ink } else { Code::taken() };
     code.label(&even);
     code.ops("sta (__vector),y");
 }
 
-/// The routine that restores what is left of the old box.
-pub fn leave(name: &str, shape: &Shape) -> Piece {
+/// The routine that restores what is left of the old box, and its time if nothing is.
+pub fn leave(name: &str, shape: &Shape) -> (Piece, Cycles) {
     let comment =
         "Restores the box at sprite_x and sprite_y, except for the one at x = count and y = temp.";
     let mut code = Code::at(&format!("{name}__leave"));
@@ -246,5 +301,8 @@ pub fn leave(name: &str, shape: &Shape) -> Piece {
         "lda #{} : sta __frame : jmp __restore_rest",
         shape.lines()
     );
-    code.piece()
+    (
+        code.piece(),
+        code.take() + Cycles::exactly(NOTHING_TO_RESTORE),
+    )
 }

@@ -13,7 +13,7 @@ pub fn library() -> Library {
     for look in Look::ALL {
         library
             .pieces
-            .extend([true, false].map(|split| moved::shared_loop(split, look)));
+            .extend([true, false].map(|split| moved::shared_loop(split, look).0));
     }
     library.add(nothing().piece());
 

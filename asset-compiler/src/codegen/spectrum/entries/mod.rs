@@ -88,6 +88,7 @@ impl Maker<'_> {
         self.tables(&art);
         let (save, erase) = self.erasing(&erased);
         let draw = self.drawing(&art, own_mode, "draw", self.sprite.blitter, save);
+        let mut timings = Vec::new();
         for mode in others {
             if mode == own_mode {
                 self.out
@@ -98,18 +99,16 @@ impl Maker<'_> {
                     format!("{name}_draw_clipped"),
                 );
             } else {
-                _ = self.drawing(
-                    &self.art(mode),
-                    mode,
-                    &format!("draw_{mode}"),
-                    Blitter::Shifting,
-                    None,
-                );
+                let art = self.art(mode);
+                let suffix = format!("draw_{mode}");
+                let time = self.drawing(&art, mode, &suffix, Blitter::Shifting, None);
+                timings.push((suffix, timing(&art, &time)));
             }
         }
         let cost = Cost {
             draw: timing(&art, &draw),
             erase: timing(&art, &erase),
+            others: timings,
         };
         if self.uses("sprite") {
             self.description(&art, (&draw, cost.draw), (&erase, cost.erase));
