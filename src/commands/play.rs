@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use tapesmith_emulator::Bench;
+use tapesmith_emulator::{Bench, Check};
 use tapesmith_source::{Error, Files, Outputs, Result};
 
 use super::run::MachineArgs;
@@ -167,6 +167,8 @@ impl Session {
                 args.path.display(),
                 bench.target()
             ));
+            // Flicker is no crash, and the player can see it.
+            bench.set_check(Check::Beam, false);
             if args.no_checks {
                 bench.set_checks(false);
             }
