@@ -7,13 +7,13 @@ use std::sync::Arc;
 
 use clap::builder::RangedU64ValueParser;
 use tapesmith_asset_compiler::Project;
-use tapesmith_emulator::{Animation, Bench, Machine, thousands};
+use tapesmith_emulator::{Animation, Bench, Check, Machine, thousands};
 use tapesmith_machine::Target;
 use tapesmith_source::{Diagnostic, Files, Outputs, Result, has_extension};
 use tapesmith_tape::{Snapshot, Tape};
 
 use crate::testing::{KeyScript, MAX_FRAMES, MAX_GIF_FRAMES, Setup};
-use crate::ui;
+use crate::{progress, ui};
 
 /// Five seconds.
 const DEFAULT_FRAMES: u64 = 250;
@@ -133,6 +133,8 @@ pub fn run(args: Args) -> Result<()> {
     check_extension(&args.gif, "gif", "gif")?;
     let files = Arc::new(Files::new());
     let mut bench = load(&args.path, &args.machine.setup(), &files)?;
+    // Flicker is no crash, so it stops a run only when that is asked for.
+    bench.set_check(Check::Beam, false);
     if args.checks || args.no_checks {
         bench.set_checks(args.checks);
     }
@@ -217,7 +219,9 @@ fn run_frames(args: &Args, bench: &mut Bench) -> Result<Animation> {
     let mut reached = false;
     let mut picture = bench.picture().image();
     let mut filmed = 0;
+    progress::counting("running frames", frames);
     for frame in 0..frames.max(1) {
+        progress::reached(frame);
         bench.set_keys(keys.at(frame));
         match &args.until {
             _ if frames == 0 => {}

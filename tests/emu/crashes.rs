@@ -192,3 +192,23 @@ fn drawing_a_buffer_takes_no_frame() {
     let statements = "call background_capture / ld a,99 / ld hl,block_data / ld de,$0808 / call block_put / ld a,1 / ld de,$0808 / call block_erase";
     running(Zx48, statements, "").ok("run --frames 5");
 }
+
+#[test]
+fn a_handler_may_not_unpack_while_the_program_does() {
+    let with_main_loop = |call: &str| {
+        let source = format!(
+            " org $8000\nstart: ld hl,fill : call interrupts_start\nagain: call {call} : jr again\n\
+             fill: ld hl,packed : ld de,$4000 : call unpack : ret\n"
+        );
+        let data = "[data.packed]\nsource = 'a.bin'\ncompress = true\n";
+        let folder = crate::Folder::project(Target::Zx48, &source, data);
+        folder.write("a.bin", [7; 1024]);
+        folder
+    };
+    with_main_loop("frame_wait").ok("run --frames 20");
+    let report = with_main_loop("fill").fails("run --frames 20");
+    assert_says(
+        &report,
+        &["handler called `unpack` while the program was in `unpack`"],
+    );
+}

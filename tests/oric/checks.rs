@@ -48,3 +48,24 @@ fn a_handler_may_draw_only_while_no_other_routine_is_at_work() {
     let error = with_main_loop("background_capture").fails("run --frames 20");
     assert_says(&error, &["handler", "`dot_draw`", "`background_capture`"]);
 }
+
+#[test]
+fn any_routine_is_checked_as_it_starts() {
+    let error = project("pairs", "sed\njsr background_capture").fails("run --frames 10");
+    assert_says(&error, &["`background_capture`", "decimal"]);
+
+    let with_mixer = |value: u8| {
+        let pulse = |mode| format!("lda #${mode}\nsta $030c\nlda #$dd\nsta $030c");
+        let write = format!(
+            "lda #7\nsta $030f\n{}\nlda #{value}\nsta $030f\n{}",
+            pulse("ff"),
+            pulse("fd")
+        );
+        project("pairs", &format!("{write}\njsr keys_read"))
+    };
+    with_mixer(0x78).ok("run --frames 10");
+    assert_says(
+        &with_mixer(0x38).fails("run --frames 10"),
+        &["`keys_read`", "bit 6"],
+    );
+}

@@ -9,7 +9,7 @@
 ;   interrupts  holds
 ;   cycles      320 if no key is down
 ;   bytes       127
-;   flags       reserved
+;   flags       reserved, sound-port
 keys_read
 .(
         php

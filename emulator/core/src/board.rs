@@ -218,10 +218,6 @@ pub trait Board: Send + Sync {
     fn type_key(&mut self, code: u8) -> bool;
     /// The keys that load a tape.
     fn load_command(&self) -> &'static [u8];
-    /// The report that BASIC has stopped with, if it has failed.
-    fn basic_error(&self) -> Option<&'static str> {
-        None
-    }
     fn snapshot(&self) -> Option<Snapshot> {
         None
     }

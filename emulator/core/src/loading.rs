@@ -24,11 +24,6 @@ impl Computer {
         self.board.type_key(code)
     }
 
-    /// The report that BASIC has stopped with, if it has failed.
-    pub fn basic_error(&self) -> Option<&'static str> {
-        self.board.basic_error()
-    }
-
     /// Puts a tape in. It starts when a loader listens, and stops after each block.
     pub fn insert_tape(&mut self, tape: &Tape) {
         self.board.parts_mut().deck = Deck::new(

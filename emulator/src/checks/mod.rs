@@ -2,6 +2,7 @@
 //! guard.
 
 mod code;
+pub mod entry;
 mod needs;
 mod oric;
 mod sprites;

@@ -13,6 +13,7 @@ use tapesmith_program::header::{Declared, Holder, PagingUse, Type, Wait};
 use tapesmith_source::{Diagnostic, Result};
 
 use self::flicker::Sweep;
+use crate::checks::entry;
 use crate::{Check, Location, Machine};
 
 /// The routines that are followed, and the sweep in progress.
@@ -37,28 +38,40 @@ impl Sweeps {
     }
 }
 
-fn is_followed(routine: &&Declared) -> bool {
-    let header = routine.header;
-    header.waits == Some(Wait::Sweep)
-        || paging::works_on_screen(header)
-        || header.paging == PagingUse::Changes
-        || !header.fails.is_empty()
-}
-
 impl Machine {
+    /// Whether the checks of the Spectrum's beam and paging look at this routine.
+    fn is_followed(&self, routine: &Declared) -> bool {
+        let header = routine.header;
+        let matters = header.waits == Some(Wait::Sweep)
+            || paging::works_on_screen(header)
+            || header.paging == PagingUse::Changes
+            || !header.fails.is_empty();
+        matters && self.target().family() == Family::Spectrum
+    }
+
     /// Puts breakpoints on the routines, once there is a program and a check that needs them.
     pub(crate) fn follow_routines(&mut self) {
-        let is_needed = self.checking(Check::Beam) || self.checking(Check::Range);
+        let checks = [Check::Beam, Check::Range, Check::Needs, Check::Interrupt];
+        let is_needed = checks.into_iter().any(|check| self.checking(check));
         if self.sweeps.routines.is_some() || !is_needed || self.names.program.declared.is_empty() {
             return;
         }
         let mut routines = HashMap::new();
-        if self.target().family() == Family::Spectrum {
-            for routine in self.names.program.declared.iter().filter(is_followed) {
-                let location = self.names.locate(routine.at);
-                self.computer.add_breakpoint(location);
-                routines.entry(location).or_insert_with(|| routine.clone());
-            }
+        let program = self.names.program.clone();
+        let followed = program
+            .declared
+            .iter()
+            .filter(|routine| self.is_followed(routine));
+        let checked = program
+            .declared
+            .iter()
+            .filter(|routine| entry::is_checked(routine));
+        for routine in followed.chain(checked) {
+            let location = self.names.locate(routine.at);
+            routines.entry(location).or_insert_with(|| routine.clone());
+        }
+        for &location in routines.keys() {
+            self.computer.add_breakpoint(location);
         }
         self.sweeps.routines = Some(Arc::new(routines));
     }
@@ -76,6 +89,10 @@ impl Machine {
         let Some(routine) = routines.as_ref().and_then(|all| all.get(&location)) else {
             return Ok(());
         };
+        self.check_entry(routine)?;
+        if !self.is_followed(routine) {
+            return Ok(());
+        }
         if routine.header.waits == Some(Wait::Sweep) {
             self.begin_sweep();
         }
@@ -84,32 +101,12 @@ impl Machine {
             return Ok(());
         }
         let problem = failure(routine)
-            .or_else(|| self.interrupted_drawing(routine))
             .or_else(|| self.hidden_stack(routine))
             .or_else(|| self.changed_picture(routine))
             .or_else(|| self.hidden_screen(routine));
         problem.map_or(Ok(()), |problem| {
             Err(self.crash(Check::Range, problem).into())
         })
-    }
-
-    /// The problem, if a handler is about to draw or erase in the middle of the program's doing so.
-    fn interrupted_drawing(&self, routine: &Declared) -> Option<Diagnostic> {
-        routine.header.sprite?;
-        let routines = self.sweeps.routines.as_ref()?;
-        let calls = &self.calls().stack;
-        let handler = calls.iter().rposition(|call| call.interrupt)?;
-        let mut earlier = calls[..handler]
-            .iter()
-            .filter_map(|call| routines.get(&call.target));
-        let other = earlier.find(|other| other.header.sprite.is_some())?;
-        let message = format!(
-            "an interrupt handler called `{}` while the program was in `{}`",
-            routine.name, other.name
-        );
-        let help =
-            "the routines patch themselves: draw in just one of the two, or hold interrupts off";
-        Some(Diagnostic::error(message).help(help))
     }
 
     /// The value of an input that a routine which is starting has in a register.

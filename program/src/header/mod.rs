@@ -161,6 +161,8 @@ choices! {
         Usual = "usual",
         /// An interrupt handler changes it.
         Volatile = "volatile",
+        /// It needs the sound chip's port to be an output.
+        SoundPort = "sound-port",
     }
 
     /// The type of a parameter or a variable.

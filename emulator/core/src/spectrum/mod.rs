@@ -348,19 +348,6 @@ impl Board for Spectrum {
         firmware(self.ula.target.model()).load_command
     }
 
-    fn basic_error(&self) -> Option<&'static str> {
-        Some(match self.ula.parts.memory.peek(ERROR_NUMBER) {
-            0xFF | 0x08 => return None,
-            0x01 => "2 Variable not found",
-            0x03 => "4 Out of memory",
-            0x0A => "B Integer out of range",
-            0x0B => "C Nonsense in BASIC",
-            0x15 => "M RAMTOP no good",
-            0x1A => "R Tape loading error",
-            _ => "an error",
-        })
-    }
-
     fn snapshot(&self) -> Option<Snapshot> {
         let [af, bc, de, hl, af2, bc2, de2, hl2, ix, iy, sp, pc, i, r, im] =
             SNAPSHOT_REGISTERS.map(|register| self.cpu.get(register));

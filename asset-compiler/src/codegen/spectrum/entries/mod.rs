@@ -4,6 +4,8 @@
 mod clipped;
 mod listed;
 
+use std::rc::Rc;
+
 use tapesmith_art::settings::Colouring;
 use tapesmith_art::{Sheet, real_table};
 use tapesmith_program::RegionKind;
@@ -87,7 +89,8 @@ impl Maker<'_> {
 
         self.tables(&art);
         let (save, erase) = self.erasing(&erased);
-        let draw = self.drawing(&art, own_mode, "draw", self.sprite.blitter, save);
+        let save = save.map(Rc::new);
+        let draw = self.drawing(&art, own_mode, "draw", self.sprite.blitter, save.clone());
         let mut timings = Vec::new();
         for mode in others {
             if mode == own_mode {
@@ -101,7 +104,7 @@ impl Maker<'_> {
             } else {
                 let art = self.art(mode);
                 let suffix = format!("draw_{mode}");
-                let time = self.drawing(&art, mode, &suffix, Blitter::Shifting, None);
+                let time = self.drawing(&art, mode, &suffix, Blitter::Shifting, save.clone());
                 timings.push((suffix, timing(&art, &time)));
             }
         }
@@ -353,7 +356,7 @@ impl Maker<'_> {
         mode: Mode,
         suffix: &str,
         blitter: Blitter,
-        save: Option<Time>,
+        save: Option<Rc<Time>>,
     ) -> Time {
         let name = self.name;
         let is_coloured = self.sprite.colour.is_some();
