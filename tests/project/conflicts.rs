@@ -422,3 +422,13 @@ fn a_handler_sees_the_programs_bank_while_the_list_pages() {
         &memory[0x7000..0x7002]
     );
 }
+
+#[test]
+fn the_oric_draws_only_in_hires() {
+    let source = |setup: &str| format!("*= $600 / start: {setup} / {ORIC_DRAW} / jmp *");
+    let report = project(Oric, &source("nop"), ORIC_BOX).fails("run");
+    assert_says(&report, &["`box_draw`", "TEXT", "`hires_enter`"]);
+    for setup in ["jsr hires_enter", "jsr $ec33", "lda #$1e / sta $bfdf"] {
+        memory(&project(Oric, &source(setup), ORIC_BOX));
+    }
+}

@@ -9,7 +9,7 @@
 ;   interrupts  holds
 ;   cycles      320 if no key is down
 ;   bytes       127
-;   flags       reserved, sound-port
+;   flags       reserved sound-port
 keys_read
 .(
         php

@@ -207,6 +207,10 @@ pub trait Board: Send + Sync {
     fn screen(&self, beam: bool) -> Picture;
     /// Where the bitmap on show is.
     fn screen_locations(&self) -> Range<Location>;
+    /// Whether the picture comes from that bitmap, as far as the beam has got.
+    fn shows_bitmap(&self) -> bool {
+        true
+    }
     /// RAM in which the ROM runs code of its own.
     fn system_code(&self) -> Vec<Range<Location>>;
     /// Moves the beam to the top of a new frame, just after any frame interrupt.

@@ -207,6 +207,11 @@ impl Computer {
             .is_some_and(|cell| cell & guards.0 != 0)
     }
 
+    /// Whether the picture comes from the bitmap. In the Oric's TEXT it does not.
+    pub fn shows_bitmap(&self) -> bool {
+        self.board.shows_bitmap()
+    }
+
     /// The calls in progress.
     pub fn calls(&self) -> &Calls {
         &self.board.parts().calls

@@ -1,6 +1,8 @@
 //! What the Oric's sprite routines take for granted.
 
-use tapesmith_machine::oric::{BITMAP, PLATFORM};
+use std::ops::RangeInclusive;
+
+use tapesmith_machine::oric::{BITMAP, PLATFORM, TEXT_SCREEN};
 use tapesmith_program::header::SpriteShape;
 use tapesmith_source::Diagnostic;
 
@@ -8,8 +10,24 @@ use crate::Machine;
 
 /// A byte of the screen with neither of these bits is an attribute.
 const PIXEL_BITS: u8 = 0x60;
+/// The attributes that select HIRES.
+const SELECTS_HIRES: RangeInclusive<u8> = 0x1C..=0x1F;
 
 impl Machine {
+    /// In TEXT a drawing shows nothing, and lands on the fonts and the text.
+    pub(super) fn in_text_mode(&self, routine: &str) -> Option<Diagnostic> {
+        // The mode changes only when the beam meets the attribute.
+        let selects_hires =
+            |address: u32| SELECTS_HIRES.contains(&(self.peek(address as u16) & 0x7F));
+        let is_hires = self.shows_bitmap() || TEXT_SCREEN.into_iter().any(selects_hires);
+        (!is_hires).then(|| {
+            Diagnostic::error(format!(
+                "`{routine}` was called while the screen is in TEXT"
+            ))
+            .help("call `hires_enter` first")
+        })
+    }
+
     /// A sprite on every line takes each byte in its box for pixels.
     pub(super) fn covers_attribute(
         &self,

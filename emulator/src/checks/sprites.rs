@@ -237,15 +237,19 @@ impl Machine {
 
     fn check_oric_call(&self, routine: &Routine, place: [i32; 2]) -> Verdict {
         let Routine { name, shape, .. } = routine;
+        let judge = |check: Check, problem: Option<Diagnostic>| match problem {
+            Some(problem) if self.checking(check) => Err(Box::new((check, problem))),
+            _ => Ok(()),
+        };
+        // A test that makes calls of its own may have skipped the program's start.
+        if self.checks.called_directly_at.is_none() {
+            judge(Check::Needs, self.in_text_mode(name))?;
+        }
         // Erasing and moving start from the background, and not from what is on the screen.
-        let reads_screen = routine.action != Action::Erase && routine.old_place.is_none();
-        if shape.split_line || !reads_screen || !self.checking(Check::Range) {
-            return Ok(());
+        if !shape.split_line && routine.action != Action::Erase && routine.old_place.is_none() {
+            judge(Check::Range, self.covers_attribute(name, shape, place))?;
         }
-        match self.covers_attribute(name, shape, place) {
-            Some(problem) => Err(Box::new((Check::Range, problem))),
-            None => Ok(()),
-        }
+        Ok(())
     }
 
     /// Takes one drawing off the screen. False if it is not there.

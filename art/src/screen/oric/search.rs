@@ -132,11 +132,9 @@ fn cheapest(costs: &[u64]) -> usize {
 
 fn pair_costs(patch: &Patch) -> Pairs {
     let mut pairs = [[0; 8]; 8];
-    for b in 0..8 {
-        for a in 0..=b {
-            pairs[a][b] = patch.error(a, b) << ERROR_SHIFT;
-            pairs[b][a] = pairs[a][b];
-        }
+    for (a, b) in (0..8).flat_map(|b| (0..=b).map(move |a| (a, b))) {
+        pairs[a][b] = patch.error(a, b) << ERROR_SHIFT;
+        pairs[b][a] = pairs[a][b];
     }
     pairs
 }

@@ -193,6 +193,10 @@ impl Board for Oric {
         BITMAP
     }
 
+    fn shows_bitmap(&self) -> bool {
+        self.bus.video.is_hires()
+    }
+
     fn system_code(&self) -> Vec<Range<Location>> {
         // BASIC's jumps and its routine that reads a character, then the jumps of page 2.
         vec![

@@ -50,6 +50,10 @@ pub struct Video {
 }
 
 impl Video {
+    pub fn is_hires(&self) -> bool {
+        self.mode & HIRES != 0
+    }
+
     pub fn new() -> Video {
         Video {
             last_start: FIFTY_HERTZ,

@@ -30,7 +30,6 @@ static ROM_128K: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/zx128.rom"));
 
 // The ROM's system variables.
 const LAST_KEY: u16 = 0x5C08;
-const ERROR_NUMBER: u16 = 0x5C3A;
 const FLAGS: u16 = 0x5C3B;
 const NEW_KEY: u8 = 0x20;
 
