@@ -178,8 +178,9 @@ pub fn shared_loop(split: bool, look: Look) -> (Piece, LoopTime) {
         read(&mut code, "hidden", "lda");
         code.ops("beq copy : cmp #$40 : bcc even : bcs copy");
     }
+    // A branch that crossed a page would cost a cycle more for every byte.
     (
-        code.piece(),
+        code.piece().within_page(),
         LoopTime {
             once,
             row,
