@@ -78,6 +78,33 @@ fn reported_cycles_are_the_emulators() {
 }
 
 #[test]
+fn stamps_and_other_modes_have_their_own_cycles() {
+    let rng = &mut seeded(22);
+    for (index, blitter) in BLITTERS.into_iter().enumerate() {
+        let mut case = Case::new(blitter, vec![creature(rng, 16)], 8);
+        case.colour = (index % 2 == 1).then_some(("red", 0xF8, 2));
+        let mut rig = case.load(&["hero_stamp", "hero_draw_xor"]);
+        rig.bench.set_checks(false);
+        let others = rig.build.sprites[0].cost.others.clone();
+        assert!(
+            others
+                .iter()
+                .map(|(routine, _)| routine)
+                .eq(["stamp", "draw_xor"])
+        );
+        for (routine, timing) in others {
+            let name = format!("hero_{routine}");
+            let total: u64 = (0..=176).map(|y| rig.place(&name, (0, 0, y))).sum();
+            let mean = (total / 177) as u32;
+            assert!(
+                timing.mean.abs_diff(mean) <= mean / 50,
+                "{blitter} {routine}: {timing:?} for {mean}"
+            );
+        }
+    }
+}
+
+#[test]
 fn clipping_costs_under_100_cycles_inside_the_window() {
     let rng = &mut seeded(21);
     for blitter in BLITTERS {

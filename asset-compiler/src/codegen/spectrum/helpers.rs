@@ -18,6 +18,7 @@ pub struct Helpers {
     pub find_box: u32,
     pub saved_open: u32,
     pub unsave: u32,
+    pub paint: CellLoop,
     pub save_cells: CellLoop,
     /// Putting saved cells back, and then going through `__unsave` to the record of the pixels.
     pub restore_cells: CellLoop,
@@ -61,9 +62,9 @@ impl Helpers {
                 steps.insert(label.clone(), step(&label, "ret c"));
             }
         }
-        let cell_loop = |label: &str, next_row: &str| {
+        let cell_loop = |label: &str, next_cell: &str, next_row: &str| {
             let one = tracer.cycles(label, &[]);
-            let cell = tracer.cycles(label, &["ldir"]) - one;
+            let cell = tracer.cycles(label, &[next_cell]) - one;
             let row = tracer.cycles(label, &[next_row]) - one - cell;
             CellLoop {
                 once: one - row - cell,
@@ -78,8 +79,9 @@ impl Helpers {
             find_box: tracer.cycles("__box", &[]),
             saved_open: tracer.cycles("__saved_open", &[]),
             unsave: tracer.cycles("__unsave", &[]),
-            save_cells: cell_loop("__save_cells", "jp nz,.save"),
-            restore_cells: cell_loop("__save_cells.restore", "jp nz,.row"),
+            paint: cell_loop("__paint", "djnz .cell", "jp nz,.row"),
+            save_cells: cell_loop("__save_cells", "ldir", "jp nz,.save"),
+            restore_cells: cell_loop("__save_cells.restore", "ldir", "jp nz,.row"),
         }
     }
 }

@@ -16,7 +16,7 @@ use super::dispatch::{BACKGROUND_PAGES, Start, Surface};
 use super::helpers::{CellLoop, HELPERS};
 use super::shifting::Pictures;
 use super::{Spectrum, automask, colour, compiled, erase, runtime, shifting, table, unrolled};
-use crate::codegen::{Cost, Sprite};
+use crate::codegen::{Cost, Sprite, Timing};
 use crate::link::{Library, Piece, Used};
 use crate::manifest::{Blitter, Erase, Mode};
 
@@ -55,6 +55,7 @@ pub fn make(machine: &Spectrum, sprite: &Sprite, used: &Used) -> (Library, Cost)
             Surface::Main
         },
         saves: machine.settings.save_under > 0 && is_erased(sprite, used),
+        others: Vec::new(),
     };
     let cost = maker.all();
     (maker.out.library, cost)
@@ -69,6 +70,8 @@ struct Maker<'a> {
     sheet: &'a Sheet,
     surface: Surface,
     saves: bool,
+    /// The time of each routine so far besides `_draw` and `_erase`.
+    others: Vec<(String, Timing)>,
 }
 
 impl Maker<'_> {
@@ -91,7 +94,6 @@ impl Maker<'_> {
         let (save, erase) = self.erasing(&erased);
         let save = save.map(Rc::new);
         let draw = self.drawing(&art, own_mode, "draw", self.sprite.blitter, save.clone());
-        let mut timings = Vec::new();
         for mode in others {
             if mode == own_mode {
                 self.out
@@ -105,13 +107,13 @@ impl Maker<'_> {
                 let art = self.art(mode);
                 let suffix = format!("draw_{mode}");
                 let time = self.drawing(&art, mode, &suffix, Blitter::Shifting, save.clone());
-                timings.push((suffix, timing(&art, &time)));
+                self.others.push((suffix, timing(&art, &time)));
             }
         }
         let cost = Cost {
             draw: timing(&art, &draw),
             erase: timing(&art, &erase),
-            others: timings,
+            others: std::mem::take(&mut self.others),
         };
         if self.uses("sprite") {
             self.description(&art, (&draw, cost.draw), (&erase, cost.erase));
@@ -364,8 +366,11 @@ impl Maker<'_> {
         let stem = format!("{name}__{suffix}");
         let is_bare = !is_coloured && !self.saves;
         let mut starts = vec![self.start(if is_bare { label.clone() } else { stem.clone() })];
+        let mut stamping = None;
         if suffix == "draw" && self.uses("stamp") {
-            starts.extend(self.stamp(&starts[0].label));
+            let (under, cycles) = self.stamp(&starts[0].label);
+            starts.extend(under);
+            stamping = Some(cycles);
         }
         let data = self.table(art, mode);
         if blitter == Blitter::Shifting {
@@ -378,6 +383,14 @@ impl Maker<'_> {
             Blitter::Automask => automask::draw(art, &mut self.out, &stem, &starts),
             Blitter::Table => table::draw(art, &mut self.out, &stem, &starts),
         };
+        if let Some(own) = stamping {
+            // The background is taken to cost what the screen does, which is true to a few cycles.
+            let paint = self.cells(HELPERS.paint);
+            let surfaces = starts.len() as u32;
+            let time =
+                |frame, shift, y| own + surfaces * (paint(shift, y) + pixels(frame, shift, y));
+            self.others.push(("stamp".into(), timing(art, &time)));
+        }
         let source = if blitter == Blitter::Automask {
             automask::layout(art, &stem)
         } else {
@@ -424,8 +437,9 @@ impl Maker<'_> {
         })
     }
 
-    /// Makes `_stamp`, and returns the blitter's entry that it needs beside `on_screen`.
-    fn stamp(&mut self, on_screen: &str) -> Option<Start> {
+    /// Makes `_stamp`, and returns the blitter's entry that it needs beside `on_screen`, and its own
+    /// cycles.
+    fn stamp(&mut self, on_screen: &str) -> (Option<Start>, u32) {
         let label = format!("{}_stamp", self.name);
         let under = format!("{}__stamp", self.name);
         let has_background =
@@ -447,9 +461,10 @@ impl Maker<'_> {
         }
         ops!(code, "jp {on_screen}");
         self.out.own(code.piece());
-        has_background.then_some(Start {
+        let start = Start {
             label: under,
             surface: Surface::Background,
-        })
+        };
+        (has_background.then_some(start), code.cycles)
     }
 }
