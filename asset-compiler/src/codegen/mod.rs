@@ -101,6 +101,6 @@ pub(crate) fn generator(
             manifest.target,
             errors,
         )),
-        Family::Oric => Arc::new(oric::Oric),
+        Family::Oric => Arc::new(oric::Oric::new(&manifest.runtime, errors)),
     }
 }

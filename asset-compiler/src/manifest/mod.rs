@@ -32,7 +32,6 @@ settings! {
         /// Where the build may put what it adds.
         memory: MemorySettings,
         /// How the bundled routines are set up.
-        #[only(Spectrum)]
         runtime: RuntimeSettings,
         /// Sprites, each with its own routines.
         sprites: Named<SpriteEntry>,

@@ -1,9 +1,9 @@
-//! The Spectrum's `[runtime]`.
+//! The table `[runtime]`.
 
 use std::ops::Range;
 
-use tapesmith_machine::{Keyboard, spectrum};
-use tapesmith_source::{Field, Form, Result, Setting, settings};
+use tapesmith_machine::{Keyboard, Screen, spectrum};
+use tapesmith_source::{Errors, Field, Form, Result, Setting, settings};
 
 /// The slots of the sprite list, which lie in one page.
 const MAX_SLOTS: u8 = 32;
@@ -14,9 +14,11 @@ settings! {
         /// The part of the screen that clipped routines draw in.
         window: WindowSettings,
         /// Keep the attributes in the background, even if no sprite has a colour.
+        #[only(Spectrum)]
         attributes: bool,
         /// How many sprites may be on the screen with what is under them saved. With 0, they are
         /// erased from the background. A `list_length` that is given raises it, for listed sprites.
+        #[only(Spectrum)]
         save_under: u8 = 0,
         /// How many slots the sprite list has.
         list_length: SlotCount = 16,
@@ -24,16 +26,17 @@ settings! {
         /// wholly on the screen.
         list_clips: bool = true,
         /// The keys that `keys_read` gives as directions.
+        #[only(Spectrum)]
         keys: KeySettings,
     }
 
     /// The window
     pub struct WindowSettings {
-        /// Its left edge, a multiple of 8.
+        /// Its left edge, a multiple of 8 on the Spectrum and of 6 on the Oric.
         x: u16 = 0,
         /// Its top line.
         y: u16 = 0,
-        /// Its width, a multiple of 8. Without it, the window reaches the right edge.
+        /// Its width, a multiple of the same. Without it, the window reaches the right edge.
         width: Option<u16>,
         /// Its height. Without it, the window reaches the bottom.
         height: Option<u16>,
@@ -105,10 +108,51 @@ impl Setting for KeyCode {
     }
 }
 
+/// The window's place on the screen, in pixels.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Window {
+    pub columns: Range<usize>,
+    pub lines: Range<usize>,
+}
+
+impl Window {
+    /// The constants that the bundled routines know it by.
+    pub fn constants(&self) -> [(&'static str, usize); 4] {
+        [
+            ("__window_left", self.columns.start),
+            ("__window_right", self.columns.end),
+            ("__window_top", self.lines.start),
+            ("__window_bottom", self.lines.end),
+        ]
+    }
+}
+
 impl WindowSettings {
-    /// Its pixels across.
+    /// The window on a screen. What is wrong is added to `errors`, and the screen's edges are used.
+    pub(crate) fn on(&self, screen: &Screen, errors: &mut Errors) -> Window {
+        let columns = errors.keep(self.across(screen));
+        let lines = errors.keep(self.down(screen));
+        Window {
+            columns: columns.unwrap_or(0..screen.width),
+            lines: lines.unwrap_or(0..screen.height),
+        }
+    }
+
+    /// Its pixels across the Spectrum's screen.
     pub(crate) fn columns(&self) -> Result<Range<usize>> {
-        let screen = &spectrum::PLATFORM.screen;
+        self.across(&spectrum::PLATFORM.screen)
+    }
+
+    /// Its lines on the Spectrum's screen.
+    pub(crate) fn lines(&self) -> Result<Range<usize>> {
+        self.down(&spectrum::PLATFORM.screen)
+    }
+
+    fn down(&self, screen: &Screen) -> Result<Range<usize>> {
+        self.span(("y", self.y), ("height", self.height), screen.height)
+    }
+
+    fn across(&self, screen: &Screen) -> Result<Range<usize>> {
         let columns = self.span(("x", self.x), ("width", self.width), screen.width)?;
         for (key, value) in [("x", columns.start), ("width", columns.len())] {
             let unit = screen.byte_width;
@@ -125,15 +169,6 @@ impl WindowSettings {
             }
         }
         Ok(columns)
-    }
-
-    /// Its lines.
-    pub(crate) fn lines(&self) -> Result<Range<usize>> {
-        self.span(
-            ("y", self.y),
-            ("height", self.height),
-            spectrum::PLATFORM.screen.height,
-        )
     }
 
     fn span(

@@ -20,22 +20,34 @@ use tapesmith_art::{Rows, Sheet, oric_table, split_line_table};
 use tapesmith_machine::Family;
 use tapesmith_machine::oric::PLATFORM;
 use tapesmith_program::header::{Header, HeaderKind};
-use tapesmith_source::{Diagnostic, Result};
+use tapesmith_source::{Diagnostic, Errors, Result};
 
 use self::code::Cycles;
 pub use self::scenes::show_scene;
 use self::shape::{Look, Shape};
 use super::{Cost, Generator, Sprite, Timing};
 use crate::assets::generated_name;
-use crate::link::{Library, Name, Piece, Used};
-use crate::manifest::{Blitter, SpriteEntry};
+use crate::link::{Constants, Library, Name, Piece, Used};
+use crate::manifest::{Blitter, RuntimeSettings, SpriteEntry, Window};
 use crate::runtime::Runtime;
 
 /// The bytes of a line of the screen.
 pub const LINE_BYTES: usize = PLATFORM.screen.width / PLATFORM.screen.byte_width;
 
 /// The Oric's generator.
-pub struct Oric;
+pub struct Oric {
+    settings: RuntimeSettings,
+    window: Window,
+}
+
+impl Oric {
+    pub fn new(settings: &RuntimeSettings, errors: &mut Errors) -> Oric {
+        Oric {
+            settings: settings.clone(),
+            window: settings.window.on(&PLATFORM.screen, errors),
+        }
+    }
+}
 
 fn headers() -> &'static [Header] {
     &Runtime::of(Family::Oric).source("generated/sprite").headers
@@ -179,6 +191,17 @@ impl Generator for Oric {
                     .collect(),
             },
         ))
+    }
+
+    fn constants(&self) -> Constants {
+        let list = [
+            ("sprite_list_length", self.settings.list_length.0.into()),
+            ("__list_clips", self.settings.list_clips.into()),
+        ];
+        let constants = list.into_iter().chain(self.window.constants());
+        constants
+            .map(|(name, value)| (name.to_owned(), value as i32))
+            .collect()
     }
 
     fn tables(&self) -> Library {
