@@ -21,6 +21,7 @@
 //! ```
 
 mod commands;
+#[cfg(feature = "tools")]
 mod flags;
 mod progress;
 mod ui;

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::io::{self, Write};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use tapesmith_asset_compiler::manifest::Define;
 use tapesmith_machine::Target;
 use tapesmith_source::{Diagnostic, Error, Result};
 
@@ -66,6 +67,19 @@ pub fn range<T: TryFrom<i64> + PartialOrd>(
 ) -> Result<std::ops::RangeInclusive<T>, &'static str> {
     tapesmith_source::parse_range(text)
         .ok_or("write the first and the last, as in 100-200 or 0xF000-0xFFFF")
+}
+
+/// Reads a `-D` flag: NAME or NAME=VALUE.
+pub fn define(text: &str) -> Result<(String, Define), String> {
+    let (name, value) = match text.split_once('=') {
+        Some((name, value)) => (name, Define::Text(value.into())),
+        None => (text, Define::Truth(true)),
+    };
+    let is_name = name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_');
+    if !is_name || name.contains(char::is_whitespace) || text.contains(['\n', '\r']) {
+        return Err("write it as NAME or NAME=VALUE, on one line".into());
+    }
+    Ok((name.into(), value))
 }
 
 /// Reads a `--target` flag, and lists the machines in its help.

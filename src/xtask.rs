@@ -1,14 +1,16 @@
 //! `cargo xtask`: the project commands, over the projects of a Cargo workspace.
 
+mod cargo;
+mod projects;
+
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use cargo_metadata::{MetadataCommand, Package};
 use clap::{Parser, ValueEnum};
-use tapesmith_asset_compiler::MANIFEST;
 use tapesmith_source::{Diagnostic, Result, listed};
 
+use self::cargo::Workspace;
+use self::projects::Found;
 use crate::ui;
 
 /// Build, run, test or play each Tapesmith project of this Cargo workspace
@@ -33,15 +35,11 @@ enum Task {
     Play,
 }
 
-struct Found {
-    package: String,
-    /// The name of its folder.
-    name: String,
-    path: PathBuf,
-}
-
 pub(crate) fn main() -> ExitCode {
     let args = Args::parse_from(packages_first(std::env::args_os().collect()));
+    if args.task == Task::Play && !cfg!(feature = "play") {
+        return cargo::run_with_window().unwrap_or_else(|error| crate::finish(Err(error)));
+    }
     let projects = match find(&args) {
         Ok(projects) => projects,
         Err(error) => return crate::finish(Err(error)),
@@ -54,8 +52,9 @@ pub(crate) fn main() -> ExitCode {
     let mut status = ExitCode::SUCCESS;
     for project in &projects {
         ui::say(format!("== {}", project.name));
-        let words = [task.clone(), project.path.clone().into()]
+        let words = [task.clone()]
             .into_iter()
+            .chain(project.arguments())
             .chain(args.options.iter().cloned());
         match crate::run(words) {
             ExitCode::SUCCESS => {}
@@ -76,13 +75,10 @@ fn packages_first(mut words: Vec<OsString>) -> Vec<OsString> {
 }
 
 fn find(args: &Args) -> Result<Vec<Found>> {
-    let metadata = MetadataCommand::new().no_deps().exec();
-    let metadata = metadata.map_err(|error| {
-        Diagnostic::error("cannot read this Cargo workspace").note(error.to_string())
-    })?;
+    let workspace = Workspace::read()?;
     let mut projects = Vec::new();
-    for package in metadata.workspace_packages() {
-        projects.extend(projects_of(package)?);
+    for package in workspace.packages_for(&args.package) {
+        projects.extend(projects::of(package)?);
     }
     if projects.is_empty() {
         let help =
@@ -123,92 +119,4 @@ fn find(args: &Args) -> Result<Vec<Found>> {
     }
     projects.retain(is_chosen);
     Ok(projects)
-}
-
-/// `manifest` names a manifest, a project's folder or a folder of projects; or is a list of those.
-fn projects_of(package: &Package) -> Result<Vec<Found>> {
-    let Some(settings) = package.metadata.get("tapesmith") else {
-        return Ok(Vec::new());
-    };
-    let wrong = |message: String| {
-        Diagnostic::error(message).note(format!(
-            "in [package.metadata.tapesmith] of {}",
-            package.manifest_path
-        ))
-    };
-    if let Some(key) = settings
-        .as_object()
-        .into_iter()
-        .flat_map(|table| table.keys())
-        .find(|key| *key != "manifest")
-    {
-        return Err(wrong(format!("unknown key `{key}`"))
-            .help("the only key is `manifest`")
-            .into());
-    }
-    let paths = match settings.get("manifest") {
-        None => Some(vec![MANIFEST]),
-        Some(given) => given
-            .as_array()
-            .map_or(std::slice::from_ref(given), |list| list)
-            .iter()
-            .map(|path| path.as_str())
-            .collect(),
-    };
-    let folder = package
-        .manifest_path
-        .parent()
-        .map_or(Path::new(""), |folder| folder.as_std_path());
-    let here = std::env::current_dir()
-        .and_then(|here| here.canonicalize())
-        .unwrap_or_default();
-    let mut found = Vec::new();
-    for path in
-        paths.ok_or_else(|| wrong("`manifest` must be a path, or a list of paths".into()))?
-    {
-        let manifests = manifests_in(&folder.join(path));
-        if manifests.is_empty() {
-            return Err(wrong(format!("there is no {MANIFEST} at `{path}`")).into());
-        }
-        for manifest in manifests
-            .iter()
-            .filter_map(|manifest| manifest.canonicalize().ok())
-        {
-            let folder = manifest.parent().unwrap_or(&manifest);
-            let name = folder
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned();
-            let path = if manifest.ends_with(MANIFEST) {
-                folder
-            } else {
-                &manifest
-            };
-            found.push(Found {
-                package: package.name.to_string(),
-                name,
-                path: Path::new(".").join(path.strip_prefix(&here).unwrap_or(path)),
-            });
-        }
-    }
-    Ok(found)
-}
-
-fn manifests_in(path: &Path) -> Vec<PathBuf> {
-    if let Some(manifest) = [path.to_owned(), path.join(MANIFEST)]
-        .into_iter()
-        .find(|manifest| manifest.is_file())
-    {
-        return vec![manifest];
-    }
-    let inside = path
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path().join(MANIFEST));
-    let mut manifests: Vec<_> = inside.filter(|manifest| manifest.is_file()).collect();
-    manifests.sort();
-    manifests
 }

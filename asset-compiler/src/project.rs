@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tapesmith_machine::Target;
 use tapesmith_source::{Diagnostic, Errors, Files, Result, Table, has_extension};
 
-use crate::manifest::Manifest;
+use crate::manifest::{Define, Manifest};
 use crate::pipeline::Pipeline;
 use crate::{Assets, Build};
 
@@ -53,6 +53,27 @@ impl Project {
             manifest: Arc::new(manifest),
             faults,
         })
+    }
+
+    /// Defines a name before the source's first line, in place of any that the manifest gives.
+    pub fn define(&mut self, name: &str, value: Define) -> Result<()> {
+        let program = &mut Arc::make_mut(&mut self.manifest).program;
+        if program.source.is_empty() && self.faults.is_empty() {
+            let message = format!("cannot define `{name}`, as the program has no `source`");
+            let error = Diagnostic::error(message).at(program.origin.place());
+            return Err(error.help("give it to the program's own compiler").into());
+        }
+        let defines = &mut program.assembler.defines.0;
+        defines.retain(|(known, _)| known != name);
+        defines.push((name.to_owned(), value));
+        Ok(())
+    }
+
+    /// The names of its tests, which need no build.
+    pub fn test_names(&self) -> Result<Vec<String>> {
+        self.errors().finish()?;
+        let tests = self.manifest.test.iter().enumerate();
+        Ok(tests.map(|(index, test)| test.title(index)).collect())
     }
 
     /// Converts the art, assembles and links the program, and makes its tape. Nothing is written.

@@ -32,7 +32,7 @@ mod words;
 pub use diagnostic::{Attachment, Diagnostic, Error, Errors, Result, Severity};
 pub use file::{File, Place, lines};
 pub use files::{Files, path_under};
-pub use outputs::Outputs;
+pub use outputs::{Outputs, real_path};
 pub use parallel::in_parallel;
 pub use settings::{
     Choice, Field, Form, Key, Named, Origin, Reading, Schema, Setting, Settings, Table, Value,

@@ -149,7 +149,7 @@ fn is_hidden(path: &Path) -> bool {
 
 /// Follows links, so that an output replaces the file that they lead to. What is not there yet is
 /// resolved as it will be once its folders are made.
-fn real_path(path: &Path) -> PathBuf {
+pub fn real_path(path: &Path) -> PathBuf {
     path.canonicalize()
         .unwrap_or_else(|_| match (path.parent(), path.file_name()) {
             (Some(folder), Some(name)) => {

@@ -46,7 +46,7 @@ pub struct Args {
     #[arg(short, long, value_name = "OUT")]
     output: Vec<PathBuf>,
     /// Define a name before the first line; its value is 1 unless given, or $FFFF for pasmo
-    #[arg(short = 'D', long, short_alias = 'E', alias = "equ", value_name = "NAME=VALUE", value_parser = define)]
+    #[arg(short = 'D', long, short_alias = 'E', alias = "equ", value_name = "NAME=VALUE", value_parser = ui::define)]
     define: Vec<(String, Define)>,
     /// The machine of a tape or a snapshot [default: the smallest that fits]
     #[arg(long, value_name = "T", value_parser = ui::target(), ignore_case = true)]
@@ -62,18 +62,6 @@ pub struct Args {
     sld: Option<PathBuf>,
     #[command(flatten)]
     flags: Flags<AsmFlags>,
-}
-
-fn define(text: &str) -> Result<(String, Define), String> {
-    let (name, value) = match text.split_once('=') {
-        Some((name, value)) => (name, Define::Text(value.into())),
-        None => (text, Define::Truth(true)),
-    };
-    let is_name = name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_');
-    if !is_name || name.contains(char::is_whitespace) || text.contains(['\n', '\r']) {
-        return Err("write it as NAME or NAME=VALUE, on one line".into());
-    }
-    Ok((name.into(), value))
 }
 
 pub fn run(args: Args) -> Result<()> {

@@ -1,15 +1,23 @@
-//! One module a subcommand.
+//! One module a subcommand. Those that a project's xtask does not need are behind features.
 
+#[cfg(feature = "tools")]
 mod asm;
 mod assets;
 pub(crate) mod build;
+#[cfg(feature = "tools")]
 mod completions;
+#[cfg(feature = "tools")]
 mod compress;
+#[cfg(feature = "tools")]
 mod new;
+#[cfg(feature = "play")]
 mod play;
 mod run;
+#[cfg(feature = "tools")]
 mod screen;
+#[cfg(feature = "tools")]
 mod sprite;
+#[cfg(feature = "tools")]
 mod tape;
 mod test;
 
@@ -20,6 +28,7 @@ use tapesmith_source::Result;
 #[command(defer = true)]
 pub enum Command {
     /// Start a project, with a sprite that moves and a test
+    #[cfg(feature = "tools")]
     New(new::Args),
     /// Build a project into DIR/build: the tape, symbols, listing and memory map
     Build(build::Args),
@@ -31,40 +40,59 @@ pub enum Command {
     /// Build a project and run the tests in its manifest
     Test(test::Args),
     /// Play a project or a tape in a window that reloads when a file is saved
+    #[cfg(feature = "play")]
     Play(play::Args),
     /// Convert sprite art to a table, source code or a preview
+    #[cfg(feature = "tools")]
     Sprite(sprite::Args),
     /// Convert a picture to a screen, tiles or a font
+    #[cfg(feature = "tools")]
     Screen(screen::Args),
     /// Assemble Z80 or 6502 source
+    #[cfg(feature = "tools")]
     Asm(asm::Args),
     /// Pack, list, extract and convert tapes
+    #[cfg(feature = "tools")]
     Tape(tape::Args),
     /// Pack a file with ZX0
+    #[cfg(feature = "tools")]
     Compress(compress::Args),
     /// Print a script that completes these commands in a shell
+    #[cfg(feature = "tools")]
     Completions(completions::Args),
 }
 
 impl Command {
     /// Whether it lasts until the user ends it.
     pub fn is_interactive(&self) -> bool {
-        matches!(self, Command::Play(_))
+        match self {
+            #[cfg(feature = "play")]
+            Command::Play(_) => true,
+            _ => false,
+        }
     }
 
     pub fn run(self) -> Result<()> {
         match self {
+            #[cfg(feature = "tools")]
             Command::New(args) => new::run(args),
+            #[cfg(feature = "tools")]
             Command::Completions(args) => completions::run(args),
             Command::Build(args) => build::run(args),
             Command::Assets(args) => assets::run(args),
             Command::Run(args) => run::run(args),
             Command::Test(args) => test::run(args),
+            #[cfg(feature = "play")]
             Command::Play(args) => play::run(args),
+            #[cfg(feature = "tools")]
             Command::Sprite(args) => sprite::run(args),
+            #[cfg(feature = "tools")]
             Command::Screen(args) => screen::run(args),
+            #[cfg(feature = "tools")]
             Command::Asm(args) => asm::run(args),
+            #[cfg(feature = "tools")]
             Command::Tape(args) => tape::run(args),
+            #[cfg(feature = "tools")]
             Command::Compress(args) => compress::run(args),
         }
     }

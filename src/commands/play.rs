@@ -157,7 +157,7 @@ impl Session {
     fn start(args: &Args) -> (Session, Option<Error>) {
         let files = Arc::new(Files::new());
         let started = std::time::SystemTime::now();
-        let (mut bench, error) = match super::run::load(&args.path, &args.machine.setup(), &files) {
+        let (mut bench, error) = match super::run::load(&args.path, &args.machine, &files) {
             Ok(bench) => (Some(bench), None),
             Err(error) => (None, Some(error)),
         };

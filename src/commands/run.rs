@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::builder::RangedU64ValueParser;
-use tapesmith_asset_compiler::Project;
 use tapesmith_emulator::{Animation, Bench, Check, Machine, thousands};
 use tapesmith_machine::Target;
 use tapesmith_source::{Diagnostic, Files, Outputs, Result, has_extension};
 use tapesmith_tape::{Snapshot, Tape};
 
+use super::build::ProjectArgs;
 use crate::testing::{KeyScript, MAX_FRAMES, MAX_GIF_FRAMES, Setup};
 use crate::{progress, ui};
 
@@ -86,6 +86,8 @@ pub struct MachineArgs {
     /// Play the tape's pulses to the ROM, in place of loading at once
     #[arg(long)]
     pulses: bool,
+    #[command(flatten)]
+    pub project: ProjectArgs,
 }
 
 impl MachineArgs {
@@ -104,14 +106,14 @@ fn extension(path: &Path) -> &str {
 
 /// Builds and loads a project, or loads a tape or a snapshot. `files` learns of every input, even
 /// on failure.
-pub fn load(path: &Path, setup: &Setup, files: &Arc<Files>) -> Result<Bench> {
+pub fn load(path: &Path, args: &MachineArgs, files: &Arc<Files>) -> Result<Bench> {
+    let setup = args.setup();
     let extension = extension(path);
     if path.is_dir() || extension.eq_ignore_ascii_case("toml") {
-        return setup.bench(
-            &super::build::opened(&Project::open_with(path, files.clone())?)?,
-            files,
-        );
+        let project = args.project.open(path, files.clone())?;
+        return setup.bench(&super::build::opened(&project)?, files);
     }
+    args.project.refuse(path)?;
     let file = files.read(path)?;
     if Snapshot::is_extension(extension) {
         let snapshot = Snapshot::read(&file)?;
@@ -132,7 +134,7 @@ pub fn run(args: Args) -> Result<()> {
     check_extension(&args.screenshot, "screenshot", "png")?;
     check_extension(&args.gif, "gif", "gif")?;
     let files = Arc::new(Files::new());
-    let mut bench = load(&args.path, &args.machine.setup(), &files)?;
+    let mut bench = load(&args.path, &args.machine, &files)?;
     // Flicker is no crash, so it stops a run only when that is asked for.
     bench.set_check(Check::Beam, false);
     if args.checks || args.no_checks {

@@ -1,9 +1,9 @@
 //! `tapesmith test`.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Instant;
 
-use tapesmith_asset_compiler::Project;
 use tapesmith_source::{Diagnostic, Result};
 
 use super::run::MachineArgs;
@@ -21,6 +21,9 @@ pub struct Args {
     /// Run only the tests whose names hold this text
     #[arg(long, value_name = "TEXT")]
     only: Option<String>,
+    /// Print the tests' names, one a line, and build nothing
+    #[arg(long, conflicts_with_all = ["update", "gif"])]
+    list: bool,
     /// Accept each screen as its reference picture
     #[arg(long)]
     update: bool,
@@ -33,30 +36,23 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let start = Instant::now();
-    let project = Project::open(&args.dir)?;
+    let project = args.machine.project.open(&args.dir, Arc::default())?;
+    if args.list {
+        let names = project.test_names()?;
+        for name in chosen(&names, |name| name, &args.only)? {
+            ui::say(plain(name));
+        }
+        return Ok(());
+    }
     let options = Options {
         setup: args.machine.setup(),
         update: args.update,
         gif: args.gif,
     };
     let suite = Suite::new(&project, &super::build::opened(&project)?, options)?;
-    let only = args.only.as_deref().unwrap_or("");
-    let tests: Vec<_> = suite
-        .tests()
-        .iter()
-        .filter(|test| test.name.to_lowercase().contains(&only.to_lowercase()))
-        .collect();
-    if tests.is_empty() && args.only.is_some() {
-        let names = suite.tests().iter().map(|test| &test.name[..]);
-        return Err(
-            Diagnostic::error(format!("no test has `{only}` in its name"))
-                .suggest(only, names)
-                .into(),
-        );
-    }
+    let tests = chosen(suite.tests(), |test| &test.name, &args.only)?;
 
     let counted = |count: usize| format!("{count} test{}", if count == 1 { "" } else { "s" });
-    let plain = |text: &str| text.replace(char::is_control, " ");
     ui::say(format!("\nrunning {}", counted(tests.len())));
     let mut failures = Vec::new();
     progress::counting("testing", tests.len() as u64);
@@ -96,4 +92,26 @@ pub fn run(args: Args) -> Result<()> {
     } else {
         Err(Diagnostic::error(format!("{} failed", counted(failed))).into())
     }
+}
+
+/// The tests whose names hold the text of `--only`.
+fn chosen<'a, T>(
+    tests: &'a [T],
+    name_of: fn(&T) -> &str,
+    only: &Option<String>,
+) -> Result<Vec<&'a T>> {
+    let Some(only) = only else {
+        return Ok(tests.iter().collect());
+    };
+    let is_chosen = |test: &&T| name_of(test).to_lowercase().contains(&only.to_lowercase());
+    let chosen: Vec<_> = tests.iter().filter(is_chosen).collect();
+    if chosen.is_empty() {
+        let error = Diagnostic::error(format!("no test has `{only}` in its name"));
+        return Err(error.suggest(only, tests.iter().map(name_of)).into());
+    }
+    Ok(chosen)
+}
+
+fn plain(text: &str) -> String {
+    text.replace(char::is_control, " ")
 }

@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 
 use tapesmith_source::{Diagnostic, Severity};
 
+use super::Builder;
+use crate::link::identifier;
+
 pub(super) fn write(inputs: &[PathBuf], diagnostics: &[Diagnostic]) -> String {
     let mut text = String::new();
     for input in inputs {
@@ -30,6 +33,16 @@ pub(super) fn write(inputs: &[PathBuf], diagnostics: &[Diagnostic]) -> String {
         _ = writeln!(text, "cargo::{kind}={line}");
     }
     text
+}
+
+/// Names the recipe of a module. A variable is the one thing of ours that Cargo's messages pass on.
+pub(super) fn recipe(module: &str, path: &Path) -> String {
+    let name = identifier(module).to_uppercase();
+    let path = path.to_string_lossy().replace(char::is_control, " ");
+    format!(
+        "cargo::rustc-env={}{name}={path}\n",
+        Builder::RECIPE_VARIABLE
+    )
 }
 
 /// The path itself, or else the nearest folder above it that a directive can name. Cargo watches

@@ -2,11 +2,15 @@
 
 mod directives;
 mod module;
+mod recipe;
+mod tape_copy;
+mod test_module;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use tapesmith_machine::Target;
 use tapesmith_source::{Diagnostic, Files, Outputs, Result, Table, Value};
@@ -38,6 +42,8 @@ pub fn compile(manifest: impl AsRef<Path>) -> ExitCode {
 #[derive(Clone, Debug)]
 pub struct Builder {
     manifest: Manifest,
+    /// The package's folder. A build script starts there, and so leaves this empty.
+    folder: PathBuf,
     additions: Vec<(Vec<String>, String)>,
     module: String,
     out_dir: Option<PathBuf>,
@@ -46,13 +52,16 @@ pub struct Builder {
 #[derive(Clone, Debug)]
 enum Manifest {
     File(PathBuf),
-    None(Target),
+    None { name: String, target: Target },
 }
 
 /// What a [`Builder`] made.
+#[non_exhaustive]
 pub struct Compiled {
     /// The path of the Rust module.
     pub module: PathBuf,
+    /// The path of the file that [`Builder::from_recipe`] reads, if there was a program.
+    pub recipe: Option<PathBuf>,
     /// The program and its tape, if there was a program.
     pub build: Option<Build>,
     /// What the user should know, though the build passed.
@@ -60,10 +69,18 @@ pub struct Compiled {
 }
 
 impl Builder {
+    /// The start of the name of each variable by which a build script tells Cargo, and so an xtask,
+    /// of a recipe.
+    pub const RECIPE_VARIABLE: &str = "TAPESMITH_RECIPE_";
+
     /// Starts with nothing. The project takes the package's name.
     pub fn new(target: Target) -> Builder {
         Builder {
-            manifest: Manifest::None(target),
+            manifest: Manifest::None {
+                name: package_name(),
+                target,
+            },
+            folder: PathBuf::new(),
             additions: Vec::new(),
             module: "tapesmith.rs".into(),
             out_dir: None,
@@ -130,17 +147,31 @@ impl Builder {
     }
 
     /// Builds, and tells Cargo of the inputs, warnings and errors. Return the result from `main`.
+    /// A copy of the tape goes beside Cargo's own outputs, as `target/debug/NAME.tap`.
     ///
     /// Of all Tapesmith's libraries, only this prints: a build script has no other way to speak to
     /// Cargo.
     #[must_use = "return it from `main`"]
     pub fn compile(&self) -> ExitCode {
+        let started = SystemTime::now();
         let files = Arc::default();
-        let result = self.try_compile(&files);
+        let mut result = self.try_compile(&files);
+        let mut watched = files.inputs();
+        if let Ok(compiled) = &mut result {
+            if let Some(recipe) = &compiled.recipe {
+                print!("{}", directives::recipe(&self.module, recipe));
+            }
+            if let Some(build) = compiled.build.as_ref().filter(|_| self.out_dir.is_none()) {
+                match tape_copy::write(build, started) {
+                    Ok(copy) => watched.extend(copy),
+                    Err(warning) => compiled.warnings.push(warning),
+                }
+            }
+        }
         let diagnostics = result
             .as_ref()
             .map_or_else(|error| &error.diagnostics, |compiled| &compiled.warnings);
-        print!("{}", directives::write(&files.inputs(), diagnostics));
+        print!("{}", directives::write(&watched, diagnostics));
         match result {
             Ok(_) => ExitCode::SUCCESS,
             Err(error) => {
@@ -168,13 +199,13 @@ impl Builder {
             .map_err(|error| error.save_attachments(&project.out_dir, files))
     }
 
-    fn project(&self, files: &Arc<Files>) -> Result<Project> {
+    /// The project that this describes, with its outputs in `build` as the command has them.
+    pub fn project(&self, files: &Arc<Files>) -> Result<Project> {
         let mut table = match &self.manifest {
-            Manifest::File(path) => read_table(path, files)?,
-            Manifest::None(target) => {
-                let name = std::env::var("CARGO_PKG_NAME").unwrap_or_else(|_| "game".into());
-                Table::default().with("name", name).with("target", target)
-            }
+            Manifest::File(path) => read_table(&self.folder.join(path), files)?,
+            Manifest::None { name, target } => Table::in_folder(&self.folder)
+                .with("name", name)
+                .with("target", target),
         };
         for (path, value) in &self.additions {
             table = with_nested(table, path, value);
@@ -191,7 +222,12 @@ impl Builder {
             None => Cow::Owned(module::data_alone(project)?),
         };
         let (mut text, mut warnings) = module::assets(project, &converted)?;
-        if let Some(build) = &build {
+        let module = project.out_dir.join(&self.module);
+        let recipe = has_program.then(|| module.with_extension("recipe"));
+        if let Some((build, recipe)) = build.as_ref().zip(recipe.as_ref()) {
+            let tests = test_module::write(project, build, recipe)?;
+            outputs.add(test_module::path(&module), tests);
+            outputs.add(recipe, self.recipe());
             // The build has warned of the same art.
             warnings.clone_from(&build.warnings);
             text += &module::program(build, &mut warnings);
@@ -199,14 +235,18 @@ impl Builder {
                 outputs.add(path, &bytes[..]);
             }
         }
-        let module = project.out_dir.join(&self.module);
         outputs.add(&module, text).write(&project.files)?;
         Ok(Compiled {
             module,
+            recipe,
             build,
             warnings,
         })
     }
+}
+
+fn package_name() -> String {
+    std::env::var("CARGO_PKG_NAME").unwrap_or_else(|_| "game".into())
 }
 
 fn with_nested(table: Table, path: &[String], value: &str) -> Table {

@@ -76,23 +76,28 @@ pub(super) fn assets(project: &Project, data: &[Data]) -> Result<(String, Vec<Di
     let mut owners = BTreeMap::new();
     for (text, source, entry) in &parts {
         let text = String::from_utf8_lossy(text);
-        let items = text
-            .lines()
-            .filter_map(|line| line.strip_prefix("pub ")?.split([' ', ':']).nth(1));
-        for item in items {
-            if let Some((first, place)) =
-                owners.insert(item.to_owned(), (source, entry.place.clone()))
-            {
-                return Err(Diagnostic::error(format!(
-                    "`{first}` and `{source}` both give the Rust name `{item}`"
-                ))
-                .at(entry.place.clone())
-                .also(place, "the first")
-                .help("rename one of them")
-                .into());
+        let mut is_documented = false;
+        for line in text.lines() {
+            let declared = line.strip_prefix("pub ");
+            if let Some(item) = declared.and_then(|rest| rest.split([' ', ':']).nth(1)) {
+                if let Some((first, place)) =
+                    owners.insert(item.to_owned(), (source, entry.place.clone()))
+                {
+                    return Err(Diagnostic::error(format!(
+                        "`{first}` and `{source}` both give the Rust name `{item}`"
+                    ))
+                    .at(entry.place.clone())
+                    .also(place, "the first")
+                    .help("rename one of them")
+                    .into());
+                }
+                if !is_documented {
+                    _ = writeln!(module, "/// Made from the entry `{}`.", stem(entry));
+                }
             }
+            is_documented = line.starts_with("/// ") || is_documented && line.starts_with("#[");
+            _ = writeln!(module, "{line}");
         }
-        module += &text;
         module.push('\n');
     }
     Ok((module, warnings))
@@ -126,7 +131,8 @@ pub(super) fn program(build: &Build, warnings: &mut Vec<Diagnostic>) -> String {
             segment.bytes.escape_ascii()
         );
     }
-    text += "];\n\n/// The program's labels and constants.\n#[allow(dead_code, missing_docs)]\npub mod symbols {\n";
+    text +=
+        "];\n\n/// The program's labels and constants.\n#[allow(dead_code)]\npub mod symbols {\n";
 
     let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for symbol in build
@@ -147,10 +153,15 @@ pub(super) fn program(build: &Build, warnings: &mut Vec<Diagnostic>) -> String {
             .filter(|symbol| symbols.len() == 1 || identifier(&symbol.name) == symbol.name)
             .collect();
         match plain[..] {
-            [symbol] if u16::try_from(symbol.value).is_ok() => {
-                _ = writeln!(text, "    pub const {name}: u16 = {:#06X};", symbol.value)
+            [symbol] => {
+                let value = match u16::try_from(symbol.value) {
+                    Ok(value) => format!("u16 = {value:#06X}"),
+                    Err(_) => format!("i32 = {}", symbol.value),
+                };
+                let kind = if symbol.is_label { "label" } else { "constant" };
+                _ = writeln!(text, "    /// The {kind} `{}`.", symbol.name.escape_debug());
+                _ = writeln!(text, "    pub const {name}: {value};");
             }
-            [symbol] => _ = writeln!(text, "    pub const {name}: i32 = {};", symbol.value),
             [first, second, ..] if first.name != second.name => warnings.push(
                 Diagnostic::warning(format!(
                     "`{}` and `{}` would both be `symbols::{name}`, so neither is",

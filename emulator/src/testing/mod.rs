@@ -12,6 +12,7 @@
 //! # Ok::<(), tapesmith_source::Error>(())
 //! ```
 
+mod built;
 mod condition;
 mod key_script;
 mod own_rom;
@@ -28,6 +29,7 @@ use tapesmith_asset_compiler::{Build, Project};
 use tapesmith_machine::Target;
 use tapesmith_source::{Diagnostic, Errors, Files, Result};
 
+pub use built::Built;
 pub use key_script::KeyScript;
 pub use runner::Outcome;
 use step::Step;
@@ -84,6 +86,28 @@ impl Setup {
         let machine = self.for_build(build)?.machine(build.target, files)?;
         let mut bench = Bench::load_on(machine, &build.tape, &build.program)?;
         watch(&mut bench, &build.manifest.emulator)?;
+        Ok(bench)
+    }
+
+    /// A test must give the same result for everyone, so the user's own ROM plays no part.
+    fn load_for_tests(&self, build: &Build, files: &Files) -> Result<Bench> {
+        let target = self.target.unwrap_or(build.target);
+        let machine = self.switch_on(target, self.read_rom(files)?)?;
+        Bench::load_on(machine, &build.tape, &build.program)
+    }
+
+    /// Loads the machine that a test names. A ROM that was given for another would not fit it.
+    fn load_other(&self, target: Target, build: &Build, files: &Files) -> Result<Bench> {
+        let mut setup = Setup {
+            target: Some(target),
+            rom: None,
+            ..self.clone()
+        }
+        .for_build(build)?;
+        setup.rom.take_if(|_| target != build.target);
+        let mut bench = setup.load_for_tests(build, files)?;
+        // A mistake here is also one on the usual machine, which reports it.
+        _ = watch(&mut bench, &build.manifest.emulator);
         Ok(bench)
     }
 
@@ -144,13 +168,16 @@ pub struct Test {
     pub name: String,
     /// What its files in the output folder are called.
     stem: String,
+    /// Which of the suite's machines it starts from.
+    bench: usize,
     /// Its own keys, and then those of each `then`.
     steps: Vec<Step>,
 }
 
-/// A project's tests, and the loaded machine that each starts from.
+/// A project's tests, and the loaded machines that they start from.
 pub struct Suite {
-    bench: Bench,
+    /// The usual machine, and then each other that a test names.
+    benches: Vec<Bench>,
     tests: Vec<Test>,
     options: Options,
     /// Where pictures of failures go.
@@ -161,16 +188,24 @@ pub struct Suite {
 impl Suite {
     /// Loads the build, and reads every test, so that every mistake is found before any runs.
     pub fn new(project: &Project, build: &Build, options: Options) -> Result<Suite> {
-        let setup = options.setup.for_build(build)?;
-        // A test must give the same result for everyone, so the user's own ROM plays no part.
-        let rom = setup.read_rom(&project.files)?;
-        let machine = setup.switch_on(setup.target.unwrap_or(build.target), rom)?;
-        let mut bench = Bench::load_on(machine, &build.tape, &build.program)?;
+        let usual = options.setup.for_build(build)?;
+        let mut benches = vec![usual.load_for_tests(build, &project.files)?];
         let mut errors = Errors::default();
-        errors.keep(watch(&mut bench, &build.manifest.emulator));
+        errors.keep(watch(&mut benches[0], &build.manifest.emulator));
         let mut tests: Vec<Test> = Vec::new();
         for (index, settings) in build.manifest.test.iter().enumerate() {
-            let mut test = Test::new(settings, index, &bench, &mut errors);
+            let target = settings.target.unwrap_or(benches[0].target());
+            let known = benches.iter().position(|bench| bench.target() == target);
+            let at = known.unwrap_or(benches.len());
+            if known.is_none() {
+                let loaded = options.setup.load_other(target, build, &project.files);
+                let place = settings.origin.place_of("target");
+                let Some(bench) = errors.keep(loaded.map_err(|error| error.or_at(place))) else {
+                    continue;
+                };
+                benches.push(bench);
+            }
+            let mut test = Test::new(settings, index, &benches, at, &mut errors);
             while tests.iter().any(|other| other.stem == test.stem) {
                 test.stem += &format!("-{}", index + 1);
             }
@@ -178,7 +213,7 @@ impl Suite {
         }
         errors.finish()?;
         Ok(Suite {
-            bench,
+            benches,
             tests,
             options,
             folder: project.out_dir.join("test"),
@@ -193,7 +228,13 @@ impl Suite {
 }
 
 impl Test {
-    fn new(settings: &TestSettings, index: usize, bench: &Bench, errors: &mut Errors) -> Test {
+    fn new(
+        settings: &TestSettings,
+        index: usize,
+        benches: &[Bench],
+        bench: usize,
+        errors: &mut Errors,
+    ) -> Test {
         let name = settings.title(index);
         let words: Vec<_> = name
             .split(|c: char| !c.is_alphanumeric())
@@ -202,11 +243,12 @@ impl Test {
         let stem: String = words.join("-").to_lowercase().chars().take(48).collect();
         let mut steps = Vec::new();
         for step in settings.steps() {
-            steps.push(Step::new(step, bench, errors));
+            steps.push(Step::new(step, &benches[bench], errors));
         }
         Test {
             name,
             stem: if stem.is_empty() { "test".into() } else { stem },
+            bench,
             steps,
         }
     }

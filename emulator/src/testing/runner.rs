@@ -34,7 +34,7 @@ impl Suite {
         let mut run = Run {
             suite: self,
             test,
-            bench: self.bench.clone(),
+            bench: self.benches[test.bench].clone(),
             animation,
             worst: Vec::new(),
             remarks: Vec::new(),

@@ -139,6 +139,14 @@ impl Table {
         }
     }
 
+    /// An empty table whose paths are relative to `folder`.
+    pub fn in_folder(folder: &Path) -> Table {
+        Table {
+            folder: Some(folder.into()),
+            ..Table::default()
+        }
+    }
+
     /// A copy with `key` set to some text.
     pub fn with(self, key: &str, value: impl ToString) -> Table {
         self.with_value(key, Value::Text(value.to_string()))

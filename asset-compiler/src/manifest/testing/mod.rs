@@ -5,6 +5,7 @@ mod values;
 use std::collections::HashSet;
 use std::path::PathBuf;
 
+use tapesmith_machine::Target;
 use tapesmith_source::{Errors, Result, choices, has_extension, settings};
 
 pub use self::values::{Budget, Budgets, Given, KeyPresses, NamedValue, Press, Until, Values};
@@ -69,6 +70,9 @@ settings! {
     pub struct TestSettings includes(first: StepSettings) {
         /// What it is called. Without it, the tests are numbered.
         name: Option<String>,
+        /// The machine that it runs on, such as a 128K for a 48K game. Without it, that is the one
+        /// that `--target` names, or else the project's.
+        target: Option<Target>,
         /// Further steps, each going on from the last.
         then: Vec<StepSettings>,
     }
