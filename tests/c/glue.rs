@@ -198,6 +198,46 @@ fn cc65_calls_do_as_assembly_does() {
 }
 
 #[test]
+#[ignore = "needs cc65"]
+fn with_cc65_an_argument_may_itself_draw_however_it_is_optimised() {
+    let body = "unsigned char one = 1;
+        int stray(int value) { ball_draw(0, 12, 3); ball_draw_clipped(0, 30, 9); return value; }
+        void done(void) { for (;;); }
+        void main(void) {
+            hires_enter();
+            background_capture();
+            ball_draw(F(one), F(60), F(41));
+            ball_draw(one, 6, one);
+            ball_draw_clipped(F(one), F(234), F(-3));
+            ball_draw_moved(F(one), F(66), F(43), F(60), F(41));
+            stray(0);
+            done();
+        }";
+    let screen = |options: &str, body: &str| {
+        let command = CC65[0].replace("-Oi", options);
+        let mut game = load(&compile(Target::Oric, &[&command], body));
+        game.run_until("done").unwrap();
+        game.screen_bytes()
+    };
+    let functions = ["ball_draw", "ball_draw_clipped", "ball_draw_moved"];
+    let no_macros = functions.map(|name| format!("#undef {name}\n")).concat();
+    let wanted = screen("-Oi", &(no_macros + &body.replace("F(", "(")));
+    for options in ["-g", "-O", "-Oirs -Cl"] {
+        let nested = screen(options, &body.replace("F(", "stray("));
+        assert!(nested == wanted, "{options}");
+    }
+}
+
+#[test]
+#[ignore = "needs cc65"]
+fn a_variable_at_a_fixed_address_that_meets_the_runtime_is_a_crash() {
+    let body = "void main(void) { *(unsigned char *)BALL_DRAW_ADDRESS = 1; for (;;); }";
+    let mut game = load(&compile(Target::Oric, &CC65, body));
+    let report = game.run_frames(5).unwrap_err().to_string();
+    assert!(report.contains("where the build placed"), "{report}");
+}
+
+#[test]
 #[ignore = "needs sdcc"]
 fn sdcc_calls_do_as_assembly_does_in_both_conventions() {
     let place = |name: &str, frame: u8, x: u8, y: u8| {
@@ -313,7 +353,7 @@ fn cc65_programs_start_read_keys_and_call_cheaply() {
     assert!(
         program(Target::Oric, &CC65)
             .iter()
-            .zip([33, 140, 42])
+            .zip([18, 140, 67])
             .all(|(&cost, most)| cost <= most)
     );
 }

@@ -20,12 +20,12 @@ pub struct Call {
     pub quick: Option<Quick>,
 }
 
-/// A second entry, `tapesmith_@`, and a macro that goes there without the compiler's stack.
+/// A macro that calls a routine without the compiler's stack.
 pub struct Quick {
-    pub parameters: String,
     pub expansion: String,
-    /// As for [`Call::glue`]. It follows that glue, which may run on into it.
-    pub glue: Vec<String>,
+    /// The parameters of `tapesmith_@`, a second prototype for the routine's own address. With
+    /// none, `@` in the expansion is that address, as the assembler spells it.
+    pub entry: Option<String>,
 }
 
 /// What a name is in C.
@@ -196,8 +196,8 @@ pub fn glue(names: &[CName<'_>], spelling: &Spelling) -> String {
             Meaning::Memory(_) => entry(&symbol.name, &[]),
             Meaning::Routine(call) => {
                 entry(&symbol.name, &call.glue);
-                if let Some(quick) = &call.quick {
-                    entry(&format!("tapesmith_{}", symbol.name), &quick.glue);
+                if let Some(Quick { entry: Some(_), .. }) = call.quick {
+                    entry(&format!("tapesmith_{}", symbol.name), &[]);
                 }
             }
         }

@@ -5,16 +5,11 @@ use tapesmith_machine::Register;
 use tapesmith_machine::oric::{PAGE_ZERO, PROGRAM};
 use tapesmith_program::header::{Header, Holder, Passing};
 
-use super::call::{self, CName, Call, Quick, Spelling, declaration, instructions};
+use super::call::{self, CName, Call, Quick, Spelling, instructions};
 use super::{FirstStage, NOTICE};
 
 /// The start of the header's part for this compiler.
-pub const OPENING: &str = "#ifdef __CC65__
-extern unsigned char tapesmith_x, tapesmith_y;
-#pragma zpsym(\"tapesmith_x\")
-#pragma zpsym(\"tapesmith_y\")
-
-";
+pub const OPENING: &str = "#ifdef __CC65__\n";
 
 /// Runs of instructions that the glue has a subroutine for.
 const SUBROUTINES: [(&str, &str); 2] = [
@@ -78,16 +73,12 @@ pub fn call(header: &Header, parameters: Vec<Passing>) -> Call {
     if entry.is_empty() && !glue.is_empty() {
         glue.push("jmp @".into());
     }
-    let mut quick = quick(&parameters);
-    match &mut quick {
-        Some(quick) => quick.glue = entry,
-        None => glue.extend(entry),
-    }
+    glue.extend(entry);
     Call {
         result,
+        quick: quick(&parameters, result),
         parameters,
         glue,
-        quick,
     }
 }
 
@@ -114,32 +105,78 @@ fn store_arguments(parameters: &[Passing]) -> Vec<String> {
     glue
 }
 
-/// If the first argument is a byte in A, a macro can store the others itself and pass that alone.
-fn quick(parameters: &[Passing]) -> Option<Quick> {
-    let (first, others) = parameters.split_first()?;
-    if others.is_empty() || first.of.size() != 1 || variable(first).is_some() {
+/// If the first argument is a byte in A, a macro can call the routine itself. The arguments wait on
+/// the CPU's stack and not in variables, since a later one may call a routine too.
+fn quick(parameters: &[Passing], result: &str) -> Option<Quick> {
+    let (last, earlier) = parameters.split_last()?;
+    let first = earlier.first()?;
+    if first.of.size() != 1 || variable(first).is_some() {
         return None;
     }
-    let mut others = others.to_vec();
-    // Those for the registers come last, when nothing is left to evaluate that could change them.
-    others.sort_by_key(|parameter| matches!(parameter.holder, Holder::Register(_)));
-    let mut expansion = String::from("(");
-    for parameter in &others {
-        let is_low_byte =
-            matches!(parameter.holder, Holder::Variable(_)) && parameter.of.size() == 1;
-        let cast = if is_low_byte {
-            "*(unsigned char *)&"
-        } else {
-            ""
-        };
-        expansion += &format!("{cast}{} = ({}), ", variable(parameter)?, parameter.name);
+    let mut steps = Vec::new();
+    for parameter in earlier {
+        steps.extend([evaluate(parameter), inline("pha")]);
+        if parameter.of.size() == 2 {
+            steps.extend(["txa", "pha"].map(inline));
+        }
     }
-    expansion += &format!("@({}))", first.name);
+    steps.push(evaluate(last));
+    if last.of.size() == 2 {
+        steps.push(store_high_byte("stx", last)?);
+    }
+    steps.extend(store_low_byte(last));
+    for parameter in earlier.iter().rev() {
+        // Without the NOP, the optimiser moves a store that follows PLA up to its PHA, past any call.
+        let pull = match parameter.holder {
+            Holder::Variable(_) => vec![inline("pla"), inline("nop")],
+            _ => vec![inline("pla")],
+        };
+        if parameter.of.size() == 2 {
+            steps.extend(pull.clone());
+            steps.push(store_high_byte("sta", parameter)?);
+        }
+        steps.extend(pull);
+        steps.extend(store_low_byte(parameter));
+    }
+    // The optimiser takes a call to a number to use every register, and one to a C name not to.
+    steps.push(inline("jsr @"));
+    if result == "unsigned char" {
+        steps.push(inline("ldx #0"));
+    }
+    if result != "void" {
+        steps.push(format!("({result})__AX__"));
+    }
     Some(Quick {
-        parameters: declaration(first.of, first.name),
-        expansion,
-        glue: Vec::new(),
+        expansion: format!("({})", steps.join(", ")),
+        entry: None,
     })
+}
+
+fn inline(instruction: &str) -> String {
+    format!("__asm__(\"{instruction}\")")
+}
+
+/// Leaves an argument in A, and the high byte of a word in X.
+fn evaluate(parameter: &Passing) -> String {
+    match parameter.of.size() {
+        1 => format!("__A__ = ({})", parameter.name),
+        _ => format!("__AX__ = (unsigned)({})", parameter.name),
+    }
+}
+
+/// Moves A to where the routine takes this argument.
+fn store_low_byte(parameter: &Passing) -> Option<String> {
+    match parameter.holder {
+        Holder::Register(Register::X) => Some(inline("tax")),
+        Holder::Register(Register::Y) => Some(inline("tay")),
+        Holder::Variable(name) => Some(format!("__asm__(\"sta %v\", {name})")),
+        _ => None,
+    }
+}
+
+fn store_high_byte(instruction: &str, parameter: &Passing) -> Option<String> {
+    let name = variable(parameter)?;
+    Some(format!("__asm__(\"{instruction} %v+1\", {name})"))
 }
 
 const SET_CORNER: &str = "

@@ -56,13 +56,18 @@ pub fn write(stage: &FirstStage<'_>, names: &[CName<'_>]) -> String {
                 };
                 text += &prototype(name, &call.parameter_list());
                 if let Some(quick) = &call.quick {
-                    let entry = format!("tapesmith_{name}");
+                    let entry = match quick.entry {
+                        Some(_) => format!("tapesmith_{name}"),
+                        None => format!("${:04X}", symbol.value),
+                    };
                     let arguments: Vec<_> = call
                         .parameters
                         .iter()
                         .map(|parameter| parameter.name)
                         .collect();
-                    macros += &prototype(&entry, &quick.parameters);
+                    if let Some(parameters) = &quick.entry {
+                        macros += &prototype(&entry, parameters);
+                    }
                     let expansion = quick.expansion.replace('@', &entry);
                     _ = writeln!(
                         macros,

@@ -87,15 +87,14 @@ fn quick(parameters: &[Passing], arguments: &[Argument]) -> Option<Quick> {
             .map(|argument| argument.to)
             .eq([Register::A, Register::E, Register::D]);
     fits.then(|| Quick {
-        parameters: format!(
+        entry: Some(format!(
             "unsigned char {}, unsigned {}{}",
             first.name, high.name, low.name
-        ),
+        )),
         expansion: format!(
             "@({}, (unsigned char)({}) * 256u + (unsigned char)({}))",
             first.name, high.name, low.name
         ),
-        glue: Vec::new(),
     })
 }
 

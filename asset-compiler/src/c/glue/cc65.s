@@ -1,7 +1,6 @@
 ; For ca65: takes the arguments of C to the registers of the routines that assets.h declares.
 
         .import popa, popax
-        .exportzp _tapesmith_x, _tapesmith_y
 
         .zeropage
 _tapesmith_x:
