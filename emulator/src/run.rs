@@ -22,6 +22,7 @@ impl Machine {
                 Event::Breakpoint => {}
                 Event::NotCode => self.check_code()?,
                 Event::Guarded { location, push } => self.check_write(location, push)?,
+                Event::Paged => self.check_paging()?,
                 Event::Stuck => self.check_stuck()?,
                 Event::Frame => {
                     self.frame_ended_at = Some(self.cycles());

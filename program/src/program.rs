@@ -33,6 +33,8 @@ pub struct Program {
     pub declared: Vec<Declared>,
     /// What those routines need to have happened first.
     pub needs: Vec<Need>,
+    /// Whether the build saw no paging, and so filled the memory that paging would hide.
+    pub counts_on_no_paging: bool,
     /// The build's names that it uses, if it was built from source.
     pub uses: Option<Vec<String>>,
     /// Bytes that load at one address and were assembled for another.
@@ -185,6 +187,7 @@ impl Program {
             regions: Vec::new(),
             declared: Vec::new(),
             needs: Vec::new(),
+            counts_on_no_paging: false,
             uses: None,
             displaced: Vec::new(),
             pages: None,

@@ -24,6 +24,18 @@ fn running(target: Target, statements: &str, rest: &str) -> Folder {
 }
 
 #[test]
+fn paging_that_the_build_cannot_see_is_a_crash_if_it_hides_what_the_build_placed() {
+    let pages = "ld hl,level / ld bc,$7FFC / inc c / ld a,$11 / out (c),a";
+    let folder = running(Zx128, pages, "[data.level]\nsource = 'level.bin'");
+    folder.ok("run --checks --frames 5");
+    folder.write("level.bin", vec![1; 20000]);
+    assert_says(
+        &folder.fails("run --checks --frames 5"),
+        &["paged out memory that the build filled", "free ="],
+    );
+}
+
+#[test]
 fn sprite_routines_check_their_arguments() {
     for (target, statements, message) in [
         (

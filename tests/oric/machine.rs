@@ -26,6 +26,17 @@ fn hires_enter_clears_the_screen_keeps_the_font_and_stops_the_cursor() {
     assert!(rig.bench.read(0x9900, 0x300) == fresh.read(0xB500, 0x300));
 }
 
+/// The ULA takes a frame's length from the last mode that it read, which `hires_enter` put there.
+#[test]
+fn sentinels_that_select_60_hz_leave_the_frame_as_long_as_it_was() {
+    let mut rig = Rig::new(&project("0", ""));
+    rig.bench.write(0xA000 + 40 * 100, &[0x1C, 0x1D]);
+    rig.bench.run_frames(2).unwrap();
+    let start = rig.bench.cycles();
+    rig.bench.run_frames(10).unwrap();
+    assert!((rig.bench.cycles() - start).abs_diff(10 * FRAME) < 8);
+}
+
 #[test]
 fn hires_enter_keeps_a_loading_picture() {
     let folder = project("0", "[tape]\nscreen = 'title.hir'");

@@ -121,6 +121,11 @@ impl Memory {
         barred
     }
 
+    /// Whether the build has gone on into the window, having seen no paging.
+    pub fn fills_window(&self) -> bool {
+        self.fills_window
+    }
+
     /// Whether it is paging that keeps the build out of the window.
     pub fn spares_window(&self) -> bool {
         self.target.banks().is_some() && !self.is_given() && !self.fills_window

@@ -21,6 +21,7 @@ impl Pipeline<'_> {
         added.symbols.extend(self.names.symbols());
         added.declared = self.declared(&chosen.layout);
         added.needs = self.unloaded_needs(chosen);
+        added.counts_on_no_paging = chosen.memory.fills_window();
         let zero_page = self.zero_page_of(chosen);
         added.regions.extend(
             zero_page.map(|range| Region::new("runtime's page zero", range, RegionKind::Buffer)),
@@ -74,4 +75,5 @@ pub(super) fn merge(program: &mut Program, added: Program) {
     program.regions.extend(added.regions);
     program.declared = added.declared;
     program.needs = added.needs;
+    program.counts_on_no_paging = added.counts_on_no_paging;
 }

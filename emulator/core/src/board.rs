@@ -48,6 +48,8 @@ pub struct Parts {
     pub pass_at: u64,
     /// Set to end the run after this instruction.
     pub exit: Option<Exit>,
+    /// Whether the next change of bank ends the run.
+    pub stops_at_paging: bool,
     pub watchpoints: Vec<(Range<Location>, Access)>,
     /// The watchpoint that was met, until it is reported.
     pub watched: Option<Event>,
@@ -73,6 +75,7 @@ impl Parts {
             at: 0,
             pass_at: u64::MAX,
             exit: None,
+            stops_at_paging: false,
             watchpoints: Vec::new(),
             watched: None,
             ports: 0..0,

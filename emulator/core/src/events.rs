@@ -38,6 +38,8 @@ pub enum Event {
     },
     /// The CPU has just stopped for good: HALT with interrupts off, or a JAM.
     Stuck,
+    /// The last instruction paged another bank in, after [`Computer::stop_at_paging`].
+    Paged,
     /// A block of the tape has been read.
     Block,
     /// The ROM is waiting for a block, and the tape has no more.
@@ -144,6 +146,11 @@ impl Computer {
         for &location in &self.breakpoints {
             memory.mark(location..location + 1, BREAK);
         }
+    }
+
+    /// Stops a run once, when another bank is next paged in.
+    pub fn stop_at_paging(&mut self) {
+        self.board.parts_mut().stops_at_paging = true;
     }
 
     /// Lets the next instruction run, though it has a breakpoint.

@@ -147,6 +147,20 @@ impl Machine {
             self.watch(location);
         }
         self.checks.routines = routines;
+        if names.program.counts_on_no_paging {
+            self.stop_at_paging();
+        }
+    }
+
+    /// Deals with paging that the build did not foresee, as when the port's number is computed.
+    pub(crate) fn check_paging(&mut self) -> Result<()> {
+        if !self.checking(Check::Range) {
+            return Ok(());
+        }
+        let problem = Diagnostic::error("the program has paged out memory that the build filled")
+            .note("the build saw no paging in the source, and the rest of memory was too small")
+            .help("keep it below the banks with free = \"$6000-$BFFF\" under [memory]");
+        Err(self.crash(Check::Range, problem).into())
     }
 
     pub(crate) fn check_stuck(&mut self) -> Result<()> {

@@ -101,6 +101,12 @@ impl Ula {
             return;
         };
         self.parts.beam.log(t, PAGING, self.paging & 8, value & 8);
+        let bank = Bank::from(value) % banks.count;
+        let is_new_bank = bank != Bank::from(self.paging) % banks.count;
+        if is_new_bank && std::mem::take(&mut self.parts.stops_at_paging) {
+            self.parts.exit = Some(Exit::Event(Event::Paged));
+            self.limit = 0;
+        }
         self.paging = value;
         // The second ROM is the last page of memory.
         let rom = if value & 0x10 == 0 {
@@ -109,7 +115,6 @@ impl Ula {
             self.parts.memory.all().end / PAGE - 1
         };
         self.parts.memory.page_in(0, rom);
-        let bank = Bank::from(value) % banks.count;
         let window = banks.window.start as usize / PAGE;
         self.parts
             .memory
