@@ -53,7 +53,7 @@ pub struct Attributes {
 }
 
 /// A named run of frames.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Tag {
     /// The name as the artist typed it. [`Sheet::constants`](crate::Sheet::constants) makes labels
     /// of it.

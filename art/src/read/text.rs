@@ -258,7 +258,7 @@ impl<'a> Frames<'a> {
                         name: name.clone(),
                         first: *first,
                         last: end - 1,
-                        direction: 0,
+                        ..Tag::default()
                     });
                 }
                 // A heading that only changes the duration leaves the tag running.

@@ -124,7 +124,8 @@ fn aseprite_shows_the_visible_or_the_chosen_layers() {
             name: "wave".into(),
             first: 1,
             last: 1,
-            direction: 2
+            direction: 2,
+            ..Default::default()
         }]
     );
 }

@@ -87,9 +87,7 @@ fn tags_of_any_name_give_distinct_labels() {
     let mut sheet = random_sheet(&mut Rng::with_seed(1), 1, 1);
     let tag = |name: &str| tapesmith_art::Tag {
         name: name.into(),
-        first: 0,
-        last: 0,
-        direction: 0,
+        ..Default::default()
     };
     sheet.tags = ["Run", "run", "бег", "a\n  halt ;"].map(tag).into();
     let names = sheet

@@ -22,6 +22,7 @@ pub fn read(json: &Value) -> Read<Vec<Tag>> {
             first: number(&tag["from"])?,
             last: number(&tag["to"])?,
             direction: direction.unwrap_or(0) as u8,
+            ..Tag::default()
         })
     };
     let tags = json["meta"]["frameTags"].as_array().into_iter().flatten();
