@@ -1,5 +1,5 @@
 //! Turns sprite art into masked frames, and those into the tables that engines read. The module
-//! [`screen`] makes screens, tiles, fonts and scenes.
+//! [`screen`] makes screens, tiles, fonts and scenes, and [`map`] reads maps.
 //!
 //! Data flows one way, through plain values:
 //!
@@ -43,6 +43,7 @@ pub mod colour;
 pub mod export;
 mod layout;
 mod load;
+pub mod map;
 mod picture;
 mod preview;
 mod read;

@@ -2,7 +2,7 @@
 
 mod animation;
 #[cfg(feature = "aseprite")]
-mod aseprite;
+pub(crate) mod aseprite;
 mod binary;
 #[cfg(feature = "bmp")]
 mod bmp;

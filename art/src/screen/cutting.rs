@@ -19,6 +19,8 @@ pub(crate) struct Cutting<'a> {
     pub pieces: Vec<Cell>,
     /// Pieces in a row.
     pub columns: usize,
+    /// Names a pixel of a picture that was put together from others.
+    pub namer: Option<&'a dyn Fn(Cell) -> String>,
 }
 
 impl<'a> Cutting<'a> {
@@ -57,6 +59,7 @@ impl<'a> Cutting<'a> {
                     y: rect.y,
                 }],
                 columns: 1,
+                namer: None,
             });
         }
         let part = if job.picture.rect.is_some() {
@@ -117,7 +120,32 @@ impl<'a> Cutting<'a> {
             size,
             pieces,
             columns,
+            namer: None,
         })
+    }
+
+    /// The frames of a picture that was put together from others, which must fill whole rows.
+    pub fn frames(
+        picture: &'a Picture,
+        columns: usize,
+        namer: &'a dyn Fn(Cell) -> String,
+    ) -> Cutting<'a> {
+        let pieces = (0..picture.frames.len()).map(|image| Cell { image, x: 0, y: 0 });
+        Cutting {
+            picture,
+            size: (picture.width, picture.height),
+            pieces: pieces.collect(),
+            columns,
+            namer: Some(namer),
+        }
+    }
+
+    /// Where a piece starts in the image of them all.
+    pub fn corner(&self, piece: usize) -> (usize, usize) {
+        (
+            piece % self.columns * self.size.0,
+            piece / self.columns * self.size.1,
+        )
     }
 
     /// The first rows of pieces, with at least so many pixels if there are enough.
@@ -151,6 +179,9 @@ impl<'a> Cutting<'a> {
 
     /// Names a pixel as the artist's editor counts it.
     pub fn describe(&self, x: usize, y: usize) -> String {
+        if let Some(namer) = self.namer {
+            return namer(self.origin(x, y));
+        }
         let Cell { image, x, y } = self.origin(x, y);
         let frame = if self.picture.frames.len() > 1 {
             format!(" of frame {image}")

@@ -60,7 +60,7 @@ impl<'a> Job<'a> {
     }
 
     /// A screen that is named in a table whose other keys are not about it.
-    pub fn alone(
+    pub(super) fn alone(
         settings: &'a ScreenSettings,
         named: &NamedAlone,
         target: Target,

@@ -25,15 +25,15 @@
 //! Add a `Rule` in `oric/search.rs` and say in `advance` which bytes it offers. Give it to bytes in
 //! `Scene::read`, and put its failure into words in `oric/lines.rs`. The search stays exact.
 
-mod cutting;
-mod faults;
-mod fit;
-mod job;
-mod oric;
-mod palette;
+pub(crate) mod cutting;
+pub(crate) mod faults;
+pub(crate) mod fit;
+pub(crate) mod job;
+pub(crate) mod oric;
+pub(crate) mod palette;
 mod preview;
 mod settings;
-mod spectrum;
+pub(crate) mod spectrum;
 mod tiles;
 
 use tapesmith_machine::{Family, Target};

@@ -339,8 +339,7 @@ fn try_top(
     let shown = preview.picture();
     let (width, height) = top.size;
     let tile = |index: usize| {
-        let left = index % top.columns * width;
-        let upper = index / top.columns * height;
+        let (left, upper) = top.corner(index);
         Image::from_fn(width, height, |x, y| shown.get(left + x, upper + y)).pixels
     };
     let different: HashSet<_> = (0..top.pieces.len()).map(tile).collect();

@@ -1,6 +1,6 @@
 //! The kinds of value that the art's keys take.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use tapesmith_machine::{oric, spectrum};
 use tapesmith_source::{Field, Form, Origin, Result, Setting, Words, listed, parse_number};
@@ -50,7 +50,21 @@ impl Setting for Rect {
 impl Rect {
     /// The part of `picture` that the key `rect` gives, or else the whole of it.
     pub(crate) fn within(given: Option<Rect>, picture: &Picture, origin: &Origin) -> Result<Rect> {
-        let Picture { width, height, .. } = *picture;
+        Rect::within_size(
+            given,
+            &picture.path,
+            (picture.width, picture.height),
+            origin,
+        )
+    }
+
+    /// The same for a file of this size that need not be a picture.
+    pub(crate) fn within_size(
+        given: Option<Rect>,
+        path: &Path,
+        (width, height): (usize, usize),
+        origin: &Origin,
+    ) -> Result<Rect> {
         let rect = given.unwrap_or(Rect {
             x: 0,
             y: 0,
@@ -60,7 +74,7 @@ impl Rect {
         let right = rect.x + rect.width;
         let bottom = rect.y + rect.height;
         if right > width || bottom > height {
-            let path = picture.path.display();
+            let path = path.display();
             let message = format!(
                 "`{}` ends at ({right}, {bottom}), but {path} is {width}x{height}",
                 origin.name("rect")

@@ -75,7 +75,7 @@ pub struct Tileset<'a> {
     pub packed: &'a [u8],
 }
 
-pub fn read(bytes: &[u8]) -> Read<Document<'_>> {
+pub(super) fn read(bytes: &[u8]) -> Read<Document<'_>> {
     let mut file = Fields(bytes);
     let mut header = Fields(&file.take(128)?[6..]);
     let count = header.u16()?;

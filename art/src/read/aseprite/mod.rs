@@ -4,17 +4,19 @@
 //! indices that `palette = "own"` needs.
 
 mod chunks;
+mod outline;
 
 use std::borrow::Cow;
 
 use tapesmith_source::listed;
 
 use self::chunks::{Cel, Content, Document, LayerKind};
+pub use self::outline::{Outline, outline};
 use super::{Fault, Layers, MAX_PIXELS, Read, check_size, fit_tags};
 use crate::colour::{CLEAR, over, scale};
 use crate::{Image, Picture};
 
-pub fn read(bytes: &[u8], choice: &Layers) -> Read<Picture> {
+pub(super) fn read(bytes: &[u8], choice: &Layers) -> Read<Picture> {
     let document = chunks::read(bytes)?;
     let opacities = opacities(&document, choice)?;
     let tilesets = document.tilesets.iter().map(|tileset| {

@@ -1,9 +1,9 @@
 //! The Oric's HIRES pictures.
 
 pub(crate) mod hir;
-mod lines;
+pub(crate) mod lines;
 mod scene;
-mod search;
+pub(crate) mod search;
 pub(crate) mod ula;
 
 pub use scene::Scene;

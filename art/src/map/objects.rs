@@ -1,0 +1,425 @@
+//! The objects on a map, and their tables.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use tapesmith_source::{Diagnostic, Error, Result};
+
+use super::document::{Layer, LayerKind};
+use super::names::{Constants, label};
+use super::plan::{Plan, offer};
+use super::{FieldValue, Map, MapSettings, Object};
+
+/// The most bytes in an object's record, so that an offset fits an index register.
+const MAX_RECORD: usize = 127;
+/// Text that is longer than this is prose, and no name.
+const MAX_NAME: usize = 32;
+
+/// The objects as records of one size.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ObjectTable {
+    /// For each room, its records and then a 0. A record has the object's kind, from 1, its x, y,
+    /// width and height, and its fields.
+    pub rooms: Vec<Vec<u8>>,
+    /// The suffixes and values of `object_size`, the offsets `object_kind`, `object_x`, `object_y`,
+    /// `object_width`, `object_height` and `field_NAME`, each `kind_NAME`, and `FIELD_VALUE` for
+    /// the names that fields hold.
+    pub constants: Vec<(String, i32)>,
+    /// What the user should hear about.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// The objects of the chosen layers, in the map's own pixels.
+pub(super) fn gather(plan: &Plan) -> Result<Vec<Object>> {
+    let has_objects = |layer: &Layer| layer.kind == LayerKind::Objects;
+    let all = plan.document.layers.iter();
+    let layers = match &plan.settings.objects {
+        Some(names) => plan.named("objects", names, has_objects)?,
+        None => all
+            .filter(|layer| has_objects(layer) && layer.is_visible())
+            .collect(),
+    };
+    let scaled = |length: i64| {
+        length
+            .div_euclid(plan.scale as i64)
+            .clamp(-1 << 30, 1 << 30) as i32
+    };
+    let mut objects = Vec::new();
+    for layer in layers {
+        let (left, top) = plan.origin(layer);
+        let place = |x: i32, y: i32| (scaled(left + i64::from(x)), scaled(top + i64::from(y)));
+        for mut object in layer.objects.iter().cloned() {
+            (object.x, object.y) = place(object.x, object.y);
+            object.width = scaled(object.width.into());
+            object.height = scaled(object.height.into());
+            for (_, value) in &mut object.fields {
+                if let FieldValue::Point(x, y) = value {
+                    (*x, *y) = place(*x, *y);
+                }
+            }
+            objects.push(object);
+        }
+    }
+    Ok(objects)
+}
+
+/// An object in its room, with each of its fields as one number or name.
+struct Record<'a> {
+    object: &'a Object,
+    room: usize,
+    /// x, y, width and height.
+    bounds: [i64; 4],
+    /// By label.
+    values: BTreeMap<String, FieldValue>,
+}
+
+/// One field of all the records that have it.
+#[derive(Default)]
+struct Column {
+    kinds: BTreeSet<usize>,
+    /// The names that it holds, as labels, and their numbers.
+    names: BTreeMap<String, i64>,
+    size: usize,
+    offset: usize,
+}
+
+impl Map {
+    /// The room that an object belongs to: the one that holds its middle, or else its corner.
+    pub fn room_of(&self, object: &Object) -> Option<usize> {
+        self.room_at(object.x + object.width / 2, object.y + object.height / 2)
+            .or(self.room_at(object.x, object.y))
+    }
+
+    /// The objects' tables. Positions count from each room's corner, plus `corner`. They and the
+    /// sizes are bytes if all fit, and otherwise words.
+    pub fn object_table(
+        &self,
+        settings: &MapSettings,
+        corner: (usize, usize),
+    ) -> Result<ObjectTable> {
+        let mut table = ObjectTable::default();
+        let records = self.records(settings, corner, &mut table.warnings);
+        let kinds = self.kinds(settings, &records)?;
+        let kind_of = |record: &Record| kinds[&label(&record.object.kind)];
+        let mut columns = self.columns(settings, &records, &kind_of, &mut table.warnings)?;
+        let is_wide = |record: &Record| record.bounds.iter().any(|&n| u8::try_from(n).is_err());
+        let unit = 1 + usize::from(records.iter().any(is_wide));
+        let size = place_columns(&mut columns, 1 + 4 * unit, settings.fields.is_none());
+        if size > MAX_RECORD {
+            return Err(self.too_many_fields(settings));
+        }
+
+        let mut constants = Constants::new(self);
+        constants.add("object", "size", size)?;
+        constants.add("object", "kind", 0)?;
+        for (index, name) in ["x", "y", "width", "height"].into_iter().enumerate() {
+            constants.add("object", name, 1 + index * unit)?;
+        }
+        for (kind, &number) in &kinds {
+            constants.add("kind", kind, number)?;
+        }
+        for (field, column) in &columns {
+            constants.add("field", field, column.offset)?;
+            for (name, &number) in &column.names {
+                constants.add(field, name, number as usize)?;
+            }
+        }
+        table.constants = constants.list;
+
+        table.rooms = vec![Vec::new(); self.room_count()];
+        for record in &records {
+            let mut bytes = vec![0; size];
+            let mut put = |offset: usize, size: usize, number: i64| {
+                if !(-0x8000..=0xFFFF).contains(&number) {
+                    return Err(self.fault(
+                        record.object,
+                        format!("has {number}, which is over 16 bits"),
+                    ));
+                }
+                bytes[offset..offset + size].copy_from_slice(&number.to_le_bytes()[..size]);
+                Ok(())
+            };
+            put(0, 1, kind_of(record) as i64)?;
+            for (index, &number) in record.bounds.iter().enumerate() {
+                put(1 + index * unit, unit, number)?;
+            }
+            for (field, column) in &columns {
+                if let Some(value) = record.values.get(field) {
+                    put(column.offset, column.size, column.number(value))?;
+                }
+            }
+            table.rooms[record.room].extend(bytes);
+        }
+        for room in &mut table.rooms {
+            room.push(0);
+        }
+        Ok(table)
+    }
+
+    fn records(
+        &self,
+        settings: &MapSettings,
+        corner: (usize, usize),
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Vec<Record<'_>> {
+        // Each object's room, and its place in that room's table.
+        let mut places = HashMap::new();
+        let mut counts = vec![0; self.room_count()];
+        let mut inside = Vec::new();
+        let mut outside = None;
+        for object in &self.objects {
+            let Some(room) = self.room_of(object) else {
+                outside = outside.or(Some(object));
+                continue;
+            };
+            counts[room] += 1;
+            places.insert(&object.id, (room as i64, counts[room]));
+            inside.push((object, room));
+        }
+        if let Some(object) = outside.filter(|_| settings.rect.is_none()) {
+            let warning = self.about(object, "is outside the map, so it was left out");
+            warnings.push(Diagnostic::warning(warning).at(settings.origin.place_of("source")));
+        }
+        let record = |(object, room): (_, usize)| {
+            let Object {
+                x,
+                y,
+                width,
+                height,
+                fields,
+                ..
+            } = object as &Object;
+            let rect = self.room_rect(room);
+            let across = |x: i32| i64::from(x) - rect.x as i64 + corner.0 as i64;
+            let down = |y: i32| i64::from(y) - rect.y as i64 + corner.1 as i64;
+            let mut values = BTreeMap::new();
+            for (name, value) in fields {
+                let name = label(name);
+                let parts = match value {
+                    &FieldValue::Point(x, y) => [("_x", across(x)), ("_y", down(y))],
+                    FieldValue::Object(id) => {
+                        let (room, number) = places.get(id).copied().unwrap_or_default();
+                        [("_room", room), ("", number)]
+                    }
+                    FieldValue::Text(text) if text.is_empty() => continue,
+                    _ => {
+                        values.insert(name, value.clone());
+                        continue;
+                    }
+                };
+                values
+                    .extend(parts.map(|(end, n)| (format!("{name}{end}"), FieldValue::Number(n))));
+            }
+            // What sticks out above or to the left of its room is cut off there.
+            let (left, top) = (across(*x), down(*y));
+            let size = |length: i32, start: i64| (i64::from(length) + start.min(0)).max(0);
+            let bounds = [
+                left.max(0),
+                top.max(0),
+                size(*width, left),
+                size(*height, top),
+            ];
+            Record {
+                object,
+                room,
+                bounds,
+                values,
+            }
+        };
+        inside.into_iter().map(record).collect()
+    }
+
+    /// Each kind's label and number: in the order of `kinds`, or else of the alphabet.
+    fn kinds(&self, settings: &MapSettings, records: &[Record]) -> Result<BTreeMap<String, usize>> {
+        let origin = &settings.origin;
+        let found: BTreeSet<_> = records
+            .iter()
+            .map(|record| label(&record.object.kind))
+            .collect();
+        let names: Vec<_> = match &settings.kinds {
+            Some(names) => names.iter().map(|name| label(name)).collect(),
+            None => found.into_iter().collect(),
+        };
+        if names.len() > 255 {
+            let path = self.path.display();
+            let message = format!("{path} has {} kinds of object, of 255 at most", names.len());
+            return Err(origin
+                .error("kinds", message)
+                .help("give the objects classes")
+                .into());
+        }
+        let kinds: BTreeMap<_, _> = names.into_iter().zip(1..).collect();
+        let unknown = records
+            .iter()
+            .find(|record| !kinds.contains_key(&label(&record.object.kind)));
+        if let Some(Record { object, .. }) = unknown {
+            let why = format!("is of a kind that `{}` does not list", origin.name("kinds"));
+            let error = origin.error("kinds", self.about(object, why));
+            return Err(offer(
+                error,
+                &object.kind,
+                kinds.keys().map(|kind| &kind[..]).collect(),
+            )
+            .into());
+        }
+        Ok(kinds)
+    }
+
+    /// The fields to store. One that holds neither numbers nor names is left out, or is an error if
+    /// `fields` asks for it.
+    fn columns(
+        &self,
+        settings: &MapSettings,
+        records: &[Record],
+        kind_of: &dyn Fn(&Record) -> usize,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Vec<(String, Column)>> {
+        let found: BTreeSet<_> = records
+            .iter()
+            .flat_map(|record| record.values.keys())
+            .collect();
+        let wanted: Vec<(String, bool)> = match &settings.fields {
+            Some(names) => {
+                let parse = |name: &String| match name.strip_suffix(":word") {
+                    Some(name) => (label(name), true),
+                    None => (label(name), false),
+                };
+                names.iter().map(parse).collect()
+            }
+            None => found.iter().map(|&field| (field.clone(), false)).collect(),
+        };
+        if wanted.len() > 8 * MAX_RECORD {
+            return Err(self.too_many_fields(settings));
+        }
+        let origin = &settings.origin;
+        let mut columns = Vec::new();
+        for (field, is_word) in wanted {
+            if !found.contains(&field) {
+                let message = format!(
+                    "no object in {} has the field {field:?}",
+                    self.path.display()
+                );
+                let warning = Diagnostic::warning(message).at(origin.place_of("fields"));
+                warnings.push(offer(
+                    warning,
+                    &field,
+                    found.iter().map(|name| &name[..]).collect(),
+                ));
+            }
+            let values = || {
+                records
+                    .iter()
+                    .filter_map(|r| Some((r, r.values.get(&field)?)))
+            };
+            let mut column = Column::default();
+            let has_names = values().any(|(_, value)| matches!(value, FieldValue::Text(_)));
+            let mut misfits =
+                values().filter_map(|(r, value)| Some((r, misfit(value, has_names)?)));
+            if let Some((record, why)) = misfits.next() {
+                let message = self.about(record.object, format!("has {why} in {field:?}"));
+                if settings.fields.is_some() {
+                    return Err(origin.error("fields", message).into());
+                }
+                let warning = Diagnostic::warning(format!("{message}, so that field was left out"));
+                let help = format!("list the fields to keep in `{}`", origin.name("fields"));
+                warnings.push(warning.at(origin.place_of("source")).help(help));
+                continue;
+            }
+            for (record, value) in values() {
+                column.kinds.insert(kind_of(record));
+                if let FieldValue::Text(name) = value {
+                    column.names.insert(label(name), 0);
+                }
+            }
+            for (number, place) in column.names.values_mut().zip(1..) {
+                *number = place;
+            }
+            let numbers = || values().map(|(_, value)| column.number(value));
+            let fits = numbers().all(|number| u8::try_from(number).is_ok())
+                || numbers().all(|number| i8::try_from(number).is_ok());
+            if let Some((record, _)) =
+                values().max_by_key(|(_, value)| column.number(value).unsigned_abs())
+                && !fits
+                && !is_word
+                && settings.fields.is_some()
+            {
+                let message = self.about(record.object, format!("needs a word for {field:?}"));
+                let help = format!("list it as \"{field}:word\"");
+                return Err(origin.error("fields", message).help(help).into());
+            }
+            column.size = if fits && !is_word { 1 } else { 2 };
+            columns.push((field, column));
+        }
+        Ok(columns)
+    }
+
+    fn about(&self, object: &Object, what: impl std::fmt::Display) -> String {
+        let Object {
+            kind, layer, x, y, ..
+        } = object;
+        format!(
+            "{}: the {kind:?} at ({x}, {y}) of layer {layer:?} {what}",
+            self.path.display()
+        )
+    }
+
+    fn fault(&self, object: &Object, what: String) -> Error {
+        Diagnostic::error(self.about(object, what)).into()
+    }
+
+    fn too_many_fields(&self, settings: &MapSettings) -> Error {
+        let path = self.path.display();
+        let message = format!("{path}: an object's record is over the limit of {MAX_RECORD} bytes");
+        let help = format!(
+            "list the fields to keep in `{}`",
+            settings.origin.name("fields")
+        );
+        settings.origin.error("fields", message).help(help).into()
+    }
+}
+
+/// What a value is, if it cannot be stored in a field that has names, or in one that has none.
+fn misfit(value: &FieldValue, has_names: bool) -> Option<&'static str> {
+    let is_in_name = |c: char| c.is_ascii_alphanumeric() || "_- ".contains(c);
+    match value {
+        FieldValue::Fraction(_) => Some("a fraction"),
+        FieldValue::Number(number) if has_names && *number != 0 => Some("a number among names"),
+        FieldValue::Text(text)
+            if text.len() > MAX_NAME || !text.chars().all(is_in_name) || label(text).is_empty() =>
+        {
+            Some("text that is no name")
+        }
+        _ => None,
+    }
+}
+
+impl Column {
+    fn number(&self, value: &FieldValue) -> i64 {
+        match value {
+            FieldValue::Number(number) => *number,
+            FieldValue::Text(name) => self.names[&label(name)],
+            _ => 0,
+        }
+    }
+}
+
+/// Gives each field its offset, and returns the size of a record. Fields that no kind has both of
+/// may share their bytes.
+fn place_columns(columns: &mut [(String, Column)], start: usize, may_share: bool) -> usize {
+    let mut ends = [start; 256];
+    let mut size = start;
+    // The fields of the most kinds come first, so that the fewest bytes are skipped.
+    let mut order: Vec<_> = columns.iter_mut().map(|(_, column)| column).collect();
+    if may_share {
+        order.sort_by_key(|column| std::cmp::Reverse(column.kinds.len()));
+    }
+    for column in order {
+        let free = column.kinds.iter().map(|&kind| ends[kind]).max();
+        column.offset = free.filter(|_| may_share).unwrap_or(size);
+        for &kind in &column.kinds {
+            ends[kind] = column.offset + column.size;
+        }
+        size = size.max(column.offset + column.size);
+    }
+    size
+}
