@@ -28,6 +28,8 @@ pub struct Model {
     pub has_floating_bus: bool,
     /// Whether it has an AY sound chip.
     pub has_ay: bool,
+    /// That chip's clock in Hz, or the clock of the usual add-on if it has none.
+    pub ay_clock: u32,
     /// Where a build puts what it adds, unless the manifest says.
     pub usual_free: Range<u32>,
 }
@@ -81,6 +83,7 @@ models! {
         contended: spectrum::CONTENDED,
         has_floating_bus: true,
         has_ay: false,
+        ay_clock: 1_773_400,
         usual_free: spectrum::ABOVE_BASIC..spectrum::INTERRUPT_TABLES,
     };
     /// The 128K ZX Spectrum and the grey +2.
@@ -94,6 +97,7 @@ models! {
         contended: spectrum::CONTENDED,
         has_floating_bus: true,
         has_ay: true,
+        ay_clock: 1_773_450,
         usual_free: spectrum::ABOVE_BASIC..spectrum::BANKS.window.start,
     };
     /// The Pentagon 128, a clone of the 128K with a longer frame and no contention.
@@ -107,6 +111,7 @@ models! {
         contended: 0..0,
         has_floating_bus: false,
         has_ay: true,
+        ay_clock: 1_750_000,
         usual_free: spectrum::ABOVE_BASIC..spectrum::BANKS.window.start,
     };
     /// The 48K Oric-1 and Atmos.
@@ -120,6 +125,7 @@ models! {
         contended: 0..0,
         has_floating_bus: false,
         has_ay: true,
+        ay_clock: 1_000_000,
         usual_free: oric::PROGRAM,
     };
 }
