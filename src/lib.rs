@@ -1,7 +1,7 @@
 //! The `tapesmith` command as a library, for a Cargo workspace's xtask.
 //!
-//! This is a whole xtask. `cargo xtask build|run|test|play` then finds each package that has a
-//! `[package.metadata.tapesmith]` table:
+//! This is a whole xtask. `cargo xtask build|run|test|play` then finds each project that a
+//! build script makes, or that a `[package.metadata.tapesmith]` table lists:
 //!
 //! ```no_run
 //! fn main() -> std::process::ExitCode {
@@ -9,7 +9,8 @@
 //! }
 //! ```
 //!
-//! A task of your own can [`run`] any command:
+//! A task of your own can [`run`] any command. Those that do not build a project need the default
+//! feature `tools`:
 //!
 //! ```
 //! let folder = tempfile::tempdir()?;

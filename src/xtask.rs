@@ -81,8 +81,8 @@ fn find(args: &Args) -> Result<Vec<Found>> {
         projects.extend(projects::of(package)?);
     }
     if projects.is_empty() {
-        let help =
-            "add a [package.metadata.tapesmith] table to the Cargo.toml beside each tapesmith.toml";
+        let help = "build one from a build.rs, or add a [package.metadata.tapesmith] table to the \
+            Cargo.toml beside its tapesmith.toml";
         return Err(Diagnostic::error("this workspace has no Tapesmith project")
             .help(help)
             .into());

@@ -1,10 +1,15 @@
 //! `tapesmith new`.
 
+mod origin;
+mod workspace;
+
 use std::path::{Path, PathBuf};
 
 use tapesmith_machine::{Family, Target};
-use tapesmith_source::{Diagnostic, Files, Outputs, Result};
+use tapesmith_source::{Diagnostic, Files, Outputs, Result, real_path};
 
+use self::origin::Origin;
+use self::workspace::Workspace;
 use crate::ui;
 
 /// Each file's path in the new project, and its template.
@@ -18,28 +23,21 @@ type Templates = &'static [(&'static str, &'static str)];
 const SPECTRUM: Templates = templates!("spectrum": "tapesmith.toml" = "tapesmith.toml.in", "src/main.asm" = "main.asm", "art/hero.sprite" = "hero.sprite");
 const ORIC: Templates = templates!("oric": "tapesmith.toml" = "tapesmith.toml.in", "src/main.s" = "main.s", "art/hero.sprite" = "hero.sprite");
 const CARGO: Templates = templates!("cargo":
-    "Cargo.toml" = "Cargo.toml.in",
-    ".cargo/config.toml" = "config.toml",
+    ".cargo/config.toml" = "config.toml.in",
     "build.rs" = "build.rs.in",
     "src/lib.rs" = "lib.rs.in",
     "tests/tape.rs" = "tape.rs.in",
     "xtask/Cargo.toml" = "xtask.toml.in",
     "xtask/src/main.rs" = "xtask.rs.in",
 );
+const PACKAGE: &str = include_str!("../../templates/cargo/Cargo.toml.in");
 /// Names that Cargo refuses for a package, or that the workspace already has.
-const TAKEN: [&str; 11] = [
-    "build",
-    "core",
-    "deps",
-    "examples",
-    "incremental",
-    "std",
-    "tapesmith",
-    "test",
-    "xtask",
-    "self",
-    "crate",
-];
+const TAKEN: &str = "build core crate deps examples incremental self std tapesmith test xtask";
+/// Rust's keywords, and the other names that a test could not call the package's crate by.
+const TAKEN_IN_RUST: &str = "abstract alloc as async await become box break const continue do dyn \
+    else enum extern false final fn for gen if impl in let loop macro manifest match mod move mut \
+    override priv proc_macro pub ref return static struct super trait true try type typeof unsafe \
+    unsized use virtual where while yield";
 
 #[derive(clap::Args)]
 #[command(
@@ -51,17 +49,19 @@ pub struct Args {
     /// The machine
     #[arg(long, value_parser = ui::target(), ignore_case = true)]
     target: Target,
-    /// Make it a Cargo workspace too, with build.rs, an xtask and an emulator test
+    /// Make it a Cargo package too, with build.rs, an xtask and tests. It joins the workspace that
+    /// it is inside, if there is one
     #[arg(long)]
     cargo: bool,
-    /// Where Cargo gets Tapesmith: the path of a checkout, or a git URL [default: where this
-    /// command was built]
+    /// Where Cargo gets Tapesmith: the path of a checkout, or a git URL, which may end in
+    /// #REVISION [default: where this command was installed from]
     #[arg(long, requires = "cargo", value_name = "PATH|URL")]
     from: Option<String>,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let name = project_name(&args.dir);
+    let folder = real_path(&args.dir);
+    let name = project_name(&folder, args.cargo);
     let mut values = vec![
         ("{name}", name.clone()),
         ("{crate}", name.replace('-', "_")),
@@ -71,64 +71,65 @@ pub fn run(args: Args) -> Result<()> {
         Family::Spectrum => SPECTRUM,
         Family::Oric => ORIC,
     });
-    templates.push((
-        ".gitignore",
-        if args.cargo {
-            "/build\n/target\n"
-        } else {
-            "/build\n"
-        },
-    ));
-    if args.cargo {
-        templates.extend(CARGO);
-        let origin = Origin::new(args.from)?;
-        let crates = [
-            ("{tapesmith}", ""),
-            ("{asset-compiler}", "asset-compiler"),
-            ("{emulator}", "emulator"),
-        ];
-        values.extend(crates.map(|(key, folder)| (key, origin.dependency(folder))));
-    }
     let mut outputs = Outputs::new();
+    let mut report = format!("Made `{name}` for the {}.", args.target);
+    let mut command = String::from("tapesmith");
+    let mut ignored = "/build\n";
+    if args.cargo {
+        let cargo_toml = args.dir.join("Cargo.toml");
+        refuse_to_replace(&cargo_toml)?;
+        let origin = Origin::new(args.from.as_deref())?;
+        let package = fill(PACKAGE, &values);
+        let workspace = Workspace::join(&folder, &name, &package, &origin)?;
+        if workspace.is_new {
+            ignored = "/build\n/target\n";
+        } else {
+            outputs.add(cargo_toml, package);
+        }
+        outputs.add(&workspace.path, workspace.text);
+        templates.extend(CARGO);
+        report = format!("{report}\n{}", workspace.report);
+        command = format!("cargo {}", workspace.alias);
+        values.push(("{alias}", workspace.alias.into()));
+        values.push(("{xtask}", workspace.xtask));
+    }
+    // A fresh clone often has one of its own.
+    if args.dir.join(".gitignore").symlink_metadata().is_err() {
+        templates.push((".gitignore", ignored));
+    }
     for (path, template) in templates {
         let path = args.dir.join(path);
-        match path.symlink_metadata() {
-            // A fresh clone often has one of its own.
-            Ok(_) if path.ends_with(".gitignore") => continue,
-            Ok(_) => {
-                return Err(
-                    Diagnostic::error(format!("{} is already there", path.display()))
-                        .help("choose a new folder")
-                        .into(),
-                );
-            }
-            Err(_) => outputs.add(
-                path,
-                values
-                    .iter()
-                    .fold(template.to_owned(), |text, (key, value)| {
-                        text.replace(key, value)
-                    }),
-            ),
-        };
+        refuse_to_replace(&path)?;
+        outputs.add(path, fill(template, &values));
     }
     outputs.write(&Files::new())?;
-    let command = if args.cargo {
-        "cargo xtask"
-    } else {
-        "tapesmith"
-    };
     ui::say(format!(
-        "Made `{name}` for the {}. In {}, try:\n  {command} play\n  {command} test",
-        args.target,
+        "{report}\nIn {}, try:\n  {command} play\n  {command} test",
         args.dir.display()
     ));
+    if args.cargo {
+        ui::say(format!(
+            "  cargo build, which makes target/debug/{name}.tap"
+        ));
+    }
+    Ok(())
+}
+
+fn fill(template: &str, values: &[(&str, String)]) -> String {
+    let replace = |text: String, (key, value): &(&str, String)| text.replace(key, value);
+    values.iter().fold(template.to_owned(), replace)
+}
+
+fn refuse_to_replace(path: &Path) -> Result<()> {
+    if path.symlink_metadata().is_ok() {
+        let error = Diagnostic::error(format!("{} is already there", path.display()));
+        return Err(error.help("choose a new folder").into());
+    }
     Ok(())
 }
 
 /// The folder's name, made fit for a tape, a file and a Cargo package.
-fn project_name(dir: &Path) -> String {
-    let dir = dir.canonicalize().unwrap_or_else(|_| dir.to_owned());
+fn project_name(dir: &Path, is_crate: bool) -> String {
     let name = dir
         .file_name()
         .unwrap_or_default()
@@ -139,63 +140,14 @@ fn project_name(dir: &Path) -> String {
         .filter(|word| !word.is_empty())
         .collect();
     let name: String = words.join("-").chars().take(60).collect();
+    let is_in = |list: &str| list.split(' ').any(|word| word == name.replace('-', "_"));
+    let is_ours = name.replace('_', "-").starts_with("tapesmith-");
+    let is_taken = is_in(TAKEN) || is_crate && (is_in(TAKEN_IN_RUST) || is_ours);
     match name.as_str() {
         "" => "game".into(),
-        name if TAKEN.contains(&name) || !name.starts_with(char::is_alphabetic) => {
+        name if is_taken || !name.starts_with(char::is_alphabetic) => {
             format!("game-{name}")
         }
         _ => name,
     }
-}
-
-/// Where a new workspace's Cargo finds our crates.
-enum Origin {
-    Checkout(PathBuf),
-    Git(String),
-    Registry,
-}
-
-impl Origin {
-    fn new(from: Option<String>) -> Result<Origin> {
-        let checkout = |path: &Path| {
-            let is_checkout = path.join("asset-compiler/Cargo.toml").is_file();
-            std::path::absolute(path)
-                .ok()
-                .filter(|_| is_checkout)
-                .map(Origin::Checkout)
-        };
-        match from {
-            None => Ok(checkout(Path::new(env!("CARGO_MANIFEST_DIR"))).unwrap_or(Origin::Registry)),
-            Some(url) if url.contains("://") => Ok(Origin::Git(url)),
-            Some(path) => checkout(Path::new(&path)).ok_or_else(|| {
-                let help = "give the folder that holds its Cargo.toml, or a URL that starts with https://, ssh:// or file://";
-                Diagnostic::error(format!("{path} is not a checkout of Tapesmith")).help(help).into()
-            }),
-        }
-    }
-
-    /// The inside of a dependency's braces, for the crate in `folder`.
-    fn dependency(&self, folder: &str) -> String {
-        match self {
-            Origin::Checkout(path) => {
-                format!(
-                    "path = {}",
-                    toml_string(&path.join(folder).components().as_path().to_string_lossy())
-                )
-            }
-            Origin::Git(url) => format!("git = {}", toml_string(url)),
-            Origin::Registry => format!("version = \"{}\"", env!("CARGO_PKG_VERSION")),
-        }
-    }
-}
-
-fn toml_string(text: &str) -> String {
-    let escape = |c: char| {
-        if c.is_control() || "\"\\{".contains(c) {
-            format!("\\u{:04X}", c as u32)
-        } else {
-            c.to_string()
-        }
-    };
-    format!("\"{}\"", text.chars().map(escape).collect::<String>())
 }

@@ -1,9 +1,13 @@
-//! The build script's interface, and Cargo itself on a project from `new --cargo`.
+//! The build script's interface.
 
-use std::path::Path;
+#[cfg(unix)]
+mod installed;
+mod new;
+
 use std::process::Command;
 use std::sync::Arc;
 
+use tapesmith::testing::Built;
 use tapesmith_asset_compiler::{Builder, Target};
 
 use crate::common::{Folder, assert_says};
@@ -33,7 +37,7 @@ fn the_module_compiles_without_std_and_holds_the_tables() {
     compile(&folder, builder).unwrap();
     folder.write(
         "lib.rs",
-        "#![no_std]\ninclude!(\"out/tapesmith.rs\");
+        "//! A game.\n#![no_std]\n#![deny(missing_docs)]\ninclude!(\"out/tapesmith.rs\");
         const _: () = assert!(ART_2_FAST_DATA[0] == 0x7F && ART_2_FAST_DATA[1] == 0x80 && TYPE_FRAME_COUNT == 3);
         const _: () = assert!(symbols::SELF == ENTRY && symbols::SELF_X == 0x8003 && symbols::DOWN == -1);
         const _: () = assert!(TAPE.len() > 48 && SEGMENTS[0].2[0] == 0x21);",
@@ -83,93 +87,68 @@ fn a_misspelt_setting_is_an_error() {
 }
 
 #[test]
-#[ignore = "compiles Tapesmith again, under Cargo"]
-fn cargo_runs_the_script_again_only_when_an_input_changes() {
-    let folder = Folder::new();
-    folder.ok("new . --target zx48 --cargo");
-    folder.write(
-        "tapesmith.toml",
-        folder.text("tapesmith.toml") + "[sprites.more]\nsource = 'more'\n",
-    );
-    folder.write(
-        "src/main.asm",
-        folder.text("src/main.asm") + " include \"a.asm\"\n",
-    );
-    folder
-        .write("src/a.asm", " include \"b.asm\"\n")
-        .write("src/b.asm", " nop\n")
-        .write("more/one.sprite", "#.\n");
-    // The versions that this repository is tested with, which are already downloaded.
-    folder.write(
-        "Cargo.lock",
-        std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("Cargo.lock")).unwrap(),
-    );
-    let cargo = |arguments: &[&str]| {
-        let mut command = Command::new(env!("CARGO"));
-        command.args(arguments).env(
-            "CARGO_TARGET_DIR",
-            Path::new(env!("CARGO_TARGET_TMPDIR")).join("cargo"),
-        );
-        let output = command
-            .env("CARGO_TERM_COLOR", "never")
-            .current_dir(folder.path(""))
-            .output()
-            .unwrap();
-        (
-            output.status.success(),
-            String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned(),
-        )
-    };
-    let script_ran = || {
-        let (passed, log) = cargo(&["build", "--verbose"]);
-        assert!(passed, "{log}");
-        log.lines()
-            .any(|line| line.contains("Running") && line.contains("build-script-build"))
-    };
-    assert!(script_ran());
-    assert!(!script_ran());
-    folder.write("notes.md", "not an input");
-    assert!(!script_ran());
-    for input in [
-        "src/main.asm",
-        "src/a.asm",
-        "src/b.asm",
-        "art/hero.sprite",
-        "more/one.sprite",
-        "tapesmith.toml",
-    ] {
-        folder.write(input, folder.read(input));
-        assert!(script_ran(), "{input}");
-    }
-    folder.write("more/two.sprite", "#.\n");
-    assert!(script_ran());
-    assert!(!script_ran());
-
-    let (_, tree) = cargo(&["tree", "--edges", "build,normal", "--prefix", "none"]);
-    assert!(tree.contains("tapesmith-art"), "{tree}");
-    for heavy in [
-        "clap",
-        "cargo_metadata",
-        "tapesmith-emulator",
-        "goblin",
-        "syn",
-    ] {
-        assert!(
-            !tree
+fn the_module_has_only_the_runtimes_public_names() {
+    for (target, source) in [("zx48", "src/main.asm"), ("oric", "src/main.s")] {
+        let folder = Folder::new();
+        folder.ok(&format!("new . --target {target}"));
+        let module = compile(&folder, Builder::from_manifest(folder.path(""))).unwrap();
+        let labels = module.split("/// The label `").skip(1);
+        let labels: Vec<_> = labels.filter_map(|rest| rest.split('`').next()).collect();
+        assert!(labels.contains(&"frame_wait") && labels.contains(&"hero_x"));
+        let (own, reference) = (folder.text(source), include_str!("../../docs/reference.md"));
+        for label in labels {
+            let head = label.split(['.', '@']).next().unwrap();
+            let is_own = own
                 .lines()
-                .any(|line| line.split(' ').next() == Some(heavy)),
-            "{heavy}"
-        );
+                .any(|line| line.trim_start_matches('@').starts_with(head));
+            let is_public = reference.contains(&label.replace("hero", "NAME"));
+            assert!(is_own || is_public, "{label}");
+        }
     }
+}
 
-    let (passed, log) = cargo(&["test"]);
-    assert!(passed && log.contains("1 passed"), "{log}");
-
-    folder.write("src/b.asm", " nop\n call hero_drw\n");
-    let (passed, log) = cargo(&["build"]);
-    assert!(!passed && !log.contains("panicked"));
-    assert_says(
-        &log,
-        &["b.asm:2", "call hero_drw", "did you mean `hero_draw`"],
+#[test]
+fn each_test_gets_a_name_of_its_own_in_rust() {
+    let titles = [
+        "It's 2 fast!",
+        "it s 2 fast",
+        "loop",
+        "self",
+        "3 lives",
+        "Año",
+        "\"\n*/",
+        "",
+    ];
+    let tests = titles.map(|title| format!("[[test]]\nname = {title:?}\n"));
+    let folder = Folder::project(Target::Zx48, " org $8000\n jr $\n", &tests.concat());
+    compile(&folder, Builder::from_manifest(folder.path(""))).unwrap();
+    let module = folder.text("out/tapesmith_tests.rs");
+    let functions = module.split("fn r#").skip(1);
+    let names: Vec<_> = functions
+        .filter_map(|rest| rest.split('(').next())
+        .collect();
+    assert_eq!(
+        names.join(" "),
+        "it_s_2_fast it_s_2_fast_2 loop test_self test_3_lives año test test_8"
     );
+    assert_says(&module, &[r#"GAME.test("\"\n*/")"#]);
+}
+
+#[test]
+fn tests_run_on_the_tape_that_the_script_made_and_on_no_other() {
+    let test = "[[test]]\nname = 'nine'\nmemory = { lives = 9, name = { text = 'a\\b' } }\n";
+    let source = " org $8000\n jr $\nlives: db LIVES\nname: db NAME\n";
+    let folder = Folder::project(Target::Zx48, source, test);
+    let builder = Builder::from_manifest(folder.path(""))
+        .set("program.defines.LIVES", "9")
+        .set("program.defines.NAME", r#""a\\b""#);
+    compile(&folder, builder).unwrap();
+    let path = |name: &str| &*folder.path(name).to_str().unwrap().to_owned().leak();
+    let built = || Built::new(path(""), path("out/tapesmith.recipe"), path("out/game.tap"));
+    built().test("nine").result.unwrap();
+    assert_eq!(built().bench().unwrap().byte("lives").unwrap(), 9);
+
+    folder.write("main.asm", format!("{source} nop\n"));
+    let error = built().test("nine").result.unwrap_err();
+    assert_says(&error.to_string(), &["no longer builds to", "game.tap"]);
 }

@@ -43,7 +43,7 @@ pub fn check() -> Result {
         }
     }
     fs::write(scratch.join("patches.toml"), patches)?;
-    install(
+    let command = install(
         scratch,
         "packages",
         &[
@@ -54,16 +54,19 @@ pub fn check() -> Result {
         ],
     )?;
 
-    let url = format!("file://{}", root().display());
-    let command = install(scratch, "git", &["--git", &url, "--locked", "tapesmith"])?;
-    let workspace = scratch.join("workspace");
-    run(Command::new(command)
-        .arg("new")
-        .arg(&workspace)
-        .args(["--target", "oric", "--cargo", "--from", &url]))?;
-    for task in [&["test"][..], &["xtask", "test"]] {
-        run(cargo(&workspace).args(task))?;
+    // Those packages are no source that another computer has.
+    let new = ["new", "lost", "--target", "oric", "--cargo"];
+    let output = Command::new(command)
+        .args(new)
+        .current_dir(scratch)
+        .output()?;
+    if !String::from_utf8_lossy(&output.stderr).contains("give --from") {
+        return Err("`new --cargo` did not ask where Tapesmith's source is".into());
     }
+
+    // tests/project/cargo/installed.rs goes on from here, to a Cargo project.
+    let url = format!("file://{}", root().display());
+    install(scratch, "git", &["--git", &url, "--locked", "tapesmith"])?;
     Ok(())
 }
 

@@ -38,7 +38,7 @@ pub(super) fn write(build: &Build, started: SystemTime) -> Result<Option<PathBuf
 /// `OUT_DIR` is `target/debug/build/PACKAGE-HASH/out`. All packages share the folder, so the copy's
 /// name starts with the package's.
 fn path(tape: &Path, package: &str) -> Option<PathBuf> {
-    let mut above = tape.ancestors().skip(3);
+    let mut above = tape.ancestors().skip(3).take(2);
     let folder = above.find(|folder| folder.ends_with("build"))?.parent()?;
     let name = tape.file_name()?.to_str()?;
     Some(if tape.file_stem()? == package {

@@ -106,8 +106,7 @@ impl Setup {
         .for_build(build)?;
         setup.rom.take_if(|_| target != build.target);
         let mut bench = setup.load_for_tests(build, files)?;
-        // A mistake here is also one on the usual machine, which reports it.
-        _ = watch(&mut bench, &build.manifest.emulator);
+        watch(&mut bench, &build.manifest.emulator)?;
         Ok(bench)
     }
 

@@ -263,19 +263,7 @@ fn emulators(bench: &Bench) -> Result {
 
 /// A project from `new --cargo`, with its profile settings.
 fn cargo(bench: &Bench) -> Result {
-    bench.run("tapesmith new crate --target zx48 --cargo")?;
-    fs::copy(root().join("Cargo.lock"), bench.path("crate/Cargo.lock"))?;
-    let mut cargo = bench.command("cargo build --jobs 1 --target-dir target");
-    cargo
-        .current_dir(bench.path("crate"))
-        .env("RUSTC_WRAPPER", "");
-    row(
-        "compile the build script's dependencies, on one core",
-        "build.rs",
-        time(|| run(&mut cargo))?,
-        "",
-    );
-
+    super::compile::times(bench)?;
     let scripts = fs::read_dir(bench.path("crate/target/debug/build"))?.flatten();
     let ours = scripts.filter(|entry| {
         entry

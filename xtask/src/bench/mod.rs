@@ -2,6 +2,7 @@
 //! It prints the table of docs/speed.md, or its groups whose names start with one of the words.
 
 mod cases;
+mod compile;
 mod inputs;
 
 use std::fs;
