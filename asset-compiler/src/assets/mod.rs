@@ -5,6 +5,7 @@
 //! routines, put their headers in `runtime/FAMILY/generated`.
 
 mod data;
+mod map;
 mod scene;
 mod sprite;
 
@@ -14,6 +15,7 @@ use tapesmith_program::header::Header;
 use tapesmith_source::{Diagnostic, Errors, Files, Result, in_parallel};
 
 pub(crate) use self::data::{Data, read_data};
+use self::map::{Level, RoomMap};
 use self::scene::StoredScene;
 use self::sprite::SpriteAsset;
 pub(crate) use self::sprite::list_sprites;
@@ -32,6 +34,11 @@ pub(crate) trait Asset: Send + Sync {
 
     /// What the user should hear about it.
     fn warnings(&self) -> &[Diagnostic];
+
+    /// What the user should hear only if the program uses the part that it is about.
+    fn warnings_for(&self, _used: &Used) -> &[Diagnostic] {
+        &[]
+    }
 
     /// The least values that it needs some of the runtime's constants to have. For a public
     /// constant that must not depend on `used`.
@@ -96,6 +103,7 @@ pub(crate) fn read(
     }) {
         assets.extend(errors.keep(scene).map(boxed));
     }
+    assets.extend(map::read_maps(manifest, files, errors));
     for (name, settings) in list_sprites(manifest, files, errors) {
         assets.extend(
             errors
@@ -107,6 +115,18 @@ pub(crate) fn read(
     }
     assets.extend(read_data(manifest, files, errors).into_iter().map(boxed));
     assets
+}
+
+/// The asset for a map that has been read.
+fn map_asset(level: Level) -> Result<Box<dyn Asset>> {
+    match level.settings.scroll {
+        None => RoomMap::new(level).map(boxed),
+        Some(_) => {
+            let origin = &level.settings.origin;
+            let error = origin.error("scroll", "this build cannot scroll a map");
+            Err(error.help("give `room` in its place").into())
+        }
+    }
 }
 
 fn boxed(asset: impl Asset + 'static) -> Box<dyn Asset> {

@@ -6,6 +6,7 @@
 mod code;
 mod cost;
 pub(crate) mod oric;
+pub(crate) mod rooms;
 mod spectrum;
 
 use std::sync::Arc;

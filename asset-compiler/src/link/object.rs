@@ -7,6 +7,7 @@ use tapesmith_asm_core::{Assembly, External, Options};
 use tapesmith_machine::Cpu;
 use tapesmith_source::{Diagnostic, File, Files, Result};
 
+use super::piece::Fork;
 use super::{Body, Constants, Library, Names, Piece};
 use crate::assembler::Dialect;
 
@@ -45,6 +46,7 @@ pub struct Objects {
     /// The pieces, in the order in which they were added.
     pub objects: Vec<Arc<Object>>,
     pub(crate) aliases: BTreeMap<String, String>,
+    forks: BTreeMap<String, Fork>,
 }
 
 impl Linker<'_> {
@@ -57,6 +59,7 @@ impl Linker<'_> {
         Ok(Objects {
             objects: objects.collect::<Result<_>>()?,
             aliases: library.aliases.into_iter().collect(),
+            forks: library.forks.into_iter().collect(),
         })
     }
 
@@ -155,6 +158,7 @@ impl Objects {
     pub fn extend(&mut self, other: &Objects) {
         self.objects.extend(other.objects.iter().cloned());
         self.aliases.extend(other.aliases.clone());
+        self.forks.extend(other.forks.clone());
     }
 
     /// The pieces that hold `roots`, and all that those need in turn.
@@ -163,7 +167,30 @@ impl Objects {
         let mut reached = vec![false; self.objects.len()];
         let mut aliases = BTreeMap::new();
         let mut wanted: Vec<&str> = roots.into_iter().collect();
-        while let Some(name) = wanted.pop() {
+        let mut undecided: Vec<(&str, &Fork)> = Vec::new();
+        loop {
+            let Some(name) = wanted.pop() else {
+                // A fork goes the other way only once no other can still link what it asks about.
+                let is_taken = |fork: &Fork| homes.get(&*fork.when).is_some_and(|&at| reached[at]);
+                undecided.sort_by_key(|(_, fork)| is_taken(fork));
+                let Some((name, fork)) = undecided.pop() else {
+                    break;
+                };
+                let label = if is_taken(fork) {
+                    &fork.then
+                } else {
+                    &fork.otherwise
+                };
+                aliases.entry(name.to_owned()).or_insert_with(|| {
+                    wanted.push(label);
+                    label.clone()
+                });
+                continue;
+            };
+            if let Some(fork) = self.forks.get(name) {
+                undecided.push((name, fork));
+                continue;
+            }
             if let Some(label) = self.aliases.get(name) {
                 if aliases.insert(name.to_owned(), label.clone()).is_none() {
                     wanted.push(label);
@@ -188,6 +215,7 @@ impl Objects {
         Ok(Objects {
             objects: objects.map(|(object, _)| Arc::clone(object)).collect(),
             aliases,
+            forks: BTreeMap::new(),
         })
     }
 

@@ -145,6 +145,19 @@ pub struct Library {
     pub pieces: Vec<Piece>,
     /// Further names for labels, at no cost: `("ball_erase", "__erase_16x16")`.
     pub aliases: Vec<(String, String)>,
+    /// Further names whose meaning depends on what else is linked.
+    pub forks: Vec<(String, Fork)>,
+}
+
+/// A choice between two labels, by whether a third is linked for some other reason.
+#[derive(Clone, Debug)]
+pub struct Fork {
+    /// The label that decides.
+    pub when: String,
+    /// The label to take if it is linked.
+    pub then: String,
+    /// The label to take if it is not.
+    pub otherwise: String,
 }
 
 impl Library {
@@ -158,9 +171,26 @@ impl Library {
         self.aliases.push((name.into(), label.into()));
     }
 
+    /// Makes `name` mean `then` if the label `when` is linked anyway, and `otherwise` if not.
+    pub fn alias_if(
+        &mut self,
+        name: impl Into<String>,
+        when: impl Into<String>,
+        then: impl Into<String>,
+        otherwise: impl Into<String>,
+    ) {
+        let fork = Fork {
+            when: when.into(),
+            then: then.into(),
+            otherwise: otherwise.into(),
+        };
+        self.forks.push((name.into(), fork));
+    }
+
     /// Adds all of `other`.
     pub fn extend(&mut self, other: Library) {
         self.pieces.extend(other.pieces);
         self.aliases.extend(other.aliases);
+        self.forks.extend(other.forks);
     }
 }

@@ -5,6 +5,7 @@
 //! `tapesmith-art`.
 
 mod entries;
+mod map;
 mod program;
 mod runtime;
 mod tape;
@@ -15,6 +16,7 @@ use tapesmith_machine::Target;
 use tapesmith_source::{Diagnostic, Errors, Named, Result, Settings, Table, Value, settings};
 
 pub use self::entries::*;
+pub use self::map::*;
 pub use self::program::*;
 pub use self::runtime::*;
 pub use self::tape::*;
@@ -41,6 +43,8 @@ settings! {
         screens: Named<ScreenEntry>,
         /// Sets of tiles, each with a map.
         tiles: Named<TileEntry>,
+        /// Maps, as rooms or to scroll, with their flags and objects.
+        maps: Named<MapEntry>,
         /// Fonts.
         fonts: Named<TileEntry>,
         /// Backgrounds for split-line sprites.

@@ -103,7 +103,6 @@ impl<'a> Pipeline<'a> {
 
     pub fn build(self) -> Result<Build> {
         let project = self.project;
-        let mut warnings = self.warnings();
         let Joined {
             mut program,
             listing,
@@ -114,6 +113,7 @@ impl<'a> Pipeline<'a> {
             UserProgram::Source(source) => self.link_source(source)?,
             UserProgram::Linked(linked) => self.join(linked)?,
         };
+        let mut warnings = self.warnings(&chosen.used);
         warnings.extend(more);
         program.entry = Some(project.manifest.program.entry_of(&program)?);
         self.check_claims(&program, &chosen)?;
@@ -183,10 +183,10 @@ impl<'a> Pipeline<'a> {
         Ok(build)
     }
 
-    fn warnings(&self) -> Vec<Diagnostic> {
+    fn warnings(&self, used: &Used) -> Vec<Diagnostic> {
         self.assets
             .iter()
-            .flat_map(|asset| asset.warnings())
+            .flat_map(|asset| asset.warnings().iter().chain(asset.warnings_for(used)))
             .cloned()
             .collect()
     }

@@ -22,7 +22,7 @@ impl Pipeline<'_> {
         let chosen = self.link_alone()?;
         let (mut program, source) = self.emit(&chosen)?;
         program.symbols.retain(|symbol| !symbol.is_private);
-        let mut warnings = self.warnings();
+        let mut warnings = self.warnings(&chosen.used);
         let files = self.first_stage(&program).files(&mut warnings).into_iter();
         let mut outputs: Vec<_> = files
             .map(|(name, bytes)| (self.project.out_dir.join(name), bytes))

@@ -1,0 +1,85 @@
+//! The tables `[maps.NAME]`.
+
+use tapesmith_art::map::MapSettings;
+use tapesmith_source::{Field, Form, Named, Result, Setting, Value, choices, settings};
+
+use super::Placing;
+
+settings! {
+    /// A map
+    pub struct MapEntry includes(map: MapSettings, placing: Placing) {
+        /// The direction in which the map scrolls, in place of having rooms.
+        scroll: Option<ScrollDirection>,
+        /// The pixels that a map scrolls at a time. It is 6 across on the Oric.
+        step: Option<u8>,
+        /// Which scroller to make.
+        scroller: ScrollerChoice = "auto",
+        /// In a map that scrolls, the flags whose cells `NAME_remove_tile` can take away, by name
+        /// or number.
+        pickups: Vec<String>,
+        /// The one of `tiles` that is left where a pickup was. Without it, the cell is left black.
+        under_pickups: Option<String>,
+        /// Names for the tiles that the program puts in place, such as an open door. Each is a
+        /// tile's number in the tileset, or the cell that has it, as `"COLUMN,ROW"`.
+        tiles: Named<TileChoice>,
+        /// Store the tiles of rooms in the smallest way, which takes twice as long to draw.
+        /// Without it, the build does so only if memory is short.
+        #[only(Spectrum)]
+        compress: bool,
+    }
+}
+
+choices! {
+    /// The direction in which a map scrolls.
+    pub enum ScrollDirection {
+        /// To the left and the right.
+        Horizontal = "horizontal",
+        /// Up and down.
+        Vertical = "vertical",
+    }
+
+    /// A way to scroll a map.
+    pub enum ScrollerChoice {
+        /// The build takes the fastest that fits.
+        Auto = "auto",
+        /// Code that is made for the map's own tiles.
+        Compiled = "compiled",
+        /// Code that serves any map.
+        General = "general",
+    }
+}
+
+/// A tile that the manifest gives a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TileChoice {
+    /// The tile with this number in the tileset, from 0.
+    Number(u32),
+    /// The tile in this column and row of the map, from 0.
+    Cell(usize, usize),
+}
+
+impl Default for TileChoice {
+    fn default() -> TileChoice {
+        TileChoice::Number(0)
+    }
+}
+
+impl Setting for TileChoice {
+    const FORM: Form = Form::Either(&[u32::FORM, Form::Text("COLUMN,ROW")]);
+
+    fn from_field(field: &Field) -> Result<TileChoice> {
+        if matches!(field.value, Value::Integer(_)) {
+            return u32::from_field(field).map(TileChoice::Number);
+        }
+        let text = String::from_field(field)?;
+        let number = |part: &str| part.trim().parse().ok();
+        let cell = text
+            .split_once(',')
+            .and_then(|(column, row)| Some(TileChoice::Cell(number(column)?, number(row)?)));
+        cell.ok_or_else(|| {
+            let error = field.error(format!("`{text}` is neither a tile's number nor a cell"));
+            let help = "give a number such as 12, or a column and a row such as \"3,7\"";
+            error.help(help).into()
+        })
+    }
+}

@@ -1,0 +1,10 @@
+//! Maps' rooms, flags and objects, run from tapes on both machines and compared with a plain model.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod drawing;
+mod movement;
+mod objects;
+mod refusals;
+mod rig;
+mod world;
