@@ -78,6 +78,10 @@ pub struct SpriteReport {
     pub bytes: u32,
     /// Its cycles.
     pub cost: Cost,
+    /// How many are drawn in a frame, as its `weight` says.
+    pub weight: u8,
+    /// What it asks of the sprite cache, if its blitter is `cached`.
+    pub cache: Option<crate::CacheUse>,
 }
 
 impl Build {

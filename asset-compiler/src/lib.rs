@@ -41,7 +41,7 @@ pub mod runtime;
 
 pub use build::{Assets, Build, SpriteReport};
 pub use cargo::{Builder, Compiled, compile};
-pub use codegen::{Cost, Timing};
+pub use codegen::{CacheUse, Cost, Timing};
 pub use project::{MANIFEST, Project};
 pub use tapesmith_machine::Target;
 pub use tapesmith_program::Program;

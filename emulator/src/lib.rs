@@ -37,7 +37,7 @@ pub mod testing;
 
 pub use bench::Bench;
 pub use machine::Machine;
-pub use profile::{FrameWork, Profile, Routine, thousands};
+pub use profile::{CacheMisses, FrameWork, Profile, Routine, thousands};
 pub use screen::Screen;
 pub use tapesmith_art::Animation;
 pub use tapesmith_asset_compiler::manifest::Check;

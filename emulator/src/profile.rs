@@ -42,6 +42,18 @@ pub struct FrameWork {
     pub worst_at: u64,
 }
 
+/// The drawings that had to wait for the sprite cache to compile their frame.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct CacheMisses {
+    /// How many there were.
+    pub count: u64,
+    /// Their cycles in all, which also count among those of the routines that drew.
+    pub total: u64,
+    /// The most of those in one frame.
+    pub worst_frame: u64,
+}
+
 /// What [`Machine::profile`](crate::Machine::profile) measured. It displays as a table.
 #[derive(Clone, Debug)]
 pub struct Profile {
@@ -55,6 +67,8 @@ pub struct Profile {
     pub routines: Vec<Routine>,
     /// The work of each frame, if the program ever waited for one.
     pub work: Option<FrameWork>,
+    /// The sprite cache's misses, if the program has a `cached` sprite.
+    pub misses: Option<CacheMisses>,
     pub(crate) stacks: Vec<(String, u64)>,
 }
 
@@ -161,6 +175,17 @@ impl fmt::Display for Profile {
                 "\nwork between waits: mean {mean}, worst {worst} in frame {}",
                 work.worst_at
             )?;
+        }
+        if let Some(misses) = self.misses {
+            write!(
+                f,
+                "\nmisses of the sprite cache: {}",
+                thousands(misses.count)
+            )?;
+            if misses.count > 0 {
+                let [total, worst] = [misses.total, misses.worst_frame].map(thousands);
+                write!(f, ", taking {total} cycles, and at most {worst} in a frame")?;
+            }
         }
         Ok(())
     }

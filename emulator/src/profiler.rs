@@ -3,11 +3,11 @@
 use std::collections::{BTreeSet, HashMap};
 
 use tapesmith_emulator_core::{CallObserver, Clock};
-use tapesmith_program::header::Wait;
+use tapesmith_program::header::{Flag, Wait};
 
 use crate::Location;
 use crate::names::Names;
-use crate::{FrameWork, Profile, Routine};
+use crate::{CacheMisses, FrameWork, Profile, Routine};
 
 /// Past this many different chains of calls, new ones are charged to their callers.
 const MAX_NODES: usize = 1 << 16;
@@ -55,12 +55,16 @@ pub struct Profiler {
     /// The nodes that have worked since that wait, and what each did in the worst stretch of work.
     working: Vec<usize>,
     worst_work: Vec<(usize, u64)>,
+    /// The routine that each miss of the sprite cache calls.
+    miss: Option<Location>,
     names: Names,
 }
 
 impl Profiler {
     /// `root` names the code outside any call.
     pub fn new(clock: Clock, frame: u64, root: Location, names: &Names) -> Profiler {
+        let mut declared = names.program.declared.iter();
+        let miss = declared.find(|routine| routine.header.is(Flag::Miss));
         let mut profiler = Profiler {
             nodes: Vec::new(),
             handlers: Vec::new(),
@@ -76,6 +80,7 @@ impl Profiler {
             work: FrameWork::default(),
             working: Vec::new(),
             worst_work: Vec::new(),
+            miss: miss.map(|routine| names.locate(routine.at)),
             names: names.clone(),
         };
         profiler.add_node(root, None);
@@ -182,6 +187,16 @@ impl Profiler {
                     format!("interrupt at {}", names.address(location));
             }
         }
+        let mut misses = self.miss.map(|_| CacheMisses::default());
+        if let Some(&number) = self.miss.and_then(|miss| self.numbers.get(&miss)) {
+            let routine = &mut routines[number];
+            routine.name = "sprite cache miss".into();
+            misses = Some(CacheMisses {
+                count: routine.calls,
+                total: routine.total,
+                worst_frame: routine.worst_frame,
+            });
+        }
         let mut stacks: Vec<(String, u64)> = (0..self.nodes.len())
             .filter(|&node| self.nodes[node].own > 0)
             .map(|node| {
@@ -209,6 +224,7 @@ impl Profiler {
             frame_cycles,
             routines,
             work,
+            misses,
             stacks,
         }
     }
@@ -228,7 +244,8 @@ impl CallObserver for Profiler {
                 .location;
             let names = &self.names;
             let is_inner = names.is_private(target) || names.is_rom(target) && names.is_rom(caller);
-            if interrupt || names.wait_at(target).is_some() || !is_inner {
+            let is_counted = names.wait_at(target).is_some() || self.miss == Some(target);
+            if interrupt || is_counted || !is_inner {
                 self.current = self.add_node(target, parent);
             }
             let known = parent.map_or(&mut self.handlers, |parent| {

@@ -101,6 +101,7 @@ fn every_blitter_draws_clips_and_erases_every_size() {
         {
             let case = Case {
                 window: random_window(rng),
+                runtime: "sprite_cache = 6000".into(),
                 ..Case::random(rng, blitter, size, 8000)
             };
             check(rng, &case, 24);
@@ -111,7 +112,7 @@ fn every_blitter_draws_clips_and_erases_every_size() {
 #[test]
 fn a_frame_may_be_as_wide_or_as_tall_as_the_screen() {
     let rng = &mut seeded(2);
-    for blitter in ["table", "compiled", "shifting", "automask"] {
+    for blitter in ["table", "compiled", "shifting", "cached", "automask"] {
         for size in [(256, 3), (249, 2), (3, 192)] {
             let case = Case::random(rng, blitter, size, 6000);
             check(rng, &case, 6);
@@ -137,14 +138,14 @@ fn modes_colours_mirrors_walks_and_ways_of_erasing_combine() {
         ("white on blue", 0, 0x0F),
         ("$C5", 0, 0xC5),
     ];
-    for index in 0..30 {
+    for index in 0..36 {
         let size = (rng.usize(1..=20), rng.usize(1..=20));
-        let mut case = Case::random(rng, BLITTERS[index % 5], size, 3000);
+        let mut case = Case::random(rng, BLITTERS[index % 6], size, 3000);
         case.window = random_window(rng);
         case.mirror = rng.bool();
         case.colour = colours.get(rng.usize(..8)).copied();
         if case.blitter != "automask" {
-            case.mode = MODES[index / 5];
+            case.mode = MODES[index / 6];
             case.walk = rng.u8(..3) == 0;
         }
         if case.walk {
@@ -171,6 +172,9 @@ fn any_number_of_frames_is_found() {
         ("table", 256, 2),
         ("unrolled", 20, 4),
         ("shifting", 200, 1),
+        ("cached", 40, 1),
+        ("cached", 64, 2),
+        ("cached", 256, 1),
     ] {
         let frames = (0..count)
             .map(|_| Picture::from_fn(5, 2, |_, _| b".-#"[rng.usize(..3)]))
@@ -190,6 +194,7 @@ fn each_put_mode_is_offered_beside_the_sprites_own() {
     for (blitter, mode) in [
         ("compiled", "masked"),
         ("table", "xor"),
+        ("cached", "or"),
         ("automask", "masked"),
     ] {
         let frames = vec![
@@ -254,7 +259,7 @@ fn the_second_screen_is_drawn_on_and_shown() {
             ..Case::random(rng, blitter, (12, 13), 3000)
         };
         case.colour = (index % 2 == 1).then_some(("cyan", 0xF8, 5));
-        case.runtime = if index == 5 {
+        case.runtime = if index == BLITTERS.len() {
             "save_under = 3".into()
         } else {
             String::new()
@@ -318,7 +323,7 @@ fn a_sprite_that_finds_no_room_to_save_is_reported_or_else_left_out() {
 
 #[test]
 fn a_full_row_gives_the_right_two_bytes_at_each_shift() {
-    for blitter in &BLITTERS[..4] {
+    for blitter in &BLITTERS[..5] {
         let mut rig =
             Case::new(blitter, vec![Picture::from_fn(8, 1, |_, _| b'#')], 1).load(&["hero_draw"]);
         for x in 0..8 {

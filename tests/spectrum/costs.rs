@@ -27,25 +27,27 @@ pub fn creature(rng: &mut fastrand::Rng, size: usize) -> Picture {
 fn reported_cycles_are_the_emulators() {
     let rng = &mut seeded(20);
     let mut faults = Vec::new();
-    for (index, blitter) in BLITTERS.into_iter().cycle().take(20).enumerate() {
+    for (index, blitter) in BLITTERS.into_iter().cycle().take(24).enumerate() {
         let size = [
             (16, 16),
             (rng.usize(17..34), rng.usize(17..44)),
             (rng.usize(1..17), rng.usize(1..12)),
             (11, 13),
-        ][index / 5];
+        ][index / 6];
         let mut case = Case::random(rng, blitter, size, 6000);
         case.frames.truncate(2);
-        if index == 1 {
+        if index == 1 || index == 4 {
             case = Case::new(blitter, vec![creature(rng, 16), creature(rng, 16)], 1);
         }
-        case.colour = (index >= 16).then_some(("red", 0xF8, 2));
-        case.runtime = if [15, 18, 19].contains(&index) {
+        case.colour = (index >= 19).then_some(("red", 0xF8, 2));
+        case.runtime = if [18, 21, 23].contains(&index) {
             "save_under = 1".into()
         } else {
             String::new()
         };
-        let mut rig = case.load(&["hero_draw", "hero_erase"]);
+        case.runtime += "\nsprite_cache = 12000";
+        let mut rig = case.load(&["hero_draw", "hero_erase", "hero_prepare"]);
+        rig.call("hero_prepare", &[]);
         rig.bench.set_checks(false);
         let mut times = [Vec::new(), Vec::new()];
         for frame in 0..case.frames.len() {
@@ -83,7 +85,8 @@ fn stamps_and_other_modes_have_their_own_cycles() {
     for (index, blitter) in BLITTERS.into_iter().enumerate() {
         let mut case = Case::new(blitter, vec![creature(rng, 16)], 8);
         case.colour = (index % 2 == 1).then_some(("red", 0xF8, 2));
-        let mut rig = case.load(&["hero_stamp", "hero_draw_xor"]);
+        let mut rig = case.load(&["hero_stamp", "hero_draw_xor", "hero_prepare"]);
+        rig.call("hero_prepare", &[]);
         rig.bench.set_checks(false);
         let others = rig.build.sprites[0].cost.others.clone();
         assert!(
@@ -117,7 +120,9 @@ fn clipping_costs_under_100_cycles_inside_the_window() {
             "hero_erase",
             "hero_draw_clipped",
             "hero_erase_clipped",
+            "hero_prepare",
         ]);
+        rig.call("hero_prepare", &[]);
         for routine in ["hero_draw", "hero_erase"] {
             for place in [(0, 16, 8), (0, 227, 154), (0, 100, 63)] {
                 let more =

@@ -9,7 +9,9 @@ use tapesmith_program::RegionKind;
 use crate::common::Folder;
 use crate::model::{self, Picture, WHOLE, Window};
 
-pub const BLITTERS: [&str; 5] = ["table", "compiled", "unrolled", "shifting", "automask"];
+pub const BLITTERS: [&str; 6] = [
+    "table", "compiled", "unrolled", "shifting", "cached", "automask",
+];
 
 /// Sets up a mode 2 handler that scribbles below the stack, as any may.
 const SOURCE: &str = "

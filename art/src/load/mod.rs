@@ -1,5 +1,6 @@
 //! From a picture and its settings to a [`Sheet`].
 
+mod attributes;
 mod census;
 mod grid;
 mod guess;
@@ -94,17 +95,29 @@ pub(crate) fn load_pieces(
         ..Sheet::default()
     };
 
+    let keeps_colours =
+        colours == Colours::Mono && settings.colour.is_some_and(|it| it.is_from_art);
+    // In coloured art all but black is ink, as it is on the Oric.
+    let inks = if keeps_colours {
+        Colours::Oric
+    } else {
+        colours
+    };
     let ink = if colours == Colours::Indexed {
         Ink::Automatic
     } else {
-        Ink::read(shape, colours)?
+        Ink::read(shape, inks)?
     };
     let mask = if colours == Colours::Indexed {
         (sheet.frames, sheet.source.palette) = palette::frames(settings, &keys, [&all, &grid])?;
         Mask::Shape
     } else {
-        let rule = Rule::new(settings, &ink, colours, &keys, [&all, &grid])?;
-        if ink == Ink::Automatic && colours == Colours::Mono {
+        let choice = match ink {
+            Ink::Automatic if keeps_colours => &Ink::Nearest,
+            _ => &ink,
+        };
+        let rule = Rule::new(settings, choice, inks, &keys, [&all, &grid])?;
+        if ink == Ink::Automatic && inks == Colours::Mono {
             guess::report(origin, &rule, &keys, &all, &mut sheet);
         }
         let mask = cut_frames(shape, &rule, &keys, &grid, mask, &mut sheet)?;
@@ -113,6 +126,9 @@ pub(crate) fn load_pieces(
     };
     if colours == Colours::Oric {
         ink::paint(settings, &ink, &grid, &mut sheet.frames)?;
+    }
+    if keeps_colours {
+        attributes::paint(origin, &ink, &grid, &mut sheet.frames)?;
     }
     for frame in &mut sheet.frames {
         if (sheet.width, sheet.height) != (grid.width, grid.height) {

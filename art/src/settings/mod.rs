@@ -67,7 +67,8 @@ settings! {
     pub struct SheetSettings includes(picture: PictureSettings, grid: GridSettings, shape: ShapeSettings) {
         /// On the Oric, one colour for all the ink. In a Spectrum project, the colour of the cells
         /// under the sprite: `yellow`, `bright yellow`, `dim yellow`, `yellow on blue`, or an
-        /// attribute from 0 to 255.
+        /// attribute from 0 to 255. `art` gives each cell the colour and brightness of the ink in
+        /// it, and `art ink` the colour alone.
         colour: Option<Colouring>,
         /// What to do with Oric art that has ink on its mask rows. Without it, such ink is an
         /// error.

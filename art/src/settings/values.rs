@@ -327,6 +327,8 @@ pub struct Colouring {
     pub keep: u8,
     /// The bits that are set.
     pub set: u8,
+    /// Whether the art gives those bits for each cell, in place of `set`.
+    pub is_from_art: bool,
 }
 
 impl Colouring {
@@ -335,22 +337,45 @@ impl Colouring {
 
     /// The name of its ink, if it changes nothing else. That is all that the Oric takes.
     pub fn ink_alone(self) -> Option<&'static str> {
-        (self.keep == !Colouring::INK)
+        (self.keep == !Colouring::INK && !self.is_from_art)
             .then(|| spectrum::PLATFORM.palette.names[usize::from(self.set)])
     }
 
-    /// `[bright|dim] INK [on PAPER]`, or a whole attribute as a number.
+    /// The attribute bits of a colour that a [`Frame`](crate::Frame) has from its art.
+    pub fn bits_of(self, colour: u8) -> u8 {
+        let bright = if colour > Colouring::INK {
+            Colouring::BRIGHT
+        } else {
+            0
+        };
+        (bright | colour & Colouring::INK) & !self.keep
+    }
+
+    /// `art`, `art ink`, `[bright|dim] INK [on PAPER]`, or a whole attribute as a number.
     fn parse(text: &str) -> Option<Colouring> {
+        let fixed = |keep, set| {
+            Some(Colouring {
+                keep,
+                set,
+                is_from_art: false,
+            })
+        };
+        let from_art = |changed: u8| {
+            Some(Colouring {
+                keep: !changed,
+                set: 0,
+                is_from_art: true,
+            })
+        };
         if let Some(number) = parse_number(text) {
-            return Some(Colouring {
-                keep: 0,
-                set: number.try_into().ok()?,
-            });
+            return fixed(0, number.try_into().ok()?);
         }
         let text = text.to_ascii_lowercase();
         let number = |name: &str| spectrum::PLATFORM.palette.number_of(name);
         let words: Vec<_> = text.split_whitespace().collect();
         let (changed, bright, rest) = match words[..] {
+            ["art"] => return from_art(Colouring::INK | Colouring::BRIGHT),
+            ["art", "ink"] => return from_art(Colouring::INK),
             ["bright", ref rest @ ..] => {
                 (Colouring::INK | Colouring::BRIGHT, Colouring::BRIGHT, rest)
             }
@@ -358,14 +383,8 @@ impl Colouring {
             ref rest => (Colouring::INK, 0, rest),
         };
         match *rest {
-            [ink] => Some(Colouring {
-                keep: !changed,
-                set: bright | number(ink)?,
-            }),
-            [ink, "on", paper] => Some(Colouring {
-                keep: 0,
-                set: bright | number(paper)? << 3 | number(ink)?,
-            }),
+            [ink] => fixed(!changed, bright | number(ink)?),
+            [ink, "on", paper] => fixed(0, bright | number(paper)? << 3 | number(ink)?),
             _ => None,
         }
     }
@@ -379,7 +398,7 @@ impl Setting for Colouring {
         Colouring::parse(&text).ok_or_else(|| {
             let help = format!(
                 "the colours are {}; the Spectrum also takes a brightness (`bright yellow`, `dim yellow`), \
-                 a paper (`yellow on blue`) or an attribute from 0 to 255",
+                 a paper (`yellow on blue`), an attribute from 0 to 255, `art` or `art ink`",
                 spectrum::PLATFORM.palette.names.join(", ")
             );
             field.error(format!("`{text}` is no colour of a sprite")).help(help).into()

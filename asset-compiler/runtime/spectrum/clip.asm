@@ -1,5 +1,5 @@
-; Sprites that cross an edge of the window. Whatever its blitter, such a sprite is drawn from a
-; plain REAL table: a row at a time if only its top or bottom is cut, and otherwise a column at a time.
+; Cutting a rectangle to the window, and drawing any REAL table in it a column at a time. Sprites have quicker routines
+; for their size (see cut.asm), unless they are very wide.
 ; SPDX-License-Identifier: MIT-0
 
 ;;; private routine __clip
@@ -164,46 +164,6 @@ __put_first:
 .bit:   srl a
         jr c,.add
         jr nz,.double
-        ret
-
-;;; private routine __put_rows
-; Makes all ready for a loop of the `shifting` blitter, unless a side of the box was cut.
-;   in          the box from __clip
-;   out         NZ and the same box if a side was cut; otherwise Z, the screen in HL, the table in DE, and counts in B' and C'
-;   changes     AF C DE HL BC'
-;   needs       __clip
-;   cycles      62 if a side was cut
-;   cycles      359 if nothing was
-;   bytes       39
-__put_rows:
-        ld hl,(__clip_shift)
-        ld a,l
-        add a,h
-        rra
-        rrca
-        rrca
-        and 63
-        inc a
-        cp c
-        ret nz
-        ld a,b
-        exx
-        ld b,a
-        exx
-        ld a,d
-        or $F8
-        exx
-        ld c,a
-        exx
-        call __address
-        ld a,(__screen)
-        add a,h
-        ld h,a
-        push hl
-        call __put_first
-        ex de,hl
-        pop hl
-        xor a
         ret
 
 ;;; private routine __put

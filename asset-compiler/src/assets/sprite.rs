@@ -244,8 +244,9 @@ impl SpriteAsset {
             step,
             ..
         } = sprite;
-        let generated = self.generator.generate(sprite, used);
-        let (code, cost) = generated.map_err(|error| error.or_at(entry.place.clone()))?;
+        let located = |error: Error| error.or_at(entry.place.clone());
+        let cache = self.generator.cache_use(sprite, used).map_err(located)?;
+        let (code, cost) = self.generator.generate(sprite, used).map_err(located)?;
         let mut library = self.data.library();
         library.extend(code);
         let cycles = u64::from(cost.draw.mean + cost.erase.mean) * u64::from(self.weight);
@@ -259,6 +260,8 @@ impl SpriteAsset {
             step: *step,
             bytes: 0,
             cost,
+            weight: self.weight,
+            cache,
         };
         Ok(Variant {
             library,

@@ -17,6 +17,24 @@ pub struct Cost {
     pub others: Vec<(String, Timing)>,
 }
 
+/// What a `cached` sprite asks of the sprite cache. Its [`Cost`] is that of a hit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CacheUse {
+    /// The bytes that hold all its frames at every shift.
+    pub bytes: u32,
+    /// How many blocks those are.
+    pub blocks: u32,
+    /// About the cycles that a miss adds to a drawing.
+    pub miss: u32,
+    /// Whether half of its frames face the other way.
+    pub is_mirrored: bool,
+    /// The bytes of the cache.
+    pub size: u32,
+    /// The most blocks that the cache holds.
+    pub most_blocks: u32,
+}
+
 /// Cycles over every frame, x shift and y.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

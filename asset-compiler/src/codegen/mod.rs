@@ -16,9 +16,9 @@ use tapesmith_art::settings::Colouring;
 use tapesmith_machine::Family;
 use tapesmith_source::Result;
 
-pub use self::cost::{Cost, Timing};
+pub use self::cost::{CacheUse, Cost, Timing};
 use crate::link::{Constants, Entry, Library, Name, Used};
-use crate::manifest::{Blitter, Drawing, Erase, Manifest, Mode, SpriteEntry};
+use crate::manifest::{Blitter, Cells, Drawing, Erase, Manifest, Mode, SpriteEntry};
 
 /// A sprite, ready for a blitter.
 #[derive(Clone)]
@@ -31,6 +31,7 @@ pub(crate) struct Sprite {
     pub step: u8,
     pub mode: Mode,
     pub colour: Option<Colouring>,
+    pub cells: Option<Cells>,
     pub walk: bool,
     pub erase: Option<Erase>,
 }
@@ -42,6 +43,7 @@ impl Sprite {
             mode,
             walk,
             erase,
+            cells,
             ..
         } = settings.drawing;
         Sprite {
@@ -51,6 +53,7 @@ impl Sprite {
             step: settings.layout.step.unwrap_or(usual_step),
             mode,
             colour: settings.sheet.colour,
+            cells,
             walk,
             erase,
         }
@@ -81,6 +84,11 @@ pub(crate) trait Generator: Send + Sync {
 
     /// One sprite's pieces, with any shared ones that are made for its size.
     fn generate(&self, sprite: &Sprite, used: &Used) -> Result<(Library, Cost)>;
+
+    /// What a sprite asks of the sprite cache, if it is drawn from there. It must fit.
+    fn cache_use(&self, _sprite: &Sprite, _used: &Used) -> Result<Option<CacheUse>> {
+        Ok(None)
+    }
 
     /// What the manifest's settings make of the bundled routines' constants.
     fn constants(&self) -> Constants {

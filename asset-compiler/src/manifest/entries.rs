@@ -41,6 +41,10 @@ settings! {
         /// What erasing restores. Without it, that is `shape` for `unrolled` and otherwise `box`.
         #[only(Spectrum)]
         erase: Option<Erase>,
+        /// Which cells get the `colour`. Without it, that is `ink` for a colour from the art and
+        /// otherwise `frame`.
+        #[only(Spectrum)]
+        cells: Option<Cells>,
     }
 
     /// A sprite
@@ -72,6 +76,9 @@ choices! {
         Shifting = "shifting",
         /// Only the ink is stored, and its outline is made as it is drawn.
         Automask = "automask",
+        /// The plain REAL table is compiled by the Z80, a frame and shift at a time, when it is
+        /// first drawn.
+        Cached = "cached",
     }
 
     /// How a picture combines with the screen: through its mask, or as one of PUT's modes.
@@ -96,6 +103,14 @@ choices! {
         Box = "box",
         /// Just the bytes that were drawn.
         Shape = "shape",
+    }
+
+    /// Which cells a sprite's colour is given to.
+    pub enum Cells {
+        /// All that the frame touches.
+        Frame = "frame",
+        /// Those that the frame has ink in.
+        Ink = "ink",
     }
 }
 

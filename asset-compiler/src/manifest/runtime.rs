@@ -20,6 +20,9 @@ settings! {
         /// erased from the background. A `list_length` that is given raises it, for listed sprites.
         #[only(Spectrum)]
         save_under: u8 = 0,
+        /// The bytes for the code of `cached` sprites. The oldest is dropped when they are full.
+        #[only(Spectrum)]
+        sprite_cache: u16 = 8192,
         /// How many slots the sprite list has.
         list_length: SlotCount = 16,
         /// Whether the sprite list clips. Without that it is quicker, and each sprite must be

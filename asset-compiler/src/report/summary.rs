@@ -149,6 +149,18 @@ fn table(sprites: &[SpriteReport], program: &Program) -> String {
                 cycles(routine, *timing)
             );
         }
+        if let Some(cache) = sprite.cache {
+            _ = writeln!(
+                text,
+                "{:width$}  needs {} of the cache's {} bytes, in {} of its {} blocks; a miss takes about {} cycles",
+                "",
+                cache.bytes,
+                cache.size,
+                cache.blocks,
+                cache.most_blocks,
+                cache.miss.next_multiple_of(100)
+            );
+        }
     }
     text
 }

@@ -163,6 +163,8 @@ choices! {
         Volatile = "volatile",
         /// It needs the sound chip's port to be an output.
         SoundPort = "sound-port",
+        /// Each call is a miss of the sprite cache, which the profile counts.
+        Miss = "miss",
     }
 
     /// The type of a parameter or a variable.

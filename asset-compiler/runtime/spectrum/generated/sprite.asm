@@ -78,6 +78,18 @@
 ;   sprite      stamps
 ;   cycles      about twice those of NAME_draw
 
+;;; routine NAME_prepare
+; Compiles every frame of a cached sprite at every shift, so that no drawing has to. With any other blitter it does nothing.
+;   changes     AF BC DE HL AF' BC' DE'
+;   cycles      those of a miss, for each frame and shift that the cache lacks
+
+;;; routine NAME_prepare_frames
+; As NAME_prepare, for a run of frames.
+;   in          byte first = A
+;   in          byte last = B
+;   changes     AF BC DE HL AF' BC' DE'
+;   cycles      those of a miss, for each frame and shift that the cache lacks
+
 ;;; routine NAME_automask
 ; Fills a buffer with a frame's REAL table, from its ink alone.
 ;   in          byte frame = A
@@ -107,5 +119,5 @@
 ; What a slot of the sprite list points to.
 
 ;;; variable NAME_colour
-; The bits of the attribute that a drawing sets. Only a sprite with a colour has it.
+; The bits of the attribute that a drawing sets. Only a sprite with one named colour has it.
 ;   holds       byte

@@ -2,6 +2,7 @@
 
 use tapesmith_art::{Bitmap, Frame, Sheet};
 
+use crate::codegen::Sprite;
 use crate::manifest::Mode;
 
 /// Makes a screen byte `(screen & keep) ^ flip`. Every mode has this form, so every blitter has
@@ -42,6 +43,11 @@ pub struct Art {
 }
 
 impl Art {
+    /// A sprite in its own mode.
+    pub fn of(sprite: &Sprite) -> Art {
+        Art::new(&sprite.sheet, sprite.mode, sprite.step.into(), sprite.walk)
+    }
+
     pub fn new(sheet: &Sheet, mode: Mode, step: usize, walk: bool) -> Art {
         let none = Bitmap::new(sheet.width, sheet.height);
         let in_mode = |frame: &Frame| {

@@ -11,7 +11,7 @@ use super::art::Art;
 use super::code::{Code, Output, Time, ops};
 use super::dispatch::{Start, address, for_each_start};
 use super::helpers::HELPERS;
-use super::shifting::{Pictures, crossing_time, find, row_loop, start_loop};
+use super::shifting::{Pictures, crossing_time, find, frame_size, row_loop, start_loop};
 
 /// Each frame's ink in rows of whole bytes, with `gap` blank rows before, between and after.
 pub fn ink(sheet: &Sheet, gap: usize) -> Vec<u8> {
@@ -33,6 +33,14 @@ pub fn layout(art: &Art, stem: &str) -> Pictures {
         first: columns,
         stride: columns * (art.sheet.height + 1),
     }
+}
+
+/// Adds room for one frame's REAL table, and gives its label.
+pub fn buffer(out: &mut Output, art: &Art) -> String {
+    let size = frame_size(art);
+    let label = format!("__automask_buffer_{size}");
+    out.share(Piece::space(&label, size as u32));
+    label
 }
 
 pub fn draw(art: &Art, out: &mut Output, stem: &str, starts: &[Start]) -> Time {

@@ -25,6 +25,31 @@ impl Syntax for Z80 {
 }
 
 impl Code {
+    /// A table of words.
+    pub fn words(label: &str, words: &[String]) -> Code {
+        let mut table = Code::at(label);
+        for words in words.chunks(4) {
+            table.line(&format!("dw {}", words.join(",")));
+        }
+        table
+    }
+
+    /// Rotates A by up to 7 bits to the left, or to the right if `left` is negative, the short way.
+    pub fn rotate(&mut self, left: i32) {
+        match left.rem_euclid(8) as usize {
+            turns @ 0..=4 => self.repeat(turns, "rlca"),
+            turns => self.repeat(8 - turns, "rrca"),
+        }
+    }
+
+    /// Multiplies by `factor`, given the instructions that double and that add the first value.
+    pub fn multiply(&mut self, factor: usize, double: &str, add: &str) {
+        for bit in (0..factor.ilog2()).rev() {
+            self.ops(double);
+            self.repeat(factor >> bit & 1, add);
+        }
+    }
+
     /// Adds `amount` to each of `registers`, in the quickest way. It may change A.
     pub fn add(&mut self, registers: &[char], amount: i32) {
         let step = if amount < 0 { "dec" } else { "inc" };
@@ -63,6 +88,16 @@ impl Output<'_> {
         if !self.has(&piece.name) {
             self.library.add(piece);
         }
+    }
+
+    /// Shares all the pieces that `make` adds.
+    pub fn sharing<T>(&mut self, make: impl FnOnce(&mut Self) -> T) -> T {
+        let first = self.library.pieces.len();
+        let made = make(self);
+        for piece in &mut self.library.pieces[first..] {
+            piece.owner = None;
+        }
+        made
     }
 
     pub fn has(&self, name: &str) -> bool {

@@ -60,6 +60,12 @@ pub fn restore(code: &mut Code, art: &Art, surface: Surface, then: &str) -> Time
     })
 }
 
+/// From D = y and E = x to that pixel's attribute on the main screen, in HL. It changes A.
+pub fn first_cell(code: &mut Code) {
+    code.ops("ld a,d : rlca : rlca : ld l,a : and 3 : or $58 : ld h,a");
+    code.ops("ld a,e : rrca : rrca : rrca : xor l : and 31 : xor l : ld l,a");
+}
+
 /// From D = y and E = x, runs `start` and then the `rows` for the width, which return the cycles of
 /// one. They get HL = the first attribute on the main screen, and B = the rows of cells. A and DE
 /// are kept. The time is that of all of `code`.
@@ -78,8 +84,7 @@ fn over_cells(
         "ld a,d : and 7 : add a,{} : rrca : rrca : rrca : and 31 : ld b,a",
         height + 7
     );
-    code.ops("ld a,d : rlca : rlca : ld l,a : and 3 : or $58 : ld h,a");
-    code.ops("ld a,e : rrca : rrca : rrca : xor l : and 31 : xor l : ld l,a");
+    first_cell(code);
     let narrow = width.div_ceil(8);
     // The first shift at which the frame spills into one more cell, if it ever does.
     let spills = art.shifts().find(|shift| width + shift > 8 * narrow);

@@ -9,12 +9,18 @@ use std::collections::HashMap;
 use super::art::{Art, Grid};
 use super::bytes::Constants;
 use super::code::{Code, Output, Time, ops};
-use super::dispatch::{Index, Start, address, for_each_start};
+use super::dispatch::{Index, Start, Surface, Switch, address, for_each_start};
 use super::helpers::HELPERS;
 use super::path::{footprint, zigzag};
 
 /// With fewer rows than this, a second pointer does not pay for itself.
 const PAIRED_ROWS: usize = 11;
+
+/// The rows that two pointers draw between them.
+pub const BAND: usize = 16;
+
+/// Starts each band but the first, from HL at its first row.
+pub const NEXT_BAND: &str = "ex de,hl : ld a,e : add a,32 : ld l,a : ld h,d : call c,__third_hl";
 
 /// Points HL eight lines below DE, given E in A, unless it carries into the next third.
 const SPLIT: &str = "add a,32 : ld l,a : ld h,d";
@@ -39,7 +45,7 @@ pub fn draw(art: &Art, out: &mut Output, stem: &str, starts: &[Start]) -> Time {
                 art.shown(frame, shift)
             );
             out.own(version.code.about(&comment).piece());
-            times.push(version.extra.map(|extra| extra + version.code.cycles));
+            times.push(version.crossings.after(version.code.cycles));
             known.insert(grid.clone(), labels.len());
             labels.push(label);
         }
@@ -53,18 +59,7 @@ pub fn draw(art: &Art, out: &mut Output, stem: &str, starts: &[Start]) -> Time {
         let mut code = Code::at(label);
         let switch = index.switch(&mut code, out, &format!("{stem}_jumps"), &routines);
         code.add(&['d'], art.bounds.top as i32);
-        code.ops("ld a,d : or $F8 : ld b,a");
-        if is_paired {
-            address(&mut code, *surface, 'd', 'e');
-            code.ops(SPLIT);
-        } else {
-            address(&mut code, *surface, 'h', 'l');
-        }
-        switch.go(&mut code, if is_paired { "jp nc," } else { "jp" });
-        let cycles = code.cycles;
-        if is_paired {
-            code.ops(FIRST_THIRD);
-        }
+        let cycles = enter(&mut code, &switch, is_paired, *surface);
         out.own(code.piece());
         cycles
     });
@@ -74,11 +69,68 @@ pub fn draw(art: &Art, out: &mut Output, stem: &str, starts: &[Start]) -> Time {
     })
 }
 
+/// Goes from D = y of the first row and E = x to the code that `switch` has chosen, and returns the
+/// cycles of all of `code`.
+pub fn enter(code: &mut Code, switch: &Switch, is_paired: bool, surface: Surface) -> u32 {
+    code.ops("ld a,d : or $F8 : ld b,a");
+    if !is_paired {
+        address(code, surface, 'h', 'l');
+        switch.go(code, "jp");
+        return code.cycles;
+    }
+    address(code, surface, 'd', 'e');
+    code.ops(SPLIT);
+    switch.go(code, "jp nc,");
+    let cycles = code.cycles;
+    code.ops(FIRST_THIRD);
+    cycles
+}
+
+/// The cycles that going into new cells and thirds adds, by the first row's y modulo 64.
+pub struct Crossings([u32; 64]);
+
+impl Default for Crossings {
+    fn default() -> Self {
+        Crossings([0; 64])
+    }
+}
+
+impl Crossings {
+    /// Counts a step down to `row`, through `routine` at a cell's end. That is quicker if the line
+    /// that is `below` further down starts a third.
+    pub fn step(&mut self, row: usize, routine: &str, below: usize) {
+        let step = HELPERS.steps[routine];
+        for y in (0..64).filter(|y| (y + row).is_multiple_of(8)) {
+            let is_third = (y + row + below).is_multiple_of(64);
+            self.0[y] += if is_third {
+                step.into_third
+            } else {
+                step.usual
+            };
+        }
+    }
+
+    /// Counts the start of the band at `row`.
+    pub fn split(&mut self, row: usize) {
+        let third = match row {
+            0 => Code::cycles_of(FIRST_THIRD) + Code::cycles_of("jp nc,0"),
+            _ => HELPERS.third,
+        };
+        for y in (0..64).filter(|y| (y + row) % 64 >= 56) {
+            self.0[y] += third;
+        }
+    }
+
+    /// The whole time of code that takes `cycles` if it crosses nothing.
+    pub fn after(&self, cycles: u32) -> [u32; 64] {
+        self.0.map(|extra| extra + cycles)
+    }
+}
+
 /// One frame at one shift, as it is being compiled.
 struct Version<'a> {
     code: Code,
-    /// The cycles that taken calls add, by the first row's y modulo 64.
-    extra: [u32; 64],
+    crossings: Crossings,
     grid: &'a Grid,
     constants: Constants,
     /// How many more times B is counted.
@@ -102,13 +154,13 @@ impl Version<'_> {
         let steps_left = (single / 2 + rows.len().saturating_sub(single)).saturating_sub(1);
         let mut version = Version {
             code: Code::at(label),
-            extra: [0; 64],
+            crossings: Crossings::default(),
             grid,
             constants,
             steps_left,
         };
         if is_paired {
-            version.note_split(0, Code::cycles_of(FIRST_THIRD) + Code::cycles_of("jp nc,0"));
+            version.crossings.split(0);
             if single == 0 {
                 version.code.ops("ex de,hl");
             }
@@ -121,11 +173,8 @@ impl Version<'_> {
         for top in (0..single).step_by(16) {
             if top > 0 {
                 version.step(top, "__down", 0);
-                ops!(
-                    version.code,
-                    "ex de,hl : ld a,e : {SPLIT} : call c,__third_hl"
-                );
-                version.note_split(top, HELPERS.third);
+                version.code.ops(NEXT_BAND);
+                version.crossings.split(top);
             }
             column = version.band(top, &mut rows[top..top + 16], column, top + 16 < count);
         }
@@ -180,8 +229,7 @@ impl Version<'_> {
         columns[1]
     }
 
-    /// Steps down to `row`, through `routine` at a cell's end. That is quicker if the line that is
-    /// `below` further down starts a third.
+    /// Steps down, as [`Crossings::step`] counts it.
     fn step(&mut self, row: usize, routine: &str, below: usize) {
         self.steps_left -= 1;
         let routine = format!(
@@ -189,21 +237,7 @@ impl Version<'_> {
             if self.steps_left >= 8 { "_again" } else { "" }
         );
         ops!(self.code, "inc h : inc b : call z,{routine}");
-        let step = HELPERS.steps[&routine];
-        for y in (0..64).filter(|y| (y + row).is_multiple_of(8)) {
-            let is_third = (y + row + below).is_multiple_of(64);
-            self.extra[y] += if is_third {
-                step.into_third
-            } else {
-                step.usual
-            };
-        }
-    }
-
-    fn note_split(&mut self, row: usize, third: u32) {
-        for y in (0..64).filter(|y| (y + row) % 64 >= 56) {
-            self.extra[y] += third;
-        }
+        self.crossings.step(row, &routine, below);
     }
 
     fn row(&mut self, row: usize, columns: &[usize], at: &mut usize) {

@@ -106,12 +106,6 @@ impl Index {
 
     /// The position, times 2 to the power `scale`, into A. It must fit.
     fn to_a(self, code: &mut Code, scale: u32) {
-        let rotate = |code: &mut Code, left: i32| {
-            code.repeat(
-                left.unsigned_abs() as usize,
-                if left < 0 { "rrca" } else { "rlca" },
-            );
-        };
         let mut is_empty = self.frames == 1;
         let mut lowest = 0;
         for (register, bit) in self.fields() {
@@ -119,13 +113,13 @@ impl Index {
             if is_empty {
                 ops!(code, "ld a,{register} : and {mask}");
             } else {
-                rotate(code, 3);
+                code.rotate(3);
                 ops!(code, "xor {register} : and {} : xor {register}", 255 - mask);
             }
             is_empty = false;
             lowest = bit;
         }
-        rotate(code, scale as i32 - lowest as i32);
+        code.rotate(scale as i32 - lowest as i32);
     }
 
     /// Loads BC with this case's entry of `words`. It changes A and HL.
@@ -133,10 +127,7 @@ impl Index {
         if words.iter().all(|word| *word == words[0]) {
             return ops!(code, "ld bc,{}", words[0]);
         }
-        let mut list = Code::at(table);
-        for words in words.chunks(4) {
-            list.line(&format!("dw {}", words.join(",")));
-        }
+        let mut list = Code::words(table, words);
         let piece = list.about("An address for each case.").piece();
         if words.len() <= 128 {
             self.to_a(code, 1);
@@ -147,6 +138,16 @@ impl Index {
             );
             return own_once(out, piece);
         }
+        self.to_hl(code);
+        ops!(
+            code,
+            "add hl,hl : ld bc,{table} : add hl,bc : ld c,(hl) : inc hl : ld b,(hl)"
+        );
+        own_once(out, piece);
+    }
+
+    /// The position into HL. It changes A.
+    fn to_hl(self, code: &mut Code) {
         code.ops("ld l,a : ld h,0");
         for (register, bit) in self.fields() {
             code.repeat(3 - bit as usize, "add hl,hl");
@@ -154,11 +155,17 @@ impl Index {
             code.repeat(bit as usize, "rrca");
             ops!(code, "and {} : or l : ld l,a", 7 >> bit);
         }
-        ops!(
-            code,
-            "add hl,hl : ld bc,{table} : add hl,bc : ld c,(hl) : inc hl : ld b,(hl)"
-        );
-        own_once(out, piece);
+    }
+
+    /// Points HL at this case's byte of `table`. It changes A and BC.
+    pub fn point(self, code: &mut Code, table: &str, is_in_page: bool) {
+        if is_in_page {
+            self.to_a(code, 0);
+            ops!(code, "add a,{table}&255 : ld l,a : ld h,{table}>>8");
+        } else {
+            self.to_hl(code);
+            ops!(code, "ld bc,0+{table} : add hl,bc");
+        }
     }
 
     /// Chooses among `routines` now, for a jump that is made later. It changes A, BC and HL.
@@ -179,11 +186,7 @@ impl Index {
             Switch::by_a(code, out, table, routines)
         } else {
             self.look_up(code, out, table, routines);
-            code.ops("ld (.go+1),bc");
-            Switch {
-                target: "0".into(),
-                cycles: 0,
-            }
+            Switch::by_bc(code)
         }
     }
 }
@@ -195,6 +198,15 @@ pub struct Switch {
 }
 
 impl Switch {
+    /// Chooses the routine at BC.
+    pub fn by_bc(code: &mut Code) -> Switch {
+        code.ops("ld (.go+1),bc");
+        Switch {
+            target: "0".into(),
+            cycles: 0,
+        }
+    }
+
     /// Chooses the routine whose place in `routines` is a quarter of A, and leaves its low address
     /// in A.
     pub fn by_a(code: &mut Code, out: &mut Output, table: &str, routines: &[String]) -> Switch {

@@ -1,6 +1,6 @@
 //! Erasing a sprite's box: from the background, or from what was saved under it.
 
-use super::art::Art;
+use super::art::{Art, Bounds};
 use super::cells::Job;
 use super::code::{Code, Output, Time, ops};
 use super::dispatch::{BACKGROUND_PAGES, Start, Surface, address, switch_by_box, widths};
@@ -73,6 +73,25 @@ pub fn from_background(
         });
         Box::new(move |y| times[y % 8](y))
     })
+}
+
+/// As [`from_background`], through one routine for all sprites with such a box.
+pub fn shared(art: &Art, out: &mut Output, Start { label, surface }: &Start) -> Time {
+    let Bounds {
+        left,
+        top,
+        width,
+        height,
+    } = art.bounds;
+    let start = Start {
+        label: format!("__erase_{width}x{height}_at_{left}_{top}_by_{}", art.step),
+        surface: *surface,
+    };
+    let time = out.sharing(|out| from_background(art, out, &start, false));
+    let mut code = Code::at(label);
+    ops!(code, "jp {}", start.label);
+    out.own(code.piece());
+    Box::new(move |frame, shift, y| code.cycles + time(frame, shift, y))
 }
 
 /// The label of the jumps that the records of the saving routine `label` point to.

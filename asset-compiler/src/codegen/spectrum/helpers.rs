@@ -19,6 +19,9 @@ pub struct Helpers {
     pub saved_open: u32,
     pub unsave: u32,
     pub paint: CellLoop,
+    /// `__inked_paint` if every cell has ink, and what it saves on each that has none.
+    pub inked_paint: CellLoop,
+    pub inked_skipped: u32,
     pub save_cells: CellLoop,
     /// Putting saved cells back, and then going through `__unsave` to the record of the pixels.
     pub restore_cells: CellLoop,
@@ -80,6 +83,9 @@ impl Helpers {
             saved_open: tracer.cycles("__saved_open", &[]),
             unsave: tracer.cycles("__unsave", &[]),
             paint: cell_loop("__paint", "djnz .cell", "jp nz,.row"),
+            inked_paint: cell_loop("__inked_paint", "djnz .cell", "djnz .row"),
+            inked_skipped: tracer.cycles("__inked_paint", &[])
+                - tracer.cycles("__inked_paint", &["jp m,.next"]),
             save_cells: cell_loop("__save_cells", "ldir", "jp nz,.save"),
             restore_cells: cell_loop("__save_cells.restore", "ldir", "jp nz,.row"),
         }

@@ -10,14 +10,17 @@
 mod art;
 mod automask;
 mod bytes;
+mod cached;
 mod cells;
 mod code;
 mod colour;
 mod compiled;
+mod cut;
 mod dispatch;
 mod entries;
 mod erase;
 mod helpers;
+mod inked;
 mod path;
 mod shifting;
 mod table;
@@ -33,10 +36,11 @@ use tapesmith_program::header::{Header, PagingUse};
 use tapesmith_source::{Diagnostic, Errors, Result};
 
 use self::art::Art;
-use super::{Cost, Generator, Sprite};
+use self::cached::Cached;
+use super::{CacheUse, Cost, Generator, Sprite};
 use crate::assets::generated_name;
 use crate::link::{Constants, Library, Name, Piece, Used};
-use crate::manifest::{Blitter, Erase, Mode, RuntimeSettings, SpriteEntry};
+use crate::manifest::{Blitter, Cells, Erase, Mode, RuntimeSettings, SpriteEntry};
 use crate::runtime::Runtime;
 
 /// The Spectrum's generator, as the manifest's `[runtime]` table sets it up.
@@ -179,7 +183,7 @@ impl Generator for Spectrum {
                 .help("remove one of them")
                 .into());
         }
-        Ok(())
+        check_cells(settings)
     }
 
     fn check(&self, sprite: &Sprite) -> Result<()> {
@@ -223,7 +227,8 @@ impl Generator for Spectrum {
     }
 
     fn names(&self, sprite: &Sprite) -> Vec<Name> {
-        let has = |header: &&Header| header.name != "NAME_colour" || sprite.colour.is_some();
+        let has_one_colour = sprite.colour.is_some_and(|colour| !colour.is_from_art);
+        let has = |header: &&Header| header.name != "NAME_colour" || has_one_colour;
         let mut names = Vec::new();
         for header in runtime()
             .source("generated/sprite")
@@ -268,6 +273,12 @@ impl Generator for Spectrum {
                 demands.push(("__saved_records", settings.list_length.0.into()));
             }
         }
+        let uses_clipped =
+            |mode| used.contains(&sprite.entry.symbol(&format!("draw_{mode}_clipped")));
+        let is_cut = entries::is_clipped(self, sprite, used) || Mode::ALL.iter().any(uses_clipped);
+        if is_cut && cut::suits(self, sprite.sheet.width) {
+            demands.push(("__cut_steps", sprite.sheet.width.div_ceil(8) - 1));
+        }
         if entries::is_erased(sprite, used) {
             demands.push(("__saved_record", erase::record_size(sprite)));
         }
@@ -282,6 +293,26 @@ impl Generator for Spectrum {
         Ok(entries::make(self, sprite, used))
     }
 
+    fn cache_use(&self, sprite: &Sprite, used: &Used) -> Result<Option<CacheUse>> {
+        if sprite.blitter != Blitter::Cached {
+            return Ok(None);
+        }
+        let art = Art::of(sprite);
+        let cached = Cached::new(&art, "", entries::is_clipped(self, sprite, used));
+        let size = self.settings.sprite_cache.into();
+        let least = cached.least_room();
+        if least > size {
+            let name = &sprite.entry.name;
+            refuse(
+                format!(
+                    "a frame of `{name}` needs {least} bytes of the sprite cache, which has {size}"
+                ),
+                "raise `sprite_cache` under [runtime], or use the blitter `shifting`",
+            )?;
+        }
+        Ok(Some(cached.usage(size)))
+    }
+
     fn constants(&self) -> Constants {
         let RuntimeSettings {
             keys,
@@ -289,6 +320,7 @@ impl Generator for Spectrum {
             list_clips,
             save_under,
             attributes,
+            sprite_cache,
             ..
         } = &self.settings;
         let mut constants = vec![
@@ -301,6 +333,7 @@ impl Generator for Spectrum {
             ("__window_bottom", self.lines.end),
             ("__save_under", (*save_under).into()),
             ("__saved_records", (*save_under).max(1).into()),
+            ("__cache_size", (*sprite_cache).into()),
             ("__code_right", keys.right.0.into()),
             ("__code_left", keys.left.0.into()),
             ("__code_down", keys.down.0.into()),
@@ -326,6 +359,21 @@ impl Generator for Spectrum {
 
 fn refuse(message: String, help: &str) -> Result<()> {
     Err(Diagnostic::error(message).help(help).into())
+}
+
+fn check_cells(settings: &SpriteEntry) -> Result<()> {
+    let (message, help) = match (settings.drawing.cells, settings.sheet.colour) {
+        (Some(_), None) => (
+            "`cells` says where the `colour` goes, and there is none",
+            "give a `colour`, or remove `cells`",
+        ),
+        (Some(Cells::Frame), Some(colour)) if colour.is_from_art => (
+            "the art gives no colour to a cell that it has no ink in",
+            "remove `cells`, or name a colour",
+        ),
+        _ => return Ok(()),
+    };
+    Err(settings.origin.error("cells", message).help(help).into())
 }
 
 fn check_automask(
@@ -387,7 +435,7 @@ fn key_names() -> Vec<u8> {
 
 /// Fewer bytes than a sprite's shifted copies and its erasing by shape can take.
 fn least_bytes(sprite: &Sprite) -> usize {
-    let art = Art::new(&sprite.sheet, sprite.mode, sprite.step.into(), sprite.walk);
+    let art = Art::of(sprite);
     let pictures: HashSet<_> = art.sheet.frames.iter().collect();
     let shapes: Vec<_> = pictures
         .iter()
@@ -398,7 +446,7 @@ fn least_bytes(sprite: &Sprite) -> usize {
         Blitter::Table => pictures.len() * art.bounds.width.div_ceil(8) * art.bounds.height,
         Blitter::Compiled => shapes.iter().map(bytes).sum(),
         Blitter::Unrolled => 8 * shapes.iter().map(bytes).sum::<usize>(),
-        Blitter::Shifting | Blitter::Automask => 0,
+        Blitter::Shifting | Blitter::Automask | Blitter::Cached => 0,
     };
     let by_shape = shapes
         .iter()

@@ -2,12 +2,14 @@
 
 mod advice;
 mod hopeless;
+mod speed;
 
 use std::collections::HashSet;
 
 use tapesmith_program::{Region, RegionKind};
 use tapesmith_source::{Result, in_parallel};
 
+use self::speed::{CacheLoad, contention};
 use crate::SpriteReport;
 use crate::assets::{Asset, Variant};
 use crate::link::{Body, Layout, Linker, Memory, Objects, Shortfall, Used};
@@ -16,6 +18,9 @@ use crate::manifest::MemorySettings;
 /// Up to this many combinations of variants, each is tried. Past it, only those that no smaller one
 /// beats.
 const EXHAUSTIVE: usize = 256;
+
+/// How many combinations that fit are compared for what contention costs them.
+const MAX_FITS: usize = 12;
 
 /// One variant of an asset, measured.
 #[derive(Clone)]
@@ -56,8 +61,12 @@ pub(super) struct Chooser<'a> {
 struct Combination {
     picks: Vec<usize>,
     /// Each of those assets' own bytes. Shared routines come on top.
-    bytes: u32,
-    cycles: u64,
+    own_bytes: u32,
+    /// The part of those that `budget` limits.
+    budgeted: u32,
+    /// The cycles of every asset so far, without the cache's misses.
+    hits: u64,
+    cache: CacheLoad,
 }
 
 enum Misfit {
@@ -92,6 +101,33 @@ impl<'a> Candidate<'a> {
 }
 
 impl Combination {
+    fn bytes(&self) -> u32 {
+        self.own_bytes + self.cache.size
+    }
+
+    fn cycles(&self) -> u64 {
+        self.hits + self.cache.cycles()
+    }
+
+    /// The same with the time of one more candidate, of which `bytes` are linked.
+    fn timed(&self, candidate: &Candidate, bytes: u32) -> Combination {
+        let report = candidate.report.as_ref().filter(|_| bytes > 0);
+        Combination {
+            hits: self.hits + candidate.cycles,
+            cache: self.cache.with(report),
+            ..self.clone()
+        }
+    }
+
+    /// The same with one more choice made.
+    fn with(&self, pick: usize, candidate: &Candidate, bytes: u32) -> Combination {
+        let mut grown = self.timed(candidate, bytes);
+        grown.picks.push(pick);
+        grown.own_bytes += bytes;
+        grown.budgeted += bytes * u32::from(candidate.asset.is_budgeted());
+        grown
+    }
+
     /// The candidate of every asset.
     fn resolve<'c, 'a>(&self, candidates: &'c [Vec<Candidate<'a>>]) -> Vec<&'c Candidate<'a>> {
         let mut resolved: Vec<_> = candidates.iter().map(|of| &of[0]).collect();
@@ -128,23 +164,38 @@ impl Chooser<'_> {
             .filter(|of| of.len() > 1)
             .map(|of| of[0].asset.entry());
         let all_are_loose = with_choice.all(|entry| entry.bank.is_none() && entry.at.is_none());
-        let mut room = self.settings.budget.unwrap_or(u32::MAX);
+        let budget = self.settings.budget.unwrap_or(u32::MAX);
+        let mut room = u32::MAX;
+        let mut fits = Vec::new();
+        let mut quickest = u64::MAX;
         for combination in &combinations {
-            if combination.bytes > room {
+            if combination.cycles() >= quickest || fits.len() == MAX_FITS {
+                break;
+            }
+            if combination.bytes() > room || combination.budgeted > budget {
                 continue;
             }
             let picks = combination.resolve(&candidates);
             match self.fit(&picks)? {
-                Ok(placed) => return Ok(chosen(picks, placed, linker)),
+                Ok(placed) => {
+                    let cycles = combination.cycles() + contention(&picks, &placed.1, self.memory);
+                    quickest = quickest.min(cycles);
+                    // A slower one can win only by being smaller, and so less in contended memory.
+                    room = combination.bytes().saturating_sub(1);
+                    fits.push((cycles, picks, placed));
+                }
                 Err(Misfit::NoRoom(Shortfall {
                     bank: None, gaps, ..
                 })) if all_are_loose => room = room.min(gaps.size()),
                 Err(_) => {}
             }
         }
+        if let Some((_, picks, placed)) = fits.into_iter().min_by_key(|&(cycles, ..)| cycles) {
+            return Ok(chosen(picks, placed, linker));
+        }
         let smallest = combinations
             .into_iter()
-            .min_by_key(|combination| combination.bytes)
+            .min_by_key(Combination::bytes)
             .unwrap_or_default();
         let picks = smallest.resolve(&candidates);
         match self.fit(&picks)? {
@@ -181,27 +232,37 @@ impl Chooser<'_> {
     /// The combinations worth trying, the fastest first.
     fn combinations(&self, candidates: &[Vec<Candidate>]) -> Result<Vec<Combination>> {
         let mut trial = Combination::default().resolve(candidates);
-        let mut combinations = vec![Combination::default()];
+        let own_bytes = |objects: &Objects, candidate: &Candidate| {
+            let sizes = objects.sizes_by_owner();
+            sizes.get(candidate.name()).copied().unwrap_or(0)
+        };
+        let mut settled = Combination::default();
+        if candidates.iter().any(|of| of.len() > 1) {
+            let reached = self.reach(&trial)?;
+            for of in candidates.iter().filter(|of| of.len() == 1) {
+                settled = settled.timed(&of[0], own_bytes(&reached, &of[0]));
+            }
+        }
+        let mut combinations = vec![settled];
         for (index, of) in candidates.iter().enumerate().filter(|(_, of)| of.len() > 1) {
             let mut grown = Vec::new();
             for (pick, candidate) in of.iter().enumerate() {
                 trial[index] = candidate;
-                let bytes = self
-                    .reach(&trial)?
-                    .sizes_by_owner()
-                    .get(candidate.name())
-                    .copied()
-                    .unwrap_or(0);
-                grown.extend(combinations.iter().map(|old| Combination {
-                    picks: [&old.picks[..], &[pick]].concat(),
-                    bytes: old.bytes + bytes,
-                    cycles: old.cycles + candidate.cycles,
-                }));
+                let bytes = own_bytes(&self.reach(&trial)?, candidate);
+                grown.extend(
+                    combinations
+                        .iter()
+                        .map(|old| old.with(pick, candidate, bytes)),
+                );
             }
-            grown.sort_by_key(|combination| (combination.cycles, combination.bytes));
+            // Those that have paid for the cache may yet gain by it, so they compete apart.
             if grown.len() > EXHAUSTIVE {
-                grown.dedup_by(|slower, faster| slower.bytes >= faster.bytes);
+                grown.sort_by_key(|it| (it.cache.size, it.cycles(), it.bytes()));
+                grown.dedup_by(|slower, faster| {
+                    slower.cache.size == faster.cache.size && slower.bytes() >= faster.bytes()
+                });
             }
+            grown.sort_by_key(|combination| (combination.cycles(), combination.bytes()));
             combinations = grown;
         }
         Ok(combinations)

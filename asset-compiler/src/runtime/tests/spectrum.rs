@@ -86,8 +86,6 @@ pub const CASES: &[Case] = &[
         _ = signed(rig, -5).set(&[(IX, SOURCE)])
     }),
     ("__put_first", |rig| _ = signed(rig, 67).first("__clip")),
-    ("__put_rows", |rig| _ = signed(rig, -5).first("__clip")),
-    ("__put_rows", |rig| _ = signed(rig, 67).first("__clip")),
     ("__put", |rig| _ = signed(rig, 67).first("__clip")),
     ("keys_read", |_| {}),
     ("__key_down", |_| {}),

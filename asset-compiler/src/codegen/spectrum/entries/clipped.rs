@@ -1,15 +1,25 @@
 //! The `_clipped` forms, which go to the plain routine unless the frame crosses an edge.
 
-use super::Maker;
-use crate::codegen::spectrum::Spectrum;
+use super::{Maker, is_clipped};
 use crate::codegen::spectrum::art::Art;
+use crate::codegen::spectrum::cached::Cached;
 use crate::codegen::spectrum::code::{Code, ops};
+use crate::codegen::spectrum::cut::{self, Cut};
 use crate::codegen::spectrum::shifting::{self, Pictures};
-use crate::link::Piece;
-use crate::manifest::{Blitter, Mode};
+use crate::codegen::spectrum::{Spectrum, automask};
+use crate::manifest::Blitter;
 
-/// The widest frame that is drawn a row at a time when only its top or bottom is cut.
-pub(super) const WIDEST_ROWS: usize = 32;
+/// The widest frame that is drawn a row at a time when it is cut.
+pub(super) const WIDEST_ROWS: usize = cut::WIDEST;
+
+/// Where a cut frame's picture comes from.
+pub(super) enum Source<'a> {
+    Tape(Pictures),
+    Cache(&'a Cached<'a>),
+}
+
+/// Enough cycles to tell the clock's rate closely, and too few to fill it.
+const GAIN_SAMPLE: u32 = 50_000;
 
 /// Fewer cycles than `automask_make` takes for a byte of ink, at any size.
 const MASK_CYCLES: u32 = 90;
@@ -53,40 +63,29 @@ impl Maker<'_> {
     }
 
     /// Makes the clipped form of the drawing routine `label`, from a REAL table or from bare ink.
-    pub(super) fn clipped(&mut self, art: &Art, label: &str, source: &Pictures, blitter: Blitter) {
+    pub(super) fn clipped(&mut self, art: &Art, label: &str, source: &Source, blitter: Blitter) {
         let clipped = format!("{label}_clipped");
-        let is_reached = label == self.sprite.entry.symbol("draw") && self.wants_clipped_draw();
+        let is_own = label == self.sprite.entry.symbol("draw");
+        let is_reached = is_own && is_clipped(self.machine, self.sprite, self.used);
         if !is_reached && !self.used.contains(&clipped) {
             return;
         }
         let keeps_clock = is_reached && self.keeps_clock();
         let mut code = self.start_clipped(label);
-        code.ops("push hl : push de : ld e,l : ld a,c");
-        shifting::find(&mut code, art, &mut self.out, source);
+        self.find_cut_table(&mut code, art, source);
+        let quick = cut::suits(self.machine, self.sheet.width)
+            .then(|| self.cut_routine(art, blitter, keeps_clock));
+        let wants_box = self.saves || self.sprite.colour.is_some() || blitter == Blitter::Automask;
+        if let Some(quick) = quick.as_ref().filter(|_| !wants_box) {
+            ops!(code, "jp {quick}");
+            return self.out.own(code.piece());
+        }
+
         code.ops("ld (__put_table),bc");
-        // With only rows cut, a frame can go through the quicker loops of `shifting`. Wide ones are
-        // too large.
-        let align = if blitter == Blitter::Shifting {
-            shifting::alignment(art)
-        } else {
-            1
-        };
-        let rows = if self.sheet.width <= WIDEST_ROWS {
-            let (switch, cycles) =
-                shifting::choose_loop(&mut code, art, &mut self.out, &format!("{clipped}_"), align);
-            if keeps_clock {
-                self.find_row_gain(&mut code, art, &cycles);
-                code.ops("ld (.gain+1),bc");
-            }
-            Some(switch)
-        } else {
-            None
-        };
-        ops!(
-            code,
-            "pop de : pop hl : {} : call __clip : ret c",
-            self.size()
-        );
+        if quick.is_some() {
+            code.ops("ld (.x+1),hl : ld (.y+1),de");
+        }
+        ops!(code, "{} : call __clip : ret c", self.size());
         if self.saves {
             ops!(code, "push bc : {} : pop bc", self.is_full());
             code.ops("jp c,__saved_full : call __save_box");
@@ -94,47 +93,69 @@ impl Maker<'_> {
                 code.ops("call __save_cells");
             }
         }
-        code.ops(&self.paint("(__screen)"));
+        code.ops(&self.paint_box("(__screen)", true));
         if blitter == Blitter::Automask {
-            let size = shifting::frame_size(art);
-            let buffer = format!("__automask_buffer_{size}");
-            self.out.share(Piece::space(&buffer, size as u32));
-            ops!(
-                code,
-                "push bc : push de : ld hl,(__put_table) : ld de,{buffer} : ld (__put_table),de"
-            );
-            ops!(
-                code,
-                "{} : call automask_make : pop de : pop bc",
-                self.size()
-            );
-            if keeps_clock {
-                let pairs = self.gain(MASK_CYCLES * size as u32 / 2) >> 8;
-                ops!(code, "ld a,{pairs} : call __list_spend");
-            }
+            self.make_mask(&mut code, art, keeps_clock);
         }
-        match &rows {
-            Some(rows) if keeps_clock => {
-                code.ops("call __put_rows : jp nz,__put : push hl");
-                code.label(".gain");
-                code.ops("ld hl,0 : call __list_lines : pop hl");
-                rows.go(&mut code, "jp");
-            }
-            Some(rows) => {
-                code.ops("call __put_rows");
-                rows.go(&mut code, "jp z,");
-                code.ops("jp __put");
-            }
-            None => code.ops("jp __put"),
+        if let Some(quick) = quick {
+            code.label(".x");
+            code.ops("ld hl,0");
+            code.label(".y");
+            ops!(code, "ld de,0 : ld bc,(__put_table) : jp {quick}");
+        } else {
+            code.ops("jp __put");
         }
         self.out.own(code.piece());
     }
 
-    /// Whether the sprite list, or the name of the sprite's own mode, leads to `_draw_clipped`.
-    fn wants_clipped_draw(&self) -> bool {
-        self.uses("sprite")
-            || Mode::ALL
-                .iter()
-                .any(|mode| self.uses(&format!("draw_{mode}_clipped")))
+    /// Loads BC with the picture of the frame in C, and keeps HL = x and DE = y.
+    fn find_cut_table(&mut self, code: &mut Code, art: &Art, source: &Source) {
+        let needs_place = art.walk || self.inked.is_some();
+        code.ops("push hl : ld a,c");
+        if needs_place {
+            code.ops("push de : ld d,e : ld e,l");
+        }
+        self.choose_cells(code);
+        match source {
+            Source::Tape(pictures) => shifting::find(code, art, &mut self.out, pictures),
+            Source::Cache(cached) => cached.find_table(code),
+        }
+        if needs_place {
+            code.ops("pop de");
+        }
+        code.ops("pop hl");
+    }
+
+    /// Adds the routine that cuts frames of the sprite's size, and gives its label.
+    fn cut_routine(&mut self, art: &Art, blitter: Blitter, keeps_clock: bool) -> String {
+        // The gain is in proportion to the cycles, so this much of it tells all.
+        let rate = self.gain(GAIN_SAMPLE);
+        let gain = move |cycles: u32| cycles * rate / GAIN_SAMPLE;
+        let cut = Cut {
+            machine: self.machine,
+            art,
+            surface: self.surface,
+            // With its own alignment, `shifting` has the loops already.
+            align: match blitter {
+                Blitter::Shifting => shifting::alignment(art),
+                _ => 1,
+            },
+            gain: keeps_clock.then_some(&gain),
+        };
+        cut.routine(&mut self.out)
+    }
+
+    /// Turns the ink at `__put_table` into a REAL table there, and keeps the box.
+    fn make_mask(&mut self, code: &mut Code, art: &Art, keeps_clock: bool) {
+        let buffer = automask::buffer(&mut self.out, art);
+        code.ops("push bc : push de : ld hl,(__put_table)");
+        ops!(code, "ld de,{buffer} : ld (__put_table),de");
+        ops!(code, "{} : call automask_make", self.size());
+        code.ops("pop de : pop bc");
+        if keeps_clock {
+            let ink = shifting::frame_size(art) as u32 / 2;
+            let pairs = self.gain(MASK_CYCLES * ink) >> 8;
+            ops!(code, "ld a,{pairs} : call __list_spend");
+        }
     }
 }

@@ -2,6 +2,7 @@
 //! blitter.
 
 mod clipped;
+mod coloured;
 mod listed;
 
 use std::rc::Rc;
@@ -10,15 +11,18 @@ use tapesmith_art::settings::Colouring;
 use tapesmith_art::{Sheet, real_table};
 use tapesmith_program::RegionKind;
 
+use self::clipped::Source;
 use super::art::Art;
+use super::cached::Cached;
 use super::code::{Code, Output, Time, ops, timing};
 use super::dispatch::{BACKGROUND_PAGES, Start, Surface};
 use super::helpers::{CellLoop, HELPERS};
+use super::inked::Inked;
 use super::shifting::Pictures;
 use super::{Spectrum, automask, colour, compiled, erase, runtime, shifting, table, unrolled};
 use crate::codegen::{Cost, Sprite, Timing};
 use crate::link::{Library, Piece, Used};
-use crate::manifest::{Blitter, Erase, Mode};
+use crate::manifest::{Blitter, Cells, Erase, Mode};
 
 /// Whether the program may put the sprite in a slot of the sprite list.
 pub fn is_listed(sprite: &Sprite, used: &Used) -> bool {
@@ -30,6 +34,14 @@ pub fn is_erased(sprite: &Sprite, used: &Used) -> bool {
     ["erase", "erase_clipped", "sprite"]
         .iter()
         .any(|suffix| used.contains(&sprite.entry.symbol(suffix)))
+}
+
+/// Whether the program, or the sprite list, may draw the sprite across an edge in its own mode.
+pub fn is_clipped(machine: &Spectrum, sprite: &Sprite, used: &Used) -> bool {
+    let uses = |suffix: &str| used.contains(&sprite.entry.symbol(suffix));
+    machine.settings.list_clips && is_listed(sprite, used)
+        || uses("draw_clipped")
+        || uses(&format!("draw_{}_clipped", sprite.mode))
 }
 
 /// The lines from a sprite's top to the last that drawing it may change, with the cells that it
@@ -55,10 +67,23 @@ pub fn make(machine: &Spectrum, sprite: &Sprite, used: &Used) -> (Library, Cost)
             Surface::Main
         },
         saves: machine.settings.save_under > 0 && is_erased(sprite, used),
+        inked: inked(sprite),
         others: Vec::new(),
     };
     let cost = maker.all();
     (maker.out.library, cost)
+}
+
+/// The patterns of a sprite that colours only the cells that it has ink in.
+fn inked(sprite: &Sprite) -> Option<Inked> {
+    let is_inked = |colour: &Colouring| colour.is_from_art || sprite.cells == Some(Cells::Ink);
+    let colour = sprite.colour.filter(is_inked)?;
+    Some(Inked::new(
+        &sprite.entry.name,
+        &sprite.sheet,
+        &Art::of(sprite),
+        colour,
+    ))
 }
 
 struct Maker<'a> {
@@ -70,6 +95,7 @@ struct Maker<'a> {
     sheet: &'a Sheet,
     surface: Surface,
     saves: bool,
+    inked: Option<Inked>,
     /// The time of each routine so far besides `_draw` and `_erase`.
     others: Vec<(String, Timing)>,
 }
@@ -115,6 +141,9 @@ impl Maker<'_> {
             erase: timing(&art, &erase),
             others: std::mem::take(&mut self.others),
         };
+        if self.sprite.blitter != Blitter::Cached {
+            self.preparing(None);
+        }
         if self.uses("sprite") {
             self.description(&art, (&draw, cost.draw), (&erase, cost.erase));
         }
@@ -213,7 +242,7 @@ impl Maker<'_> {
         let ink = format!("{name}_ink");
         self.out
             .own(Piece::bytes(&ink, automask::ink(self.sheet, 0)).cold());
-        if let Some(colour) = self.sprite.colour {
+        if let Some(colour) = self.sprite.colour.filter(|it| !it.is_from_art) {
             self.out.own(Piece {
                 kind: RegionKind::Buffer,
                 ..Piece::bytes(format!("{name}_colour"), vec![colour.set])
@@ -291,6 +320,8 @@ impl Maker<'_> {
         };
         let pixels = if self.sprite.erase.unwrap_or(usual) == Erase::Shape {
             unrolled::erase(art, &mut self.out, &target)
+        } else if self.sprite.blitter == Blitter::Cached {
+            erase::shared(art, &mut self.out, &target)
         } else {
             // Inline code is worth its room only beside a good deal of other code.
             let copies = art.frames() * art.shifts().count();
@@ -338,17 +369,24 @@ impl Maker<'_> {
         code.cycles += HELPERS.find_box;
     }
 
-    /// Colours a box's cells, on the surface that `pages` gives.
-    fn paint(&self, pages: &str) -> String {
-        let paint = |keep| {
-            format!(
-                "ld hl,({}_colour) : ld h,{keep} : ld a,{pages} : call __paint",
-                self.name
-            )
-        };
-        self.sprite
-            .colour
-            .map_or(String::new(), |colour| paint(colour.keep))
+    /// Makes `_prepare` and `_prepare_frames`, which do nothing without a cache.
+    fn preparing(&mut self, cached: Option<&Cached>) {
+        if !self.uses("prepare") && !self.uses("prepare_frames") {
+            return;
+        }
+        let some = format!("{}_prepare_frames", self.name);
+        let mut all = Code::at(&format!("{}_prepare", self.name));
+        let mut code = Code::at(&some);
+        if let Some(cached) = cached {
+            let last = self.sheet.frames.len() - 1;
+            ops!(all, "xor a : ld b,{last} : jp {some}");
+            cached.prepare(&mut code);
+        } else {
+            all.ops("ret");
+            code.ops("ret");
+        }
+        self.out.own(all.piece().cold());
+        self.out.own(code.piece().cold());
     }
 
     /// Makes a drawing routine, its clipped form, and for the sprite's own mode `_stamp`.
@@ -376,7 +414,14 @@ impl Maker<'_> {
         if blitter == Blitter::Shifting {
             self.align_table(art, &data);
         }
+        let mut cached = None;
         let pixels = match blitter {
+            Blitter::Cached => {
+                let is_clipped = is_clipped(self.machine, self.sprite, self.used);
+                let cached = cached.insert(Cached::new(art, &stem, is_clipped));
+                self.preparing(Some(cached));
+                cached.draw(&mut self.out, &data, self.machine.line_cycles, &starts)
+            }
             Blitter::Compiled => compiled::draw(art, &mut self.out, &stem, &starts),
             Blitter::Unrolled => unrolled::draw(art, &mut self.out, &stem, &starts),
             Blitter::Shifting => shifting::draw(art, &mut self.out, &stem, &data, &starts),
@@ -385,16 +430,17 @@ impl Maker<'_> {
         };
         if let Some(own) = stamping {
             // The background is taken to cost what the screen does, which is true to a few cycles.
-            let paint = self.cells(HELPERS.paint);
+            let paint = self.box_painting();
             let surfaces = starts.len() as u32;
-            let time =
-                |frame, shift, y| own + surfaces * (paint(shift, y) + pixels(frame, shift, y));
+            let time = |frame, shift, y| {
+                own + surfaces * (paint(frame, shift, y) + pixels(frame, shift, y))
+            };
             self.others.push(("stamp".into(), timing(art, &time)));
         }
-        let source = if blitter == Blitter::Automask {
-            automask::layout(art, &stem)
-        } else {
-            Pictures::real(&data, art)
+        let source = match &cached {
+            Some(cached) if cached.has_tables() => Source::Cache(cached),
+            _ if blitter == Blitter::Automask => Source::Tape(automask::layout(art, &stem)),
+            _ => Source::Tape(Pictures::real(&data, art)),
         };
         self.clipped(art, &label, &source, blitter);
         if is_bare {
@@ -412,20 +458,7 @@ impl Maker<'_> {
         if self.saves && is_coloured {
             self.with_box(&mut code, "call __save_cells");
         }
-        let start: Time = if let Some(Colouring { keep, .. }) = self.sprite.colour {
-            colour::paint(
-                &mut code,
-                art,
-                self.surface,
-                keep,
-                &format!("{name}_colour"),
-                &stem,
-            )
-        } else {
-            ops!(code, "jp {stem}");
-            let cycles = code.cycles;
-            Box::new(move |_, _, _| cycles)
-        };
+        let start = self.paint_whole(&mut code, art, &stem);
         self.out.own(code.piece());
         let save_cells = self.cells(HELPERS.save_cells);
         let save = save.filter(|_| self.saves);
@@ -447,13 +480,14 @@ impl Maker<'_> {
         let mut code = Code::at(&label);
         if self.sprite.colour.is_some() {
             let below = if has_background {
-                self.paint(BACKGROUND_PAGES)
+                self.paint_box(BACKGROUND_PAGES, false)
             } else {
                 String::new()
             };
+            self.choose_cells(&mut code);
             self.with_box(
                 &mut code,
-                &format!("{} : {below}", self.paint("(__screen)")),
+                &format!("{} : {below}", self.paint_box("(__screen)", false)),
             );
         }
         if has_background {
