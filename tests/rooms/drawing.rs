@@ -131,6 +131,43 @@ fn rooms_of_every_shape_are_drawn_and_changed() {
 }
 
 #[test]
+fn kept_tiles_come_back_with_their_rooms() {
+    let rng = &mut Rng::with_seed(11);
+    for (target, shape, count, _) in [0, 2, 7, 9].map(|index| CASES[index]) {
+        let mut world = World::new(rng, target, shape, count);
+        let fresh = world.clone();
+        let keys = "flags = 'walls'\ntiles = { a = 0, b = 1 }\nkept_tiles = 12";
+        let mut rig = Rig::new(&world, keys, &format!("{NAMES}, cave_keep_tile"));
+        let before = rig.picture().0;
+        // The last is outside every window, and the one before is over 256 cells into some.
+        let places = [(30, 20), (100, 20), (30, 84), (190, 150), (0, 250)];
+        let check = |rig: &mut Rig, world: &mut World, room| {
+            world.enter(room);
+            rig.call("cave_draw", room);
+            rig.check_picture(world, &before);
+            for (x, y) in places {
+                assert_eq!(rig.flags_at(x, y), world.flags_at(x, y));
+            }
+        };
+        for room in [0, 5, 0, 2, 5] {
+            check(&mut rig, &mut world, room);
+            for (x, y) in places {
+                let (tile, flag) = (rng.usize(..2), rng.u8(..=8));
+                rig.change_tile("cave_keep_tile", tile, (x, y), flag);
+                if let Some(cell) = world.cell(x, y) {
+                    world.layers[0].1[cell] = tile + 1;
+                    world.layers[1].1[cell] = flag.into();
+                }
+            }
+        }
+        rig.check_picture(&world, &before);
+        assert_eq!(rig.bench.byte("cave_kept_count").unwrap(), 12);
+        rig.bench.set_bytes("cave_kept_count", &[0]).unwrap();
+        check(&mut rig, &mut fresh.clone(), 0);
+    }
+}
+
+#[test]
 fn a_full_room_is_drawn_in_time() {
     let rng = &mut Rng::with_seed(2);
     for (target, limit) in TARGETS.into_iter().zip([150_000, 90_000]) {

@@ -2,7 +2,10 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod costs;
 mod drawing;
+mod from_c;
+mod manual;
 mod movement;
 mod objects;
 mod refusals;

@@ -7,7 +7,7 @@ use crate::world::World;
 
 const NAMES: &str = "cave_objects_start, cave_object_next, cave_object";
 
-fn object(kind: &str, (x, y): (usize, usize), speed: usize) -> String {
+pub fn object(kind: &str, (x, y): (usize, usize), speed: usize) -> String {
     format!(
         "<object id='{}' type='{kind}' x='{x}' y='{y}' width='10' height='20'><properties>\
          <property name='speed' type='int' value='{speed}'/></properties></object>",

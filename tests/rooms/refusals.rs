@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use tapesmith_asset_compiler::Target;
-use tapesmith_emulator::Register::A;
+use tapesmith_emulator::Register::{A, DE};
 
 use crate::common::assert_says;
 use crate::rig::{Rig, project};
@@ -16,7 +16,8 @@ fn small(target: Target, corner: (usize, usize)) -> World {
 #[test]
 fn wrong_keys_and_names_say_what_to_do() {
     let world = small(Target::Zx48, (0, 0));
-    let cases: [(&str, &str, &[&str]); 6] = [
+    let cases: [(&str, &str, &[&str]); 7] = [
+        ("", "cave_set_tile", &["nothing draws", "`cave_draw` first"]),
         ("", "cave_move_up", &["`cave_move_up`", "has no flags"]),
         ("step = 2", "cave_draw", &["`step`", "has `scroll`"]),
         ("bank = 1", "cave_draw", &["has no banks"]),
@@ -67,12 +68,21 @@ fn the_number_of_no_room_tile_or_flag_is_a_crash() {
         ("cave_draw", 6, "no room with this number"),
         ("cave_objects_start", 255, "no room with this number"),
         ("cave_set_tile", 8, "no tile or no flag"),
+        (
+            "cave_keep_tile",
+            0,
+            "more cells are changed than `kept_tiles`",
+        ),
         ("cave_set_flags", 9, "no tile or no flag"),
     ];
     let names = cases.map(|(routine, ..)| routine).join(", ");
-    let rig = Rig::new(&world, "flags = 'walls'", &names);
+    let rig = Rig::new(&world, "flags = 'walls'\nkept_tiles = 0", &names);
     for (routine, number, message) in cases {
-        let error = rig.bench.clone().call(routine, &[(A, number)]).unwrap_err();
+        let error = rig
+            .bench
+            .clone()
+            .call(routine, &[(A, number), (DE, 0)])
+            .unwrap_err();
         assert_says(&error.to_string(), &[message]);
     }
 }

@@ -151,8 +151,12 @@ impl Rig {
     }
 
     pub fn set_tile(&mut self, tile: usize, place: (i32, i32), flags: u8) -> u64 {
+        self.change_tile("cave_set_tile", tile, place, flags)
+    }
+
+    pub fn change_tile(&mut self, routine: &str, tile: usize, place: (i32, i32), flags: u8) -> u64 {
         let more = [(C, "set_tile_flags", flags.into())];
-        self.call_at("cave_set_tile", tile, place, &more)
+        self.call_at(routine, tile, place, &more)
     }
 
     /// What the emulator shows, line after line, and the pixels in a line.

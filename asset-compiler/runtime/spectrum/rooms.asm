@@ -119,6 +119,15 @@ __room_missing:
 __room_unknown:
         ret
 
+;;; private routine __room_full
+; Where a change goes, and lasts only until its room is drawn again, when there is no space to keep it.
+;   fails       more cells are changed than `kept_tiles` has room for
+;   fails       raise `kept_tiles` in the map's table, or set `NAME_kept_count` to 0 for a new game
+;   cycles      10
+;   bytes       1
+__room_full:
+        ret
+
 ;;; private routine __room_skip
 ; Stands in for a step whose result the program has no use for.
 ;   cycles      10

@@ -22,6 +22,8 @@ settings! {
         /// Names for the tiles that the program puts in place, such as an open door. Each is a
         /// tile's number in the tileset, or the cell that has it, as `"COLUMN,ROW"`.
         tiles: Named<TileChoice>,
+        /// How many cells of its rooms `NAME_keep_tile` can change for good. Each takes 5 bytes.
+        kept_tiles: u8 = 64,
         /// Store the tiles of rooms in the smallest way, which takes twice as long to draw.
         /// Without it, the build does so only if memory is short.
         #[only(Spectrum)]

@@ -13,7 +13,7 @@
 ;   in          byte y = Y
 ;   out         byte flags = A, with Z set if it is 0
 ;   changes     A X Y
-;   cycles      about 160
+;   cycles      about 190
 NAME_flags_at
 .(
         jsr NAME__locate
@@ -30,7 +30,7 @@ done    rts
 ;   in          byte x = X
 ;   in          byte y = Y
 ;   changes     A X Y
-;   cycles      about 170
+;   cycles      about 200
 NAME_set_flags
 .(
 #if {flag_limit} < 256
@@ -55,7 +55,7 @@ done    rts
 ;   in          byte height = flags_box_height
 ;   out         byte masks = A, with Z set if it is 0
 ;   changes     A X Y
-;   cycles      about 480 for a box on 2x2 cells
+;   cycles      about 500 for a box on 2x2 cells
 NAME_flags_under
 .(
         stx __vector
@@ -78,7 +78,8 @@ join    jmp NAME__masks_of
 ;   out         byte x = A, with the box's corner in X and Y, and the carry set if it was stopped
 ;   changes     A X Y
 ;   writes      move_met, move_edge
-;   cycles      about 190 if it enters no cell, and 250 more for each line of two cells
+;   cycles      about 180 if the box enters no cell
+;   cycles      about 470 if it enters two
 
 ;;; routine NAME_move_left
 ; As NAME_move_right, to the left.
@@ -104,7 +105,8 @@ join    jmp NAME__masks_of
 ;   out         byte y = A, with the box's corner in X and Y, and the carry set if it was stopped
 ;   changes     A X Y
 ;   writes      move_met, move_edge
-;   cycles      as NAME_move_right
+;   cycles      about 150 if the box enters no cell
+;   cycles      about 510 if it enters two
 
 ;;; routine NAME_move_up
 ; As NAME_move_right, upwards.
@@ -117,7 +119,7 @@ join    jmp NAME__masks_of
 ;   out         byte y = A, with the box's corner in X and Y, and the carry set if it was stopped
 ;   changes     A X Y
 ;   writes      move_met, move_edge
-;   cycles      as NAME_move_right
+;   cycles      as NAME_move_down
 
 ;;; private routine NAME_move_{direction}
 ; Moves the box at X and Y, testing only the cells that its leading side enters against the mask in A.

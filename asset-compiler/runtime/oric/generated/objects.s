@@ -34,7 +34,7 @@ known   ldx #<NAME_objects
 ; far as the window, and the copy has its position on the screen.
 ;   out         byte kind = A, or 0 with Z set if there is none
 ;   changes     A X Y
-;   cycles      about 55, and 17 for each of its bytes
+;   cycles      about 150 for an object of 6 bytes, and 17 for each further byte
 NAME_object_next
 .(
         lda NAME__next

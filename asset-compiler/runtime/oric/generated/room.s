@@ -10,12 +10,13 @@
 ; Four bytes for each room, which are the rooms to its right, to its left, below it and above it, or NAME_no_room.
 
 ;;; routine NAME_draw
-; Draws a room at the window's corner, and into the background if that is linked. Its tiles and flags are as in the map.
+; Draws a room at the window's corner, and into the background if that is linked.
 ;   in          byte room = A
 ;   changes     A X Y
 ;   writes      screen, background
 ;   needs       hires_enter
-;   cycles      about 80,000 for 16x10 tiles of 12x16 pixels, and 35,000 more for the background
+;   cycles      about 82,000 for 16x10 tiles of 12x16 pixels, with flags
+;   cycles      about 117,000 with the background
 ;   flags       usual
 NAME_draw
 .(
@@ -34,6 +35,7 @@ known   sta NAME_room
         ldx #256-{columns}
         jsr __room_unpack
         jsr NAME__load_flags
+        jsr NAME__load_changes
         jmp NAME_redraw
 .)
 
@@ -42,7 +44,8 @@ known   sta NAME_room
 ;   changes     A X Y
 ;   writes      screen, background
 ;   needs       hires_enter
-;   cycles      a little less than NAME_draw
+;   cycles      about 72,000 for 16x10 tiles of 12x16 pixels
+;   cycles      about 107,000 with the background
 NAME_redraw
 .(
         ldx #<{cells}
@@ -107,7 +110,7 @@ down    lda __screen
 ;   in          byte direction = A, 1 for right, 2 for left, 4 for down or 8 for up, as in move_edge
 ;   out         byte room = A, or NAME_no_room with the carry set
 ;   changes     A X Y
-;   cycles      about 80
+;   cycles      about 65 for the right, and 7 more for each further direction
 NAME_neighbour
 .(
         ldy #$ff
@@ -141,7 +144,7 @@ none    tya
 ;   in          byte y = Y
 ;   out         byte tile = A, with the carry set and 255 outside the room
 ;   changes     A X Y
-;   cycles      about 170
+;   cycles      about 190
 NAME_tile_at
 .(
         jsr NAME__cell
@@ -161,7 +164,8 @@ done    rts
 ;   changes     A X Y
 ;   writes      screen, background
 ;   needs       hires_enter
-;   cycles      about 1,000 for 12x16 pixels, and 200 more for the background
+;   cycles      about 1,000 for 12x16 pixels
+;   cycles      about 1,200 with the background
 NAME_set_tile
 .(
 #if {tile_count} < 256

@@ -10,7 +10,7 @@
 ;   in          byte y = D
 ;   out         byte flags = A, with Z set if it is 0
 ;   changes     AF HL
-;   cycles      about 260
+;   cycles      about 235
 NAME_flags_at:
         push de
         call NAME__locate
@@ -30,7 +30,7 @@ NAME_flags_at:
 ;   in          byte x = E
 ;   in          byte y = D
 ;   changes     AF C DE HL
-;   cycles      about 250
+;   cycles      about 220
 NAME_set_flags:
         if {flag_limit} < 256
         cp {flag_limit}
@@ -53,7 +53,7 @@ NAME_set_flags:
 ;   in          byte height = B, 1 or more
 ;   out         byte masks = A, with Z set if it is 0
 ;   changes     AF HL
-;   cycles      about 750 for a box on 2x2 cells
+;   cycles      about 780 for a box on 2x2 cells
 NAME_flags_under:
         {follow}
         push bc
@@ -77,7 +77,8 @@ NAME_flags_under:
 ;   out         byte x = A, which is in E too, with the carry set if the box was stopped
 ;   changes     AF E HL
 ;   writes      move_met, move_edge
-;   cycles      about 210 if it enters no cell, and 600 more for each line of two cells
+;   cycles      about 195 if the box enters no cell
+;   cycles      about 875 if it enters two
 
 ;;; routine NAME_move_left
 ; As NAME_move_right, to the left.
@@ -103,7 +104,8 @@ NAME_flags_under:
 ;   out         byte y = A, which is in D too, with the carry set if the box was stopped
 ;   changes     AF D HL
 ;   writes      move_met, move_edge
-;   cycles      as NAME_move_right
+;   cycles      about 210 if the box enters no cell
+;   cycles      about 765 if it enters two
 
 ;;; routine NAME_move_up
 ; As NAME_move_right, upwards.
@@ -116,7 +118,7 @@ NAME_flags_under:
 ;   out         byte y = A, which is in D too, with the carry set if the box was stopped
 ;   changes     AF D HL
 ;   writes      move_met, move_edge
-;   cycles      as NAME_move_right
+;   cycles      as NAME_move_down
 
 ;;; private routine NAME_move_{direction}
 ; Moves the box in DE and BC by up to L pixels, testing only the cells that its leading side enters against the mask in A.

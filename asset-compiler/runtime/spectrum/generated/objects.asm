@@ -13,7 +13,7 @@
 ; Makes NAME_object_next start from the first object of a room. A map that scrolls is room 0.
 ;   in          byte room = A
 ;   changes     AF DE HL
-;   cycles      about 120
+;   cycles      about 110
 NAME_objects_start:
         cp {room_count}
         jp nc,__room_missing
@@ -33,7 +33,7 @@ NAME_objects_start:
 ; far as the window, and the copy has its position on the screen.
 ;   out         byte kind = A, or 0 with Z set if there is none
 ;   changes     AF BC DE HL
-;   cycles      about 90, and 21 for each of its bytes
+;   cycles      about 200 for an object of 6 bytes, and 21 for each further byte
 NAME_object_next:
         ld hl,{first_objects}
         ld a,(hl)

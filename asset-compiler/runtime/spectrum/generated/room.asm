@@ -10,11 +10,12 @@
 ; Four bytes for each room: the rooms to its right, to its left, below it and above it, or NAME_no_room.
 
 ;;; routine NAME_draw
-; Draws a room at the window's corner, and into the background if that is linked. Its tiles and flags are as in the map.
+; Draws a room at the window's corner, and into the background if that is linked.
 ;   in          byte room = A
 ;   changes     AF BC DE HL BC' DE' HL'
 ;   writes      screen, background
-;   cycles      about 142,000 for 16x10 tiles of 16x16 pixels, and as background_capture_box for the background
+;   cycles      about 145,000 for 16x10 tiles of 16x16 pixels, with flags
+;   cycles      about 240,000 with the background
 ;   flags       usual
 NAME_draw:
         cp {room_count}
@@ -25,13 +26,15 @@ NAME_draw:
         ld c,-{columns}
         call __room_unpack
         call NAME__load_flags
+        call NAME__load_changes
         jp NAME_redraw
 
 ;;; routine NAME_redraw
 ; Draws the room again, with the tiles that have been changed since NAME_draw.
 ;   changes     AF BC DE HL BC' DE' HL'
 ;   writes      screen, background
-;   cycles      a little less than NAME_draw
+;   cycles      about 136,000 for 16x10 tiles of 16x16 pixels
+;   cycles      about 231,000 with the background
 NAME_redraw:
         call NAME__paint
         ld de,{top}*256+{left}
@@ -43,7 +46,7 @@ NAME_redraw:
 ;   in          byte direction = A, 1 for right, 2 for left, 4 for down or 8 for up, as in move_edge
 ;   out         byte room = A, or NAME_no_room with the carry set
 ;   changes     AF HL
-;   cycles      about 200
+;   cycles      about 150 for the right, and 22 more for each further direction
 NAME_neighbour:
         push de
         ld hl,(NAME_room)
@@ -69,7 +72,7 @@ NAME_neighbour:
 ;   in          byte y = D
 ;   out         byte tile = A, with the carry set and 255 outside the room
 ;   changes     AF HL
-;   cycles      about 260
+;   cycles      about 230
 NAME_tile_at:
         push de
         call {locate}
@@ -91,7 +94,8 @@ NAME_tile_at:
 ;   in          byte flags = C
 ;   changes     AF BC DE HL BC'
 ;   writes      screen, background
-;   cycles      about 2,600 for 16x16 pixels, and as background_capture_box for the background
+;   cycles      about 2,400 for 16x16 pixels
+;   cycles      about 4,600 with the background
 NAME_set_tile:
         if {tile_count} < 256
         cp {tile_count}

@@ -19,6 +19,11 @@ const LARGEST_TILE: usize = 64;
 /// No table can be larger than the CPU's memory.
 const LARGEST_TABLE: usize = 0xC000;
 
+/// The files of patterns that serve both kinds of map.
+const FLAGS: &str = "flags";
+const OBJECTS: &str = "objects";
+
+const ROOM_KEYS: &[&str] = &["room", "kept_tiles", "compress"];
 const SCROLLING_KEYS: &[&str] = &["step", "scroller", "pickups", "under_pickups"];
 
 /// A map with its flags, its objects and its constants.
@@ -68,7 +73,7 @@ impl Level {
         let origin = &settings.origin;
         let entry = Entry::new(name, &settings.placing, target)?;
         match settings.scroll {
-            Some(_) => origin.refuse(&["room", "compress"], "it is for a map that has rooms")?,
+            Some(_) => origin.refuse(ROOM_KEYS, "it is for a map that has rooms")?,
             None => origin.refuse(SCROLLING_KEYS, "it is for a map that has `scroll`")?,
         }
         let (mut map, named) = NamedTiles::read_map(settings, target, files)?;
@@ -115,8 +120,8 @@ impl Level {
         let constants = self.constants.iter();
         let constants =
             constants.map(|(suffix, value)| Name::constant(entry.symbol(suffix), *value).of(entry));
-        let routines = ["flags", "objects"].map(|file| self.names_in(file));
-        routines.into_iter().flatten().chain(constants).collect()
+        let routines = self.names_in(&[FLAGS, OBJECTS]);
+        routines.into_iter().chain(constants).collect()
     }
 
     /// The place in the map's tiles of the one that `tiles` gives this name.
@@ -134,7 +139,7 @@ impl Level {
 
     /// What a program that uses the objects should hear about them.
     pub fn warnings_for(&self, used: &Used) -> &[Diagnostic] {
-        match (&self.objects, self.first_used("objects", used)) {
+        match (&self.objects, self.first_used(&[OBJECTS], used)) {
             (Ok(table), Some(_)) => &table.warnings,
             _ => &[],
         }
@@ -142,12 +147,12 @@ impl Level {
 
     /// The pieces of those routines.
     pub fn library(&self, used: &Used) -> Result<Library> {
-        if let Some(name) = self.first_used("flags", used) {
+        if let Some(name) = self.first_used(&[FLAGS], used) {
             self.check_flags(&name)?;
         }
         let view = self.view();
         let mut library = view.flags();
-        if self.first_used("objects", used).is_some() {
+        if self.first_used(&[OBJECTS], used).is_some() {
             let table = self.objects.as_ref().map_err(Clone::clone)?;
             self.check_size("objects", table.rooms.iter().map(Vec::len).sum())?;
             library.extend(view.objects(table));
@@ -155,17 +160,18 @@ impl Level {
         Ok(library)
     }
 
-    /// The names that a file of patterns offers.
-    fn names_in(&self, file: &str) -> Vec<Name> {
-        let headers = public_headers(self.target.family(), file);
+    /// The names that some files of patterns offer.
+    fn names_in(&self, files: &[&str]) -> Vec<Name> {
+        let family = self.target.family();
+        let headers = files.iter().flat_map(|file| public_headers(family, file));
         headers
             .map(|header| generated_name(header, &self.entry))
             .collect()
     }
 
     /// One of those names that the program uses.
-    fn first_used(&self, file: &str, used: &Used) -> Option<String> {
-        let mut names = self.names_in(file).into_iter().map(|name| name.name);
+    fn first_used(&self, files: &[&str], used: &Used) -> Option<String> {
+        let mut names = self.names_in(files).into_iter().map(|name| name.name);
         names.find(|name| used.contains(name))
     }
 

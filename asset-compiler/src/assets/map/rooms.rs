@@ -3,16 +3,17 @@
 use std::sync::OnceLock;
 
 use tapesmith_machine::Family;
+use tapesmith_program::header::HeaderKind;
 use tapesmith_source::{Diagnostic, Result};
 
-use super::Level;
+use super::{FLAGS, Level};
 use crate::assets::{Asset, Variant};
 use crate::codegen::rooms::{Rooms, TileStorage};
 use crate::link::{Entry, Library, Name, Used};
 use crate::runtime::{CHOSEN_SCREEN, Runtime};
 
-/// The file of patterns that has its routines.
-const FILE: &str = "room";
+/// The files of patterns that have its routines.
+const FILES: &[&str] = &["room", "changes"];
 /// The most tiles that a cell's byte can number.
 const BYTE_NUMBERS: usize = 0x100;
 
@@ -76,6 +77,24 @@ impl RoomMap {
         let note = format!("only one bank can be at ${:04X}", banks.window.start);
         let help = format!("set bank = {second}, or give it neither `bank` nor `at`");
         Err(self.level.error(message).note(note).help(help).into())
+    }
+
+    /// Refuses a program that asks about a room and could never have drawn one.
+    fn check_is_drawn(&self, used: &Used) -> Result<()> {
+        let level = &self.level;
+        let draw = level.entry.symbol("draw");
+        let names = [level.names_in(FILES), level.names_in(&[FLAGS])].concat();
+        let is_routine =
+            |name: &&Name| name.header.is_some_and(|it| it.kind == HeaderKind::Routine);
+        let mut routines = names.iter().filter(is_routine).map(|name| &name.name);
+        match routines.find(|&name| used.contains(name)) {
+            Some(routine) if !used.contains(&draw) => {
+                let message = format!("`{routine}` works on a room, and nothing draws one");
+                let help = format!("call `{draw}` first");
+                Err(level.error(message).help(help).into())
+            }
+            _ => Ok(()),
+        }
     }
 
     fn check_tile_numbers(&self, used: &Used) -> Result<()> {
@@ -148,7 +167,12 @@ impl Asset for RoomMap {
     fn names(&self) -> Vec<Name> {
         let entry = &self.level.entry;
         let no_room = Name::constant(entry.symbol("no_room"), Rooms::NONE.into()).of(entry);
-        [self.level.names(), self.level.names_in(FILE), vec![no_room]].concat()
+        [
+            self.level.names(),
+            self.level.names_in(FILES),
+            vec![no_room],
+        ]
+        .concat()
     }
 
     fn warnings(&self) -> &[Diagnostic] {
@@ -168,15 +192,17 @@ impl Asset for RoomMap {
         let mut library = Library::default();
         if self.names().iter().any(|name| used.contains(&name.name)) {
             library = level.library(used)?;
+            self.check_is_drawn(used)?;
         }
-        if level.first_used(FILE, used).is_some() {
+        if level.first_used(FILES, used).is_some() {
             self.check_bank(used)?;
             self.check_tile_numbers(used)?;
             let view = level.view();
             let pack = || Rooms::new(&view, &level.named_tiles);
             let rooms = self.rooms.get_or_init(pack);
             level.check_size("packed rooms", rooms.largest_table())?;
-            library.extend(rooms.library(&view, self.storages()[index]));
+            let storage = self.storages()[index];
+            library.extend(rooms.library(&view, storage, level.settings.kept_tiles));
         }
         Ok(Variant {
             library,

@@ -19,6 +19,9 @@ pub(super) const GROUP: usize = 0x100;
 /// About the size of the routine that looks flags up by tile.
 const LOOK_UP_BYTES: usize = 40;
 
+/// The bytes of a change that is kept.
+const CHANGE_BYTES: u32 = 5;
+
 /// How a map's tiles are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TileStorage {
@@ -100,7 +103,7 @@ impl Rooms {
     }
 
     /// The rooms' tables and routines.
-    pub fn library(&self, view: &View, storage: TileStorage) -> Library {
+    pub fn library(&self, view: &View, storage: TileStorage, most_kept: u8) -> Library {
         let map = view.map;
         let tiles: Vec<&Tile> = self.order.iter().map(|&tile| &map.tiles[tile]).collect();
         let pattern = Pattern::new(view.family(), "room", &view.entry.name)
@@ -135,6 +138,7 @@ impl Rooms {
         let label = load_flags.name.clone();
         library.alias_if(view.private("load_flags"), view.grid(), label, SKIP);
         library.add(load_flags);
+        library.extend(kept_changes(view, &pattern, most_kept));
 
         // A program that has paged its map out again can still ask these.
         let neighbours = Piece::bytes(view.entry.symbol("neighbours"), neighbours(view));
@@ -165,6 +169,22 @@ impl View<'_> {
     pub(super) fn cells(&self) -> String {
         format!("__room_cells_{}", self.cell_count() * self.plane_count())
     }
+}
+
+/// What makes up to `most` changes of tiles last.
+fn kept_changes(view: &View, pattern: &Pattern, most: u8) -> Library {
+    let pattern = pattern
+        .in_file(view.family(), "changes")
+        .with("most_kept", most)
+        .with_truth("has_flags", !view.map.flags.is_empty());
+    let (changes, apply) = (view.private("changes"), view.private("apply_changes"));
+    let mut library = Library::default();
+    library.add(pattern.piece("NAME_keep_tile"));
+    library.add(pattern.piece("NAME__apply_changes"));
+    library.add(view.variable("kept_count", 1));
+    library.add(Piece::space(&changes, CHANGE_BYTES * u32::from(most)));
+    library.alias_if(view.private("load_changes"), changes, apply, SKIP);
+    library
 }
 
 /// The named tiles and then the commonest, so that most cells have a high byte of 0.

@@ -119,11 +119,11 @@ impl View<'_> {
 
     fn grid_piece(&self) -> Piece {
         let map = self.map;
-        if self.scroll.is_none() {
-            let count = map.room_size.0 * map.room_size.1;
-            return Piece::space(self.grid(), count as u32);
-        }
-        let mut flags = map.flags.clone();
+        // Until a room is drawn, no cell has flags.
+        let mut flags = match self.scroll {
+            Some(_) => map.flags.clone(),
+            None => vec![0; self.cell_count()],
+        };
         if self.across.scrolls && !flags.is_empty() {
             let column = |x| (0..map.rows).map(move |y| map.flags[y * map.columns + x]);
             flags = (0..map.columns).flat_map(column).collect();

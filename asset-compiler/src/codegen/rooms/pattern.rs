@@ -38,6 +38,14 @@ impl Pattern {
         }
     }
 
+    /// Another file, with the same in its blanks.
+    pub fn in_file(&self, family: Family, file: &str) -> Pattern {
+        Pattern {
+            source: source(family, file),
+            ..self.clone()
+        }
+    }
+
     pub fn with(mut self, key: &'static str, value: impl Display) -> Pattern {
         self.values.push((key, value.to_string()));
         self

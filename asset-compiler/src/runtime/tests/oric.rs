@@ -53,6 +53,7 @@ fn walk(rig: &mut Rig) {
 pub const CASES: &[Case] = &[
     ("__room_missing", |_| {}),
     ("__room_unknown", |_| {}),
+    ("__room_full", |_| {}),
     ("__room_skip", |_| {}),
     ("background_capture", |_| {}),
     ("background_capture_box", |rig| _ = rectangle(rig, 12, 24)),

@@ -63,6 +63,7 @@ pub const CASES: &[Case] = &[
     ("__room_address", |_| {}),
     ("__room_missing", |_| {}),
     ("__room_unknown", |_| {}),
+    ("__room_full", |_| {}),
     ("__room_skip", |_| {}),
     ("background_capture", |_| {}),
     ("background_restore", |_| {}),
