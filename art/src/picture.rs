@@ -64,6 +64,8 @@ pub struct Tag {
     pub last: usize,
     /// How it plays: 0 forward, 1 reverse, 2 ping-pong, 3 ping-pong from the end.
     pub direction: u8,
+    /// How many times it plays, or 0 for ever. Each way of a ping-pong counts as one.
+    pub repeat: usize,
 }
 
 impl Picture {

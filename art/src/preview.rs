@@ -5,11 +5,11 @@ use tapesmith_source::{Diagnostic, Result};
 use crate::colour::{oric_rgba, vga_palette};
 use crate::{Colours, Frame, Image, MAX_PIXELS, Rgba, Rows, Sheet};
 
-const PAGE: Rgba = [0x28, 0x28, 0x30, 255];
+pub(crate) const PAGE: Rgba = [0x28, 0x28, 0x30, 255];
 const PATTERN: [Rgba; 2] = [[0x4C, 0x66, 0x8C, 255], [0x66, 0x84, 0xAE, 255]];
 const MASK: [Rgba; 2] = [[0x10, 0x10, 0x14, 255], [0xB4, 0xB4, 0xBC, 255]];
 /// The digits, 3 pixels by 5, in reading order from bit 14.
-const DIGITS: [u16; 10] = [
+pub(crate) const DIGITS: [u16; 10] = [
     0x7B6F, 0x2C97, 0x73E7, 0x73CF, 0x5BC9, 0x79CF, 0x79EF, 0x7249, 0x7BEF, 0x7BCF,
 ];
 

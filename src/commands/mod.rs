@@ -9,6 +9,8 @@ mod completions;
 #[cfg(feature = "tools")]
 mod compress;
 #[cfg(feature = "tools")]
+mod map;
+#[cfg(feature = "tools")]
 mod new;
 #[cfg(feature = "play")]
 mod play;
@@ -17,6 +19,8 @@ mod run;
 mod screen;
 #[cfg(feature = "tools")]
 mod sprite;
+#[cfg(feature = "tools")]
+mod tables;
 #[cfg(feature = "tools")]
 mod tape;
 mod test;
@@ -48,6 +52,9 @@ pub enum Command {
     /// Convert a picture to a screen, tiles or a font
     #[cfg(feature = "tools")]
     Screen(screen::Args),
+    /// Convert a map from Tiled or LDtk to tables, source code or a preview
+    #[cfg(feature = "tools")]
+    Map(map::Args),
     /// Assemble Z80 or 6502 source
     #[cfg(feature = "tools")]
     Asm(asm::Args),
@@ -88,6 +95,8 @@ impl Command {
             Command::Sprite(args) => sprite::run(args),
             #[cfg(feature = "tools")]
             Command::Screen(args) => screen::run(args),
+            #[cfg(feature = "tools")]
+            Command::Map(args) => map::run(args),
             #[cfg(feature = "tools")]
             Command::Asm(args) => asm::run(args),
             #[cfg(feature = "tools")]

@@ -1,14 +1,13 @@
 //! `tapesmith screen`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use tapesmith_art::export::{self, Data, ExportSettings, Format};
+use tapesmith_art::export::{self, Data, ExportSettings};
 use tapesmith_art::screen::{self, Converted, Scene, SceneSettings, ScreenSettings, TileSettings};
 use tapesmith_machine::{Family, Target};
-use tapesmith_source::{
-    Diagnostic, Files, Outputs, Result, Schema, Settings, has_extension, settings,
-};
+use tapesmith_source::{Diagnostic, Files, Result, Schema, Settings, settings};
 
+use super::tables::{Destinations, Tables};
 use crate::flags::{FlagSet, Flags};
 use crate::ui;
 
@@ -97,91 +96,26 @@ fn convert(args: &Args, files: &Files) -> Result<(Converted, ExportSettings)> {
 
 pub fn run(args: Args) -> Result<()> {
     let files = Files::new();
-    let folder = args
-        .output
-        .iter()
-        .chain(&args.picture)
-        .find(|path| path.extension().is_some());
-    let folder = folder
-        .and_then(|path| path.parent())
-        .unwrap_or(Path::new(""));
-    let (converted, settings) =
-        convert(&args, &files).map_err(|error| error.save_attachments(folder, &files))?;
+    let destinations = Destinations {
+        outputs: &args.output,
+        picture: args.picture.as_deref(),
+    };
+    let (converted, settings) = convert(&args, &files)
+        .map_err(|error| error.save_attachments(destinations.folder(), &files))?;
     let name = export::name(&settings, &args.file);
-
-    let tables: Vec<_> = converted
-        .tables
-        .iter()
-        .map(|(suffix, bytes)| Data::new(suffix, bytes.clone()))
-        .collect();
-    let native = (!args.tiles && !args.font).then_some(args.target.platform().screen.extension);
-    let mut outputs = Outputs::new();
-    let mut report = vec![summary(&name, &converted)];
-    for path in &args.output {
-        let is = |extension| has_extension(path, extension);
-        // `--format` tells one assembler from another, so it leaves a .bin beside them alone.
-        match settings
-            .format
-            .filter(|_| !is("bin") || args.output.len() == 1)
-            .or(Format::for_path(path))
-        {
-            _ if is("png") => outputs.add(path, converted.preview.enlarged().to_png()),
-            _ if native.is_some_and(is) => outputs.add(path, converted.bytes()),
-            Some(format) if format.is_source() => outputs.add(
-                path,
-                export::write(format, &name, &tables, &converted.constants)?,
-            ),
-            Some(Format::Binary) => {
-                // Bare bytes have no labels, so each further table gets a file of its own.
-                for table in tables[1..].iter().filter(|_| path.extension().is_some()) {
-                    let other = with_suffix(path, &table.suffix);
-                    report.push(format!(
-                        "  {}: {} bytes",
-                        other.display(),
-                        table.bytes.len()
-                    ));
-                    outputs.add(other, table.bytes.clone());
-                }
-                outputs.add(path, converted.bytes())
-            }
-            _ => {
-                let own = native
-                    .map(|extension| format!(".{extension}, "))
-                    .unwrap_or_default();
-                let error =
-                    Diagnostic::error(format!("cannot write this picture as {}", path.display()));
-                return Err(error
-                    .help(format!(
-                        "end the name in {own}.bin, .asm, .s, .c, .h, .rs, .bas or .png"
-                    ))
-                    .into());
-            }
-        };
-    }
-    if let Some(path) = &args.picture {
-        outputs.add(path, converted.preview.picture().to_png());
-    }
-    outputs.write(&files)?;
-
-    ui::warn(&converted.warnings);
-    // An output with no extension may be the output stream itself.
-    if args
-        .output
-        .iter()
-        .chain(&args.picture)
-        .all(|path| path.extension().is_some())
-    {
-        ui::say(report.join("\n"));
-    }
-    Ok(())
-}
-
-/// `level_map.bin` for `level.bin`.
-fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.file_stem().unwrap_or_default().to_owned();
-    name.push(format!("_{suffix}."));
-    name.push(path.extension().unwrap_or_default());
-    path.with_file_name(name)
+    let data = |(suffix, bytes): &(String, Vec<u8>)| Data::new(suffix, bytes.clone());
+    let tables = Tables {
+        summary: summary(&name, &converted),
+        name,
+        format: settings.format,
+        native: (!args.tiles && !args.font).then_some(args.target.platform().screen.extension),
+        tables: &converted.tables.iter().map(data).collect::<Vec<_>>(),
+        constants: &converted.constants,
+        warnings: &converted.warnings,
+        preview: &|| Ok(converted.preview.enlarged()),
+        picture: &|| Ok(converted.preview.picture().clone()),
+    };
+    tables.write(&destinations, &files)
 }
 
 fn summary(name: &str, converted: &Converted) -> String {

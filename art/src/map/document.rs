@@ -61,6 +61,8 @@ pub struct Layer {
     pub obstacle: Option<String>,
     /// In the order of painting.
     pub tiles: Vec<Placed>,
+    /// Whether its one tile is a picture of all of it.
+    pub is_whole: bool,
     /// Squares that have numbers apart from their tiles, as in an IntGrid.
     pub numbers: Option<Numbers>,
     pub objects: Vec<Object>,
@@ -116,13 +118,22 @@ pub enum TileArt {
         size: Size,
         margin: usize,
         spacing: usize,
-        /// As the editor counted them. Without it, as many as fit the picture.
-        columns: Option<usize>,
+        columns: Columns,
     },
     /// A picture for each tile, or a part of one.
     Collection(BTreeMap<u32, (PictureFile, Option<Rect>)>),
     /// Why there is none.
     Missing(String),
+}
+
+/// How many tiles a sheet has in a row.
+#[derive(Clone, Copy)]
+pub enum Columns {
+    Exactly(usize),
+    /// As many as fit the picture. The editor last saw `saved` of them, or does not say if that is 0.
+    Fitting {
+        saved: usize,
+    },
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

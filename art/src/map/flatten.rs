@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use tapesmith_source::{Error, Files, Result};
+use tapesmith_source::{Diagnostic, Error, Files, Result};
 
 use super::MAX_TILES;
 use super::document::{Layer, Look, Point};
@@ -80,7 +80,12 @@ struct Stacks<'a> {
     laid: usize,
 }
 
-pub fn flatten(plan: &Plan, spares: &[u32], files: &Files) -> Result<Flat> {
+pub fn flatten(
+    plan: &Plan,
+    spares: &[u32],
+    files: &Files,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Flat> {
     let mut stacks = Stacks {
         plan,
         art: Stamps::new(plan.document, files),
@@ -95,6 +100,7 @@ pub fn flatten(plan: &Plan, spares: &[u32], files: &Files) -> Result<Flat> {
     for &tile in spares {
         stacks.add_spare(tile)?;
     }
+    warnings.extend(stacks.art.warnings.values().cloned());
     stacks.paint()
 }
 
@@ -147,7 +153,9 @@ impl Stacks<'_> {
             room_size,
             ..
         } = self.plan;
-        let with_tileset = drawn.iter().filter(|(layer, _)| layer.grid.is_some());
+        let with_tileset = drawn
+            .iter()
+            .filter(|(layer, _)| layer.grid.is_some() && !layer.is_whole);
         let Some(first) = with_tileset.flat_map(|(layer, _)| &layer.tiles).next() else {
             return Err(document
                 .error(format!("it has no tileset to take tile {tile} from"))

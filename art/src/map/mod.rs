@@ -28,13 +28,16 @@ mod document;
 mod encode;
 mod flags;
 mod flatten;
+mod markers;
 mod model;
 mod names;
 mod objects;
 mod plan;
+mod preview;
 mod read;
 mod settings;
 mod stamps;
+mod tables;
 
 use tapesmith_machine::Target;
 use tapesmith_source::{Files, Result};
@@ -43,6 +46,7 @@ pub use self::model::{FieldValue, Map, Object, Tile};
 pub use self::objects::ObjectTable;
 use self::plan::Plan;
 pub use self::settings::MapSettings;
+pub use self::tables::{MapTableSettings, MapTables};
 use crate::screen::job::Job;
 
 /// The most cells in a map: as many as 1024x1024.
@@ -73,12 +77,13 @@ impl Map {
 
 fn convert(settings: &MapSettings, spares: &[u32], target: Target, job: &Job) -> Result<Map> {
     let family = target.family();
-    let document = read::read(&job.file, settings, job.files)?;
+    let mut document = read::read(&job.file, settings, job.files)?;
+    markers::extract(&mut document, settings)?;
     let mut warnings = Vec::new();
     let plan = Plan::new(&document, settings, family, &mut warnings)?;
     let flags = flags::read(&plan)?;
     let objects = objects::gather(&plan)?;
-    let flat = flatten::flatten(&plan, spares, job.files)?;
+    let flat = flatten::flatten(&plan, spares, job.files, &mut warnings)?;
     let (tiles, mut cells) = encode::encode(&plan, flat, job, &mut warnings)?;
     let spare_rows = cells.split_off(plan.columns * plan.rows);
     Ok(Map {
@@ -97,5 +102,6 @@ fn convert(settings: &MapSettings, spares: &[u32], target: Target, job: &Job) ->
         objects,
         levels: plan.named_levels(),
         warnings,
+        regions: plan.regions(),
     })
 }

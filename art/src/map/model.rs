@@ -42,6 +42,9 @@ pub struct Map {
     pub levels: Vec<(String, Rect)>,
     /// What the user should hear about.
     pub warnings: Vec<Diagnostic>,
+    /// For each room, a number that it shares with those that it may lead to, unless it is in no
+    /// level.
+    pub(super) regions: Vec<Option<usize>>,
 }
 
 /// One tile in the machine's bytes.
@@ -56,8 +59,9 @@ pub struct Tile {
     pub bytes: Vec<u8>,
     /// The Spectrum's attributes, from left to right and then down. The Oric has none here.
     pub attributes: Vec<u8>,
-    /// For each of `attributes`, whether its cell has any foreground. Empty without that key.
-    pub foreground: Vec<bool>,
+    /// For each of `attributes`, the lines of its cell's foreground, as the bits of its pixels.
+    /// Empty without that key.
+    pub foreground: Vec<[u8; 8]>,
     /// What it looks like in the first cell that has it.
     pub shown: Image,
 }
@@ -84,6 +88,8 @@ pub struct Object {
     pub height: i32,
     /// Its custom fields, by name.
     pub fields: Vec<(String, FieldValue)>,
+    /// Whether its class may have fields that only Tiled's project knows.
+    pub(super) may_lack_defaults: bool,
 }
 
 /// What a custom field or a tile's property holds.
@@ -171,15 +177,19 @@ impl Map {
             .flat_map(move |row| (0..width).map(move |column| first + row * columns + column))
     }
 
-    /// The rooms to the left of a room, to its right, above it and below it.
+    /// The rooms to the left of a room, to its right, above it and below it. No way leads out of
+    /// an LDtk world, or between levels that were put side by side.
     pub fn neighbours(&self, room: usize) -> [Option<usize>; 4] {
         let across = self.room_grid().0;
+        let region = self.regions[room];
+        let is_joined = |other: &usize| region.is_some() && self.regions[*other] == region;
         [
             (!room.is_multiple_of(across)).then(|| room - 1),
             Some(room + 1).filter(|right| !right.is_multiple_of(across)),
             room.checked_sub(across),
             Some(room + across).filter(|&below| below < self.room_count()),
         ]
+        .map(|other| other.filter(is_joined))
     }
 
     /// The room that holds a pixel, if the map does.

@@ -9,7 +9,12 @@ use crate::sheet::label_part;
 
 /// A name as part of a label. It is in one case, since BASIC would not tell `Bat` from `bat`.
 pub fn label(name: &str) -> String {
-    label_part(name).to_ascii_lowercase()
+    // A letter of another alphabet becomes its code, so that such names stay apart.
+    let spelt = |letter: char| match letter {
+        _ if letter.is_ascii() || !letter.is_alphanumeric() => letter.to_string(),
+        _ => format!("u{:x}", u32::from(letter)),
+    };
+    label_part(&name.to_lowercase().chars().map(spelt).collect::<String>())
 }
 
 /// Constants in the order given, of which no two have one label.
@@ -48,6 +53,13 @@ impl<'a> Constants<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Adds constants that were made apart.
+    pub fn extend(&mut self, constants: Vec<(String, i32)>) -> Result<()> {
+        constants
+            .into_iter()
+            .try_for_each(|(suffix, value)| self.add("", &suffix, value as usize))
     }
 }
 

@@ -27,6 +27,8 @@ pub struct Plan<'a> {
     pub room_size: Size,
     /// Where each level's corner is on the grid, in the file's pixels.
     corners: Vec<Point>,
+    /// Whether the levels were put side by side.
+    are_apart: bool,
     /// The cells that each level covers, across and down.
     extents: Vec<[Range<usize>; 2]>,
 }
@@ -49,6 +51,7 @@ impl<'a> Plan<'a> {
             rows: 0,
             room_size: Size(1, 1),
             corners: Vec::new(),
+            are_apart: false,
             extents: Vec::new(),
         };
         plan.choose_layers()?;
@@ -134,6 +137,22 @@ impl<'a> Plan<'a> {
                 (level.name.clone(), rect)
             })
             .collect()
+    }
+
+    /// For each room that is in a level, a number that it shares with the rooms that it may lead to.
+    pub fn regions(&self) -> Vec<Option<usize>> {
+        let Size(width, height) = self.room_size;
+        let across = self.columns / width;
+        let mut regions = vec![None; across * (self.rows / height)];
+        let rooms =
+            |cells: &Range<usize>, side: usize| cells.start / side..cells.end.div_ceil(side);
+        for (level, [columns, rows]) in self.extents.iter().enumerate() {
+            let region = if self.are_apart { level } else { 0 };
+            for row in rooms(rows, height) {
+                regions[row * across..][rooms(columns, width)].fill(Some(region));
+            }
+        }
+        regions
     }
 
     fn choose_layers(&mut self) -> Result<()> {
@@ -256,6 +275,7 @@ impl<'a> Plan<'a> {
             let warning = Diagnostic::warning(message).at(self.settings.origin.place_of("source"));
             warnings.push(warning.help(format!("move it, or take one level, as in `{one}`")));
         }
+        self.are_apart = true;
         let mut x = 0;
         for (corner, level) in self.corners.iter_mut().zip(levels) {
             *corner = (x, 0);

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use tapesmith_source::settings;
+use tapesmith_source::{Words, settings};
 
 use crate::screen::FitSettings;
 use crate::settings::{InkChoice, PictureSettings, Rect, Size};
@@ -22,6 +22,11 @@ settings! {
         flags: Vec<String>,
         /// The layers or groups to take objects from, in place of the visible object layers.
         objects: Option<Vec<String>>,
+        /// The tiles of the first tileset that stand for objects and are not drawn, by number from
+        /// 0, such as `5,16-31`.
+        object_tiles: Words,
+        /// The .tiled-project file, which has the default fields of Tiled's classes.
+        project: Option<PathBuf>,
         /// The kinds of object, in the order in which they are numbered from 1. Without it, they
         /// are those on the map, in the order of the alphabet.
         kinds: Option<Vec<String>>,

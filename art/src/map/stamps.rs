@@ -1,11 +1,11 @@
 //! The pixels of the tiles that a map places. A picture is read when its first tile is asked for.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use tapesmith_source::{Diagnostic, Files, Result};
 
 use super::document::{
-    Document, FLIP_DIAGONAL, FLIP_X, FLIP_Y, Look, PictureFile, TileArt, Tileset,
+    Columns, Document, FLIP_DIAGONAL, FLIP_X, FLIP_Y, Look, PictureFile, TileArt, Tileset,
 };
 use crate::colour::{CLEAR, scale};
 use crate::settings::{Rect, Size};
@@ -29,6 +29,8 @@ pub struct Stamps<'a> {
     pictures: Vec<Image>,
     by_file: HashMap<&'a PictureFile, usize>,
     pixels: usize,
+    /// By tileset.
+    pub warnings: BTreeMap<&'a str, Diagnostic>,
 }
 
 impl Stamp {
@@ -50,6 +52,7 @@ impl<'a> Stamps<'a> {
             pictures: Vec::new(),
             by_file: HashMap::new(),
             pixels: 0,
+            warnings: BTreeMap::new(),
         }
     }
 
@@ -123,7 +126,7 @@ impl<'a> Stamps<'a> {
             } => {
                 let picture = self.picture(picture)?;
                 let room = (self.pictures[picture].width + spacing).saturating_sub(margin);
-                let columns = columns.unwrap_or(room / (width + spacing)).max(1);
+                let columns = self.columns(tileset, columns, (room / (width + spacing)).max(1));
                 let x = margin + tile as usize % columns * (width + spacing);
                 let y = margin + tile as usize / columns * (height + spacing);
                 Ok((
@@ -137,6 +140,24 @@ impl<'a> Stamps<'a> {
                 ))
             }
         }
+    }
+
+    fn columns(&mut self, tileset: &'a Tileset, columns: Columns, fitting: usize) -> usize {
+        match columns {
+            Columns::Exactly(columns) => return columns,
+            Columns::Fitting { saved } if saved == 0 || saved == fitting => {}
+            Columns::Fitting { saved } => {
+                let message = format!(
+                    "{}: tileset {:?} was saved with {saved} columns, but its picture now has {fitting}",
+                    self.document.path.display(),
+                    tileset.name
+                );
+                let help = "open the map in Tiled, let it adjust the tiles, and save it";
+                self.warnings
+                    .insert(&tileset.name, Diagnostic::warning(message).help(help));
+            }
+        }
+        fitting
     }
 
     fn picture(&mut self, file: &'a PictureFile) -> Result<usize> {

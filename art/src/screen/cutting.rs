@@ -191,6 +191,16 @@ impl<'a> Cutting<'a> {
         format!("pixel ({x}, {y}){frame}")
     }
 
+    /// Names the Spectrum's cell that starts at a pixel.
+    pub fn describe_cell(&self, x: usize, y: usize) -> String {
+        let at = self.origin(x, y);
+        let place = self.describe(x, y);
+        match self.namer {
+            Some(_) => format!("the 8x8 block from {place}"),
+            None => format!("cell ({}, {}), at {place},", at.x / 8, at.y / 8),
+        }
+    }
+
     /// The pieces as one image, clear pixels and all.
     pub fn image(&self) -> Image {
         let mut pixels = Vec::with_capacity(self.width() * self.height());

@@ -34,7 +34,7 @@ pub(crate) mod palette;
 mod preview;
 mod settings;
 pub(crate) mod spectrum;
-mod tiles;
+pub(crate) mod tiles;
 
 use tapesmith_machine::{Family, Target};
 use tapesmith_source::{Diagnostic, Files, Result};

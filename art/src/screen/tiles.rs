@@ -6,7 +6,7 @@ use crate::load::load_pieces;
 use crate::settings::{GridSettings, ShapeSettings, SheetSettings, Size};
 use crate::{Colours, Image};
 use tapesmith_machine::{Family, Target};
-use tapesmith_source::{Error, Files, Result, Settings};
+use tapesmith_source::{Error, Files, Origin, Result, Settings};
 
 use crate::screen::cutting::Cutting;
 use crate::screen::job::Job;
@@ -79,12 +79,8 @@ pub(crate) fn convert(
         .get_or_insert(Size(family.platform().screen.byte_width, 8));
     // A level may well be built of plain tiles, or of their quarters.
     let usual_block = if is_font { usize::MAX } else { width / 2 };
-    if attributes == TileColours::Inline && has_cells && order == TileOrder::Rows {
-        let message = "an attribute can follow each cell only if the cell's bytes come together";
-        return Err(origin
-            .error("attributes", message)
-            .help(format!("add {}", job.spell("order", "cells")))
-            .into());
+    if has_cells {
+        attributes.check_order(order, origin)?;
     }
 
     let mut converted = Converted::new(Vec::new(), Preview::new(Image::default(), None));
@@ -347,6 +343,36 @@ fn try_top(
         return Err(too_many(job, format!("at least {}", different.len()), map));
     }
     Ok(())
+}
+
+impl TileColours {
+    /// Refuses an order of bytes that the Spectrum's attributes cannot stand among.
+    pub(crate) fn check_order(self, order: TileOrder, origin: &Origin) -> Result<()> {
+        if self != TileColours::Inline || order != TileOrder::Rows {
+            return Ok(());
+        }
+        let message = "an attribute can follow each cell only if the cell's bytes come together";
+        let help = format!("add `{}`", origin.spell("order", "cells"));
+        Err(origin.error("attributes", message).help(help).into())
+    }
+}
+
+/// One tile's lines of `span` bytes in another order, and its attributes if they are separate.
+pub(crate) fn arranged(
+    bytes: &[u8],
+    attributes: &[u8],
+    span: usize,
+    order: TileOrder,
+    place: TileColours,
+) -> (Vec<u8>, Vec<u8>) {
+    let sheet = TileSheet {
+        size: (8 * span, bytes.len() / span),
+        span,
+        columns: 1,
+        bytes: bytes.into(),
+        attributes: attributes.into(),
+    };
+    sheet.tile(0, order, place)
 }
 
 impl TileSheet {

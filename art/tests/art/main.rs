@@ -6,6 +6,8 @@ mod ink;
 #[cfg(feature = "jpeg")]
 mod jpeg;
 mod layouts;
+#[cfg(feature = "maps")]
+mod maps;
 mod masks;
 mod samples;
 mod scale;

@@ -91,7 +91,7 @@ pub fn gif() -> Vec<u8> {
     encoder.into_inner().unwrap()
 }
 
-fn words(values: &[u32], size: usize) -> Vec<u8> {
+pub fn words(values: &[u32], size: usize) -> Vec<u8> {
     values
         .iter()
         .flat_map(|value| value.to_le_bytes()[..size].to_vec())
@@ -149,13 +149,21 @@ pub fn bmp(depth: usize, compression: u32, top_down: bool) -> Vec<u8> {
     [b"BM".to_vec(), words(&header, 4), extra, pixels].concat()
 }
 
+/// A block of an Aseprite file, after its size.
+#[cfg(feature = "aseprite")]
+pub fn sized(body: Vec<u8>) -> Vec<u8> {
+    [words(&[body.len() as u32 + 4], 4), body].concat()
+}
+
+#[cfg(feature = "aseprite")]
+pub fn chunk(kind: u32, parts: &[&[u8]]) -> Vec<u8> {
+    sized([words(&[kind], 2), parts.concat()].concat())
+}
+
 /// Two indexed frames. The layers are a packed `body`, linked in frame 1; a hidden group with a
 /// child that fills the frame; and a `hat` made of a flipped tile, in frame 1 alone.
 #[cfg(feature = "aseprite")]
 pub fn aseprite() -> Vec<u8> {
-    let sized = |body: Vec<u8>| [words(&[body.len() as u32 + 4], 4), body].concat();
-    let chunk =
-        |kind: u32, parts: &[&[u8]]| sized([&words(&[kind], 2), &parts.concat()[..]].concat());
     let text = |text: &str| [&words(&[text.len() as u32], 2), text.as_bytes()].concat();
     let zlib = |bytes: &[u8]| miniz_oxide::deflate::compress_to_vec_zlib(bytes, 6);
     let layer = |flags, kind, depth, name| {

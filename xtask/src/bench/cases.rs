@@ -15,9 +15,10 @@ use crate::{Result, root, run};
 
 type Group = fn(&Bench) -> Result;
 
-pub const GROUPS: [(&str, Group); 8] = [
+pub const GROUPS: [(&str, Group); 9] = [
     ("sprite", sprites),
     ("screen", screens),
+    ("map", super::maps::maps),
     ("asm", assemblers),
     ("tape", tapes),
     ("build", builds),

@@ -4,6 +4,7 @@
 mod cases;
 mod compile;
 mod inputs;
+mod maps;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -76,7 +76,7 @@ fn describe(plan: &Plan, cell: usize, x: usize, y: usize) -> String {
     let top = (cell / plan.columns) as i64 * height;
     let squares = plan.drawn.iter().filter_map(|&(layer, _)| {
         let origin = plan.origin(layer);
-        let Size(across, down) = layer.grid.unwrap_or(plan.document.levels[layer.level].size);
+        let Size(across, down) = layer.grid.unwrap_or(Size(0, 0));
         let at = (left - origin.0, top - origin.1);
         let inner = (
             at.0 + (x * plan.scale) as i64,
@@ -86,9 +86,8 @@ fn describe(plan: &Plan, cell: usize, x: usize, y: usize) -> String {
             (x..x + across as i64).contains(&inner.0) && (y..y + down as i64).contains(&inner.1)
         };
         let has_square = layer.tiles.iter().any(|placed| holds(placed.corner()));
-        let is_whole = layer.numbers.is_some() && layer.tiles.len() == 1;
         let place = if layer.grid.is_some() { inner } else { at };
-        (has_square || is_whole).then(|| plan.document.describe_square(layer, place))
+        (has_square || layer.is_whole).then(|| plan.document.describe_square(layer, place))
     });
     let mut squares: Vec<_> = squares.collect();
     if squares.is_empty() {
@@ -174,10 +173,12 @@ fn spectrum_tiles(
         let row = |y: usize| &sheet.cells[(top + y) / 8 * sheet.columns + left / 8..][..width / 8];
         let lines = (0..height).flat_map(|y| row(y).iter().map(move |cell| cell.rows[y % 8]));
         let cells = (0..height).step_by(8).flat_map(row);
-        let has_front = |cell: usize| {
+        let front = |cell: usize| {
             let (x, y) = (cell * 8 % width, cell * 8 / width * 8);
-            (0..64)
-                .any(|at| flat.pictures[index].is_front(x + at % 8, y + at / 8, width, plan.scale))
+            let is_front = |x, y| u8::from(flat.pictures[index].is_front(x, y, width, plan.scale));
+            std::array::from_fn(|line| {
+                (x..x + 8).fold(0, |bits, x| bits << 1 | is_front(x, y + line))
+            })
         };
         let marked = if plan.settings.foreground.is_empty() {
             0
@@ -185,7 +186,7 @@ fn spectrum_tiles(
             width * height / 64
         };
         Tile {
-            foreground: (0..marked).map(has_front).collect(),
+            foreground: (0..marked).map(front).collect(),
             bytes: lines.collect(),
             attributes: cells.map(|cell| cell.attribute).collect(),
             shown: Image::from_fn(width, height, |x, y| {

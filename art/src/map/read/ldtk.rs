@@ -9,7 +9,7 @@ use tapesmith_source::{Files, Result};
 
 use super::json::{Budget, Members, beside, field_value, open, rounded};
 use crate::map::document::{
-    Document, FLIP_X, FLIP_Y, Layer, LayerKind, Level, Look, Numbers, PictureFile, Placed,
+    Columns, Document, FLIP_X, FLIP_Y, Layer, LayerKind, Level, Look, Numbers, PictureFile, Placed,
     Properties, TileArt, Tileset,
 };
 use crate::map::plan::offer;
@@ -180,7 +180,7 @@ impl<'a> Reader<'a> {
                     size: Size(side, side),
                     margin,
                     spacing: pitch - side,
-                    columns: Some(columns),
+                    columns: Columns::Exactly(columns),
                 },
             };
             let name = sheet.text("identifier").into();
@@ -304,6 +304,7 @@ fn entity(value: &Value, layer: &str, side: usize) -> Object {
         width: width as i32,
         height: height as i32,
         fields,
+        may_lack_defaults: false,
     }
 }
 

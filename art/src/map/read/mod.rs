@@ -43,9 +43,12 @@ pub fn read(file: &Arc<File>, settings: &MapSettings, files: &Files) -> Result<D
 fn from_editor(file: &Arc<File>, settings: &MapSettings, files: &Files) -> Result<Document> {
     let value = json::parse(file)?;
     if ldtk::is_ldtk(&value) {
+        settings
+            .origin
+            .refuse(&["project"], "it is for a map from Tiled")?;
         ldtk::read(file.path(), &value, settings, files)
     } else {
-        tiled::read(file.path(), &value, files)
+        tiled::read(file.path(), &value, settings, files)
     }
 }
 

@@ -29,6 +29,7 @@ pub fn read(file: &Arc<File>, files: &Files) -> Result<Document> {
     });
     document.layers.push(Layer {
         tiles: vec![whole],
+        is_whole: true,
         ..Layer::root()
     });
     Ok(document)
@@ -53,6 +54,7 @@ fn add_layers(document: &mut Document, outline: crate::read::aseprite::Outline) 
             key: None,
             layer: Some(source.name),
         }));
+        layer.is_whole = true;
         layer.grid = source.tile_size;
         layer.numbers = Some(Numbers {
             squares: source.tiles,

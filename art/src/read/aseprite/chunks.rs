@@ -223,12 +223,15 @@ impl<'a> Document<'a> {
         for _ in 0..count {
             let first = chunk.u16()?;
             let last = chunk.u16()?;
-            let direction = chunk.take(13)?[0] & 3;
+            let direction = chunk.u8()? & 3;
+            let repeat = chunk.u16()?;
+            chunk.take(10)?;
             self.tags.push(Tag {
                 name: text(&mut chunk)?,
                 first,
                 last,
                 direction,
+                repeat,
             });
         }
         Ok(())

@@ -178,14 +178,8 @@ fn clashes(job: &Job, cutting: &Cutting, wanted: &Image, shown: &Image) -> tapes
             } else {
                 "dim and bright cannot share a cell"
             };
-            let at = cutting.origin(x, y);
-            let place = cutting.describe(x, y);
-            format!(
-                "cell ({}, {}), at {place}, has {}: {why}",
-                at.x / 8,
-                at.y / 8,
-                joined(&names)
-            )
+            let cell = cutting.describe_cell(x, y);
+            format!("{cell} has {}: {why}", joined(&names))
         });
     }
     let help = format!(

@@ -4,6 +4,7 @@
 //! that both have one reader and one set of limits.
 
 mod cells;
+mod classes;
 mod objects;
 mod tilesets;
 pub mod xml;
@@ -15,14 +16,15 @@ use std::rc::Rc;
 use serde_json::Value;
 use tapesmith_source::{Diagnostic, Files, Result};
 
+use self::classes::Classes;
 use self::objects::Template;
 use super::json::{Budget, FAR, Members, open};
 use crate::colour::scale;
-use crate::map::MAX_CELLS;
 use crate::map::document::{
     Document, FLIP_DIAGONAL, FLIP_X, FLIP_Y, Layer, LayerKind, Level, Look, Placed,
 };
 use crate::map::plan::too_many_cells;
+use crate::map::{MAX_CELLS, MapSettings};
 use crate::settings::Size;
 
 /// The bits of a cell that number its tile. The others flip it.
@@ -45,10 +47,11 @@ struct Reader<'a> {
     /// For each tileset, where a tile object's position is in its box.
     alignments: Vec<(f64, f64)>,
     templates: HashMap<String, Rc<Template>>,
+    classes: Classes,
     budget: Budget,
 }
 
-pub fn read(path: &Path, map: &Value, files: &Files) -> Result<Document> {
+pub fn read(path: &Path, map: &Value, settings: &MapSettings, files: &Files) -> Result<Document> {
     let document = Document {
         path: path.to_owned(),
         levels: vec![Level::only((0, 0), Size(0, 0))],
@@ -81,6 +84,7 @@ pub fn read(path: &Path, map: &Value, files: &Files) -> Result<Document> {
         external: HashMap::new(),
         alignments: Vec::new(),
         templates: HashMap::new(),
+        classes: Classes::read(settings, files)?,
         budget: Budget::default(),
     };
     for entry in map.list("tilesets") {
@@ -113,9 +117,14 @@ impl Reader<'_> {
                 (opened.0.as_path(), &opened.1)
             }
         };
-        self.document
-            .tilesets
-            .push(tilesets::tileset(path, value, self.grid));
+        let mut tileset = tilesets::tileset(path, value, self.grid);
+        for properties in tileset.properties.values_mut() {
+            self.classes.complete(properties);
+            self.budget.fields += properties.len();
+            self.budget.check(&self.document)?;
+        }
+        self.document.tilesets.push(tileset);
+        // A backdrop has a tileset too, and no alignment.
         self.alignments.resize(index, (0.0, 0.0));
         self.alignments.push(objects::alignment(value));
         self.budget.check(&self.document)?;

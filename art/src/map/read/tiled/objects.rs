@@ -53,19 +53,18 @@ impl Reader<'_> {
         };
         fields.extend(properties(&template.object["properties"]));
         fields.extend(properties(&own["properties"]));
+        let classes = [class(own), class(&template.object), &tile_class];
+        let class = classes.into_iter().find(|class| !class.is_empty());
+        for (name, value) in self.classes.defaults(class.unwrap_or_default()) {
+            fields.entry(name.clone()).or_insert_with(|| value.clone());
+        }
         let fields: Properties = fields.into_iter().collect();
         self.budget.fields += 1 + fields.len();
         self.budget.check(&self.document)?;
 
         let name = holder("name").text("name");
         let word = if name.contains(' ') { "" } else { name };
-        let kinds = [
-            class(own),
-            class(&template.object),
-            &tile_class,
-            word,
-            layer,
-        ];
+        let kinds = [class.unwrap_or(word), layer];
         let [x, y, width, height] = self.bounds(own, &holder, look);
         Ok(Object {
             kind: kinds
@@ -81,6 +80,7 @@ impl Reader<'_> {
             width,
             height,
             fields,
+            may_lack_defaults: class.is_some() && !self.classes.are_known(),
         })
     }
 

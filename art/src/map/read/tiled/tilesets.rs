@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::colour;
 use crate::map::FieldValue;
-use crate::map::document::{CLASS, PictureFile, Properties, TileArt, Tileset};
+use crate::map::document::{CLASS, Columns, PictureFile, Properties, TileArt, Tileset};
 use crate::map::read::json::{Members, beside, field_value};
 use crate::settings::{Rect, Size};
 
@@ -45,7 +45,9 @@ pub fn tileset(path: &Path, value: &Value, grid: Size) -> Tileset {
             size,
             margin: value.count("margin"),
             spacing: value.count("spacing"),
-            columns: Some(value.count("columns")).filter(|&columns| columns > 0),
+            columns: Columns::Fitting {
+                saved: value.count("columns"),
+            },
         },
         (Some(_), None) => TileArt::Missing("has no size for its tiles".into()),
         (None, _) if pictures.is_empty() => TileArt::Missing("names no picture's file".into()),

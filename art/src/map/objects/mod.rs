@@ -1,9 +1,12 @@
 //! The objects on a map, and their tables.
 
+mod fields;
+
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use tapesmith_source::{Diagnostic, Error, Result};
 
+use self::fields::place_columns;
 use super::document::{Layer, LayerKind};
 use super::names::{Constants, label};
 use super::plan::{Plan, offer};
@@ -11,8 +14,6 @@ use super::{FieldValue, Map, MapSettings, Object};
 
 /// The most bytes in an object's record, so that an offset fits an index register.
 const MAX_RECORD: usize = 127;
-/// Text that is longer than this is prose, and no name.
-const MAX_NAME: usize = 32;
 
 /// The objects as records of one size.
 #[derive(Clone, Debug, Default)]
@@ -67,20 +68,12 @@ pub(super) fn gather(plan: &Plan) -> Result<Vec<Object>> {
 struct Record<'a> {
     object: &'a Object,
     room: usize,
+    /// From 1, once the kinds have been numbered.
+    kind: usize,
     /// x, y, width and height.
     bounds: [i64; 4],
     /// By label.
     values: BTreeMap<String, FieldValue>,
-}
-
-/// One field of all the records that have it.
-#[derive(Default)]
-struct Column {
-    kinds: BTreeSet<usize>,
-    /// The names that it holds, as labels, and their numbers.
-    names: BTreeMap<String, i64>,
-    size: usize,
-    offset: usize,
 }
 
 impl Map {
@@ -91,19 +84,23 @@ impl Map {
     }
 
     /// The objects' tables. Positions count from each room's corner, plus `corner`. They and the
-    /// sizes are bytes if all fit, and otherwise words.
+    /// sizes are bytes if the room and all of them fit, and otherwise words.
     pub fn object_table(
         &self,
         settings: &MapSettings,
         corner: (usize, usize),
     ) -> Result<ObjectTable> {
         let mut table = ObjectTable::default();
-        let records = self.records(settings, corner, &mut table.warnings);
+        let mut records = self.records(settings, corner, &mut table.warnings);
         let kinds = self.kinds(settings, &records)?;
-        let kind_of = |record: &Record| kinds[&label(&record.object.kind)];
-        let mut columns = self.columns(settings, &records, &kind_of, &mut table.warnings)?;
+        for record in &mut records {
+            record.kind = kinds[&label(&record.object.kind)];
+        }
+        let mut columns = self.columns(settings, &records, &mut table.warnings)?;
         let is_wide = |record: &Record| record.bounds.iter().any(|&n| u8::try_from(n).is_err());
-        let unit = 1 + usize::from(records.iter().any(is_wide));
+        let room = self.room_rect(0);
+        let is_large = (room.width + corner.0).max(room.height + corner.1) > 256;
+        let unit = 1 + usize::from(is_large || records.iter().any(is_wide));
         let size = place_columns(&mut columns, 1 + 4 * unit, settings.fields.is_none());
         if size > MAX_RECORD {
             return Err(self.too_many_fields(settings));
@@ -139,7 +136,7 @@ impl Map {
                 bytes[offset..offset + size].copy_from_slice(&number.to_le_bytes()[..size]);
                 Ok(())
             };
-            put(0, 1, kind_of(record) as i64)?;
+            put(0, 1, record.kind as i64)?;
             for (index, &number) in record.bounds.iter().enumerate() {
                 put(1 + index * unit, unit, number)?;
             }
@@ -222,6 +219,7 @@ impl Map {
             Record {
                 object,
                 room,
+                kind: 0,
                 bounds,
                 values,
             }
@@ -265,94 +263,6 @@ impl Map {
         Ok(kinds)
     }
 
-    /// The fields to store. One that holds neither numbers nor names is left out, or is an error if
-    /// `fields` asks for it.
-    fn columns(
-        &self,
-        settings: &MapSettings,
-        records: &[Record],
-        kind_of: &dyn Fn(&Record) -> usize,
-        warnings: &mut Vec<Diagnostic>,
-    ) -> Result<Vec<(String, Column)>> {
-        let found: BTreeSet<_> = records
-            .iter()
-            .flat_map(|record| record.values.keys())
-            .collect();
-        let wanted: Vec<(String, bool)> = match &settings.fields {
-            Some(names) => {
-                let parse = |name: &String| match name.strip_suffix(":word") {
-                    Some(name) => (label(name), true),
-                    None => (label(name), false),
-                };
-                names.iter().map(parse).collect()
-            }
-            None => found.iter().map(|&field| (field.clone(), false)).collect(),
-        };
-        if wanted.len() > 8 * MAX_RECORD {
-            return Err(self.too_many_fields(settings));
-        }
-        let origin = &settings.origin;
-        let mut columns = Vec::new();
-        for (field, is_word) in wanted {
-            if !found.contains(&field) {
-                let message = format!(
-                    "no object in {} has the field {field:?}",
-                    self.path.display()
-                );
-                let warning = Diagnostic::warning(message).at(origin.place_of("fields"));
-                warnings.push(offer(
-                    warning,
-                    &field,
-                    found.iter().map(|name| &name[..]).collect(),
-                ));
-            }
-            let values = || {
-                records
-                    .iter()
-                    .filter_map(|r| Some((r, r.values.get(&field)?)))
-            };
-            let mut column = Column::default();
-            let has_names = values().any(|(_, value)| matches!(value, FieldValue::Text(_)));
-            let mut misfits =
-                values().filter_map(|(r, value)| Some((r, misfit(value, has_names)?)));
-            if let Some((record, why)) = misfits.next() {
-                let message = self.about(record.object, format!("has {why} in {field:?}"));
-                if settings.fields.is_some() {
-                    return Err(origin.error("fields", message).into());
-                }
-                let warning = Diagnostic::warning(format!("{message}, so that field was left out"));
-                let help = format!("list the fields to keep in `{}`", origin.name("fields"));
-                warnings.push(warning.at(origin.place_of("source")).help(help));
-                continue;
-            }
-            for (record, value) in values() {
-                column.kinds.insert(kind_of(record));
-                if let FieldValue::Text(name) = value {
-                    column.names.insert(label(name), 0);
-                }
-            }
-            for (number, place) in column.names.values_mut().zip(1..) {
-                *number = place;
-            }
-            let numbers = || values().map(|(_, value)| column.number(value));
-            let fits = numbers().all(|number| u8::try_from(number).is_ok())
-                || numbers().all(|number| i8::try_from(number).is_ok());
-            if let Some((record, _)) =
-                values().max_by_key(|(_, value)| column.number(value).unsigned_abs())
-                && !fits
-                && !is_word
-                && settings.fields.is_some()
-            {
-                let message = self.about(record.object, format!("needs a word for {field:?}"));
-                let help = format!("list it as \"{field}:word\"");
-                return Err(origin.error("fields", message).help(help).into());
-            }
-            column.size = if fits && !is_word { 1 } else { 2 };
-            columns.push((field, column));
-        }
-        Ok(columns)
-    }
-
     fn about(&self, object: &Object, what: impl std::fmt::Display) -> String {
         let Object {
             kind, layer, x, y, ..
@@ -376,50 +286,4 @@ impl Map {
         );
         settings.origin.error("fields", message).help(help).into()
     }
-}
-
-/// What a value is, if it cannot be stored in a field that has names, or in one that has none.
-fn misfit(value: &FieldValue, has_names: bool) -> Option<&'static str> {
-    let is_in_name = |c: char| c.is_ascii_alphanumeric() || "_- ".contains(c);
-    match value {
-        FieldValue::Fraction(_) => Some("a fraction"),
-        FieldValue::Number(number) if has_names && *number != 0 => Some("a number among names"),
-        FieldValue::Text(text)
-            if text.len() > MAX_NAME || !text.chars().all(is_in_name) || label(text).is_empty() =>
-        {
-            Some("text that is no name")
-        }
-        _ => None,
-    }
-}
-
-impl Column {
-    fn number(&self, value: &FieldValue) -> i64 {
-        match value {
-            FieldValue::Number(number) => *number,
-            FieldValue::Text(name) => self.names[&label(name)],
-            _ => 0,
-        }
-    }
-}
-
-/// Gives each field its offset, and returns the size of a record. Fields that no kind has both of
-/// may share their bytes.
-fn place_columns(columns: &mut [(String, Column)], start: usize, may_share: bool) -> usize {
-    let mut ends = [start; 256];
-    let mut size = start;
-    // The fields of the most kinds come first, so that the fewest bytes are skipped.
-    let mut order: Vec<_> = columns.iter_mut().map(|(_, column)| column).collect();
-    if may_share {
-        order.sort_by_key(|column| std::cmp::Reverse(column.kinds.len()));
-    }
-    for column in order {
-        let free = column.kinds.iter().map(|&kind| ends[kind]).max();
-        column.offset = free.filter(|_| may_share).unwrap_or(size);
-        for &kind in &column.kinds {
-            ends[kind] = column.offset + column.size;
-        }
-        size = size.max(column.offset + column.size);
-    }
-    size
 }
