@@ -1,4 +1,4 @@
-; Drawing a sprite that is partly off the screen. These routines serve every sprite and both
+; Drawing a sprite that is partly outside the window. These routines serve every sprite and both
 ; blitters. They read the tables of the table blitter, a column at a time.
 ; SPDX-License-Identifier: MIT-0
 
@@ -156,6 +156,56 @@ cut     cmp #0
         rts
 .)
 
+;;; private routine __clip_window
+; As __clip_box, and cuts that part again, to a window that is smaller than the screen.
+;   in          byte first = A, the first of the window's columns that may be used
+;   out         carry set if none of the box shows
+;   changes     A X Y
+;   cycles      about 110 more than __clip_box
+;   bytes       84
+__clip_window
+.(
+        jsr __clip_box
+        bcs done
+        lda __frame
+        adc #__window_left/6
+        ldy #__window_right/6
+        ldx #__clip_column-__clip_line
+        jsr cut
+        bcs done
+        lda #__window_top
+        ldy #__window_bottom
+        ldx #0
+
+cut     sty __temp              ; to the lines from A up to Y, or the columns that are X bytes further on
+        sec
+        sbc __clip_line,x
+        bcc end
+        cmp __clip_lines,x
+        bcs done
+        sta __count
+        adc __clip_line,x
+        sta __clip_line,x
+        lda __count
+        adc __clip_hidden_lines,x
+        sta __clip_hidden_lines,x
+        lda __clip_lines,x
+        sec
+        sbc __count
+        sta __clip_lines,x
+end     lda __clip_line,x
+        cmp __temp
+        bcs done
+        eor #$ff
+        sec
+        adc __temp
+        cmp __clip_lines,x
+        bcs fits
+        sta __clip_lines,x
+fits    clc
+done    rts
+.)
+
 ;;; private routine __clip_address
 ; Finds a byte of the screen.
 ;   in          byte line = A
@@ -211,6 +261,12 @@ whole   sta __last
         lda __frame
         jsr __clip_address
         sta __clip_at
+#if __list_cuts
+        txa
+        clc
+        adc __list_pages
+        tax
+#endif
         stx __clip_at+1
         txa
 done    rts
@@ -361,7 +417,10 @@ column  lda __table
         sta __other+1
         dec __other+1
         lda __frame
-        beq pixels              ; line 0 has none above it
+#if __window_top
+        cmp #__window_top
+#endif
+        beq pixels              ; the window's first line has none above it
 row     lda (__other),y
         bmi next
 pixels  lda $ffff,x
@@ -439,7 +498,7 @@ same    inx
 .)
 
 ;;; private routine __clip_inks
-; Puts a split-line sprite's ink attributes on the even lines. One that is off the left edge goes in column 0.
+; Puts a split-line sprite's ink attributes on the even lines. One that is off the left edge goes in the window's first column.
 ;   changes     A X Y
 ;   writes      screen
 ;   cycles      1247 for 12x24 pixels, across the left edge
@@ -447,7 +506,7 @@ same    inx
 __clip_inks
 .(
         lda #1
-        ldx #0
+        ldx #__window_left/6
         jsr __clip_rows
         beq done
         lda __clip_changes
@@ -459,7 +518,7 @@ __clip_inks
         jsr __clip_table
         lda __clip_origin
         clc
-        adc #79
+        adc #79-__window_left/6
         sta origin+1
 change  lda __table
         sta inks+1
@@ -487,7 +546,7 @@ reduce  sbc #80
 origin  adc #0
         bpl right
         lda #0
-right   cmp #40
+right   cmp #(__window_right-__window_left)/6
         bcs next
         tay
         lda __temp

@@ -23,7 +23,7 @@
 ; How many slots the sprite list has.
 
 ;;; constant slot_size
-; The bytes of a slot. The last is the program's own.
+; The bytes of a slot. The last is the program's own, unless it uses slot_layer.
 ;   value       8
 
 ;;; constant slot_sprite
@@ -41,6 +41,22 @@
 ;;; constant slot_frame
 ; Where in a slot its frame is: a byte.
 ;   value       6
+
+;;; constant slot_layer
+; Where in a slot its layer is: a byte. In a program that uses this name, a greater layer is in front, whatever its y.
+;   value       7
+
+;;; private constant __list_layers
+; 1 if the program uses slot_layer.
+;   value       0
+
+;;; private constant __list_covers
+; 1 if the program has a foreground, which the list must put back over each sprite.
+;   value       0
+
+;;; private constant __list_animates
+; 1 if the list moves the slots' animations on after it has drawn.
+;   value       0
 
 ;;; private constant __list_tallest
 ; One more than the most lines below its top that any listed sprite may change. Each such sprite raises it.
@@ -346,6 +362,9 @@ sprite_list_update:
         endif
         if __list_pages
         call __paging_close
+        endif
+        if __list_animates
+        call animation_update
         endif
         exx
         pop hl

@@ -43,6 +43,13 @@ pub fn write(stage: &FirstStage<'_>, names: &[CName<'_>]) -> String {
         Cpu::M6502 => (cc65::OPENING, "__fastcall__ ", ""),
     };
     text += opening;
+    // Without its name a layer would be set in vain, so the compiler refuses it.
+    let has_layers = stage.uses.iter().any(|name| name == "slot_layer");
+    let last = if has_layers { "layer" } else { "spare" };
+    _ = writeln!(
+        text,
+        "struct sprite_slot {{\n    const void *sprite;\n    int y, x;\n    unsigned char frame, {last};\n}};\n"
+    );
     let mut macros = String::new();
     for CName { symbol, meaning } in names {
         let name = &symbol.name;

@@ -37,6 +37,8 @@ pub struct FirstStage<'a> {
     pub target: Target,
     /// The sprites, data and routines, with their public names as symbols.
     pub program: &'a Program,
+    /// The names that `uses` lists.
+    pub uses: &'a [String],
     /// Names that `uses` could add.
     pub unused: Vec<&'a str>,
     /// Memory that the program must keep out of, besides the regions of `program`.

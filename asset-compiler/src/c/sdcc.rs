@@ -11,14 +11,7 @@ use super::call::{self, CName, Call, Quick, Spelling, instructions};
 use super::{FirstStage, NOTICE};
 
 /// The start of the header's part for this compiler.
-pub const OPENING: &str = "#ifdef __SDCC
-struct sprite_slot {
-    const void *sprite;
-    int y, x;
-    unsigned char frame, spare;
-};
-
-";
+pub const OPENING: &str = "#ifdef __SDCC\n";
 
 /// An argument: where SDCC puts it, and where the routine wants it.
 #[derive(Clone, Copy)]

@@ -129,9 +129,11 @@ impl Pipeline<'_> {
             RangeSet::default()
         };
         let reserved = self.memory.reserved().map(|region| region.range());
+        let uses = self.project.manifest.program.uses.as_deref();
         FirstStage {
             target: self.project.target,
             program: added,
+            uses: uses.unwrap_or_default(),
             unused: names
                 .filter(|name| self.names.is_label(name) && added.symbol(name).is_none())
                 .collect(),

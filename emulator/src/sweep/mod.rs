@@ -44,9 +44,8 @@ impl Machine {
         let header = routine.header;
         let matters = header.waits == Some(Wait::Sweep)
             || paging::works_on_screen(header)
-            || header.paging == PagingUse::Changes
-            || !header.fails.is_empty();
-        matters && self.target().family() == Family::Spectrum
+            || header.paging == PagingUse::Changes;
+        !header.fails.is_empty() || matters && self.target().family() == Family::Spectrum
     }
 
     /// Puts breakpoints on the routines, once there is a program and a check that needs them.

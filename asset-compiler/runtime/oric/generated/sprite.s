@@ -47,7 +47,7 @@
 ;   cycles      about twice those of NAME_draw
 
 ;;; routine NAME_draw_clipped
-; Draws a frame anywhere, cut at the screen's edges.
+; Draws a frame anywhere, cut to the window.
 ;   in          byte frame = A
 ;   in          signed x = sprite_x
 ;   in          signed y = sprite_y
@@ -58,7 +58,7 @@
 ;   cycles      by the size of the sprite
 
 ;;; routine NAME_draw_shadow_clipped
-; Draws a frame's mask alone anywhere, cut at the screen's edges.
+; Draws a frame's mask alone anywhere, cut to the window.
 ;   in          byte frame = A
 ;   in          signed x = sprite_x
 ;   in          signed y = sprite_y
@@ -69,7 +69,7 @@
 ;   cycles      by the size of the sprite
 
 ;;; routine NAME_draw_ghost_clipped
-; Draws a frame's pixels alone anywhere, cut at the screen's edges.
+; Draws a frame's pixels alone anywhere, cut to the window.
 ;   in          byte frame = A
 ;   in          signed x = sprite_x
 ;   in          signed y = sprite_y
@@ -135,7 +135,7 @@
 ;   flags       usual
 
 ;;; routine NAME_erase_clipped
-; Restores that box anywhere, cut at the screen's edges.
+; Restores that box anywhere, cut to the window.
 ;   in          byte frame = none
 ;   in          signed x = sprite_x
 ;   in          signed y = sprite_y
@@ -148,3 +148,6 @@
 
 ;;; table NAME_data
 ; The split-line blocks, or the plain table of a sprite on every line, whatever the blitter.
+
+;;; table NAME_sprite
+; What a slot of the sprite list points to.

@@ -1,30 +1,39 @@
-//! Each sprite's `_clipped` entries. A frame that is wholly on the screen goes to the fast routine;
+//! Each sprite's `_clipped` entries. A frame that is wholly in the window goes to the fast routine;
 //! any other is described to those of `runtime/oric/clip.s`.
+
+use std::ops::Range;
 
 use tapesmith_machine::oric::PLATFORM;
 
 use crate::link::{Library, Piece};
+use crate::manifest::Window;
 
 use super::code::{Code, ops, plus};
 use super::draw::{image_number, shift_number};
 use super::shape::{Look, Shape};
 use super::table::Tables;
 
-/// Adds the clipped form of each look. `order` gives each image's place in `tables`.
+/// Adds the clipped form of each look, and the sprite list's. `order` gives each image's place in
+/// `tables`.
 pub fn add_drawing(
     library: &mut Library,
     name: &str,
     shape: &Shape,
     tables: &Tables,
     order: &[usize],
+    window: &Window,
 ) {
     let pixels = if shape.split {
         "jsr __clip_inks : jmp __clip_pixels"
     } else {
         "jmp __clip_plain_pixels"
     };
-    for look in Look::ALL {
-        let mut code = entry(&format!("{name}_{}", look.routine()), shape);
+    let entries = Look::ALL.map(|look| {
+        let routine = format!("{name}_{}", look.routine());
+        (entry(&routine, shape, window), look)
+    });
+    let listed = (Code::at(&format!("{name}__cut")), Look::Whole);
+    for (mut code, look) in entries.into_iter().chain([listed]) {
         ops!(code, "jsr {name}__clip : bcs done");
         match look {
             Look::Whole if shape.split => code.ops("jsr __clip_inks : jmp __clip_pairs"),
@@ -78,8 +87,8 @@ pub fn add_drawing(
             ("split", shape.split.into()),
         ],
     );
-    // A is now 1 for a split-line sprite, which keeps column 0 for its ink.
-    code.ops("jmp __clip_box");
+    // A is now 1 for a split-line sprite, which keeps the first column for its ink.
+    ops!(code, "jmp {}", cutter(window));
     code.label("starts");
     for at in order {
         code.line(&format!(".word {}", plus(&tables.name, at * shape.rows)));
@@ -88,7 +97,7 @@ pub fn add_drawing(
 }
 
 /// Adds `_erase_clipped`, and the tables of each shift's first column and width.
-pub fn add_erasing(library: &mut Library, name: &str, shape: &Shape) {
+pub fn add_erasing(library: &mut Library, name: &str, shape: &Shape, window: &Window) {
     let reaches: Vec<_> = (0..shape.shifts).map(|shift| shape.reach(shift)).collect();
     let lefts = reaches.iter().map(|reach| reach.start as u8).collect();
     library.add(Piece::bytes(format!("{name}__lefts"), lefts));
@@ -98,51 +107,78 @@ pub fn add_erasing(library: &mut Library, name: &str, shape: &Shape) {
     ));
     let [first, second] = shape.bands(0).map(|band| 2 * band.lines);
     let height = first.saturating_sub(1).max(second);
-    let mut code = entry(&format!("{name}_erase"), shape);
+    let mut code = entry(&format!("{name}_erase"), shape, window);
     code.ops("jsr __clip_locate : bcs done");
-    shift_number(&mut code, shape);
+    describe_box(&mut code, name, shape, height);
+    if is_whole_screen(window) {
+        code.ops("jmp __box_restore");
+    } else {
+        code.ops("lda #0 : jsr __clip_window : bcs done : jmp __restore");
+    }
+    code.label("done");
+    code.ops("rts");
+    library.add(code.piece());
+}
+
+/// Describes in `__clip` the box that holds every frame, after `__clip_locate`.
+pub fn describe_box(code: &mut Code, name: &str, shape: &Shape, height: usize) {
+    shift_number(code, shape);
     ops!(
         code,
         "lda {name}__lefts,y : sta __clip_left : lda {name}__widths,y : sta __clip_width"
     );
     set(
-        &mut code,
+        code,
         &[
             ("top", 2 * shape.top),
             ("height", height),
             ("split", shape.split.into()),
         ],
     );
-    code.ops("jmp __box_restore");
-    code.label("done");
-    code.ops("rts");
-    library.add(code.piece());
+}
+
+fn is_whole_screen(window: &Window) -> bool {
+    let screen = &PLATFORM.screen;
+    window.columns.len() == screen.width && window.lines.len() == screen.height
+}
+
+/// The routine that cuts the box in `__clip` to the window.
+pub fn cutter(window: &Window) -> &'static str {
+    if is_whole_screen(window) {
+        "__clip_box"
+    } else {
+        "__clip_window"
+    }
+}
+
+/// The x and the y at which a frame is wholly in the window.
+pub fn inside(shape: &Shape, Window { columns, lines }: &Window) -> [Range<usize>; 2] {
+    let (width, height) = shape.size;
+    let too_far = (columns.end + 1).saturating_sub(width);
+    if !shape.split {
+        let too_low = (lines.end + 1).saturating_sub(height);
+        return [columns.start..too_far, lines.start..too_low];
+    }
+    // The first column is kept for the ink, and an even y is made odd, which moves the sprite down.
+    let too_low = (lines.end + 1).saturating_sub(height.next_multiple_of(2));
+    [columns.start + 6..too_far, lines.start & !1..too_low & !1]
 }
 
 /// Starts the clipped form of `routine`. What follows runs only for a frame that crosses an edge.
-fn entry(routine: &str, shape: &Shape) -> Code {
-    let (width, height) = shape.size;
-    let places_down = PLATFORM.screen.height + 1 - height;
-    // An even y is made odd, which moves a split-line sprite down.
-    let too_low = if shape.split {
-        places_down & !1
-    } else {
-        places_down
-    };
+fn entry(routine: &str, shape: &Shape, window: &Window) -> Code {
     let mut code = Code::at(&format!("{routine}_clipped"));
     code.ops("ldx sprite_x+1 : bne edge : ldy sprite_y+1 : bne edge");
-    ops!(
-        code,
-        "ldx sprite_x : cpx #{} : bcs edge",
-        PLATFORM.screen.width + 1 - width
-    );
-    if shape.split {
-        code.ops("cpx #6 : bcc edge");
+    for (axis, range) in ['x', 'y'].into_iter().zip(inside(shape, window)) {
+        ops!(
+            code,
+            "ld{axis} sprite_{axis} : cp{axis} #{} : bcs edge",
+            range.end
+        );
+        if range.start > 0 {
+            ops!(code, "cp{axis} #{} : bcc edge", range.start);
+        }
     }
-    ops!(
-        code,
-        "ldy sprite_y : cpy #{too_low} : bcs edge : jmp {routine}"
-    );
+    ops!(code, "jmp {routine}");
     code.label("edge");
     code
 }

@@ -5,17 +5,18 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use crate::link::{Library, Piece};
+use crate::manifest::Window;
 
 use super::code::{Code, Cycles, ops, plus};
 use super::shape::{Image, Look, Shape};
 use super::table::Tables;
-use super::{clip, compiled, moved};
+use super::{clip, compiled, moved, rewrite};
 
 /// The images that one table of jumps can hold. A sprite with more is made in parts.
 const IMAGES_IN_PART: usize = 128;
 
-/// The routines that depend on the frame.
-pub const ROUTINES: [&str; 10] = [
+/// The routines that depend on the frame. The last two are the sprite list's.
+pub const ROUTINES: [&str; 12] = [
     "draw",
     "draw_shadow",
     "draw_ghost",
@@ -26,16 +27,22 @@ pub const ROUTINES: [&str; 10] = [
     "draw_moved",
     "draw_shadow_moved",
     "draw_ghost_moved",
+    "_listed",
+    "_cut",
 ];
 
 /// What to generate.
-pub struct Plan {
+pub struct Plan<'a> {
     /// Whether the blitter is `compiled`.
     pub compile: bool,
     /// The looks that get a draw routine: first the whole sprite, whose cycles are always wanted.
     pub drawn: Vec<Look>,
     /// The looks that get a `_moved` routine.
     pub moved: Vec<Look>,
+    /// Whether the sprite list may draw it.
+    pub listed: bool,
+    /// What the clipped routines draw in.
+    pub window: &'a Window,
 }
 
 /// The cycles of each image, for those of [`ROUTINES`] that are not clipped.
@@ -136,13 +143,16 @@ impl<'a> Part<'a> {
             let each = each.into_iter().map(|cycles| cycles + shared);
             times.insert(format!("{}_moved", look.routine()), each.collect());
         }
+        if plan.listed {
+            self.add_listed(library, plan.compile);
+        }
         let firsts = self
             .order
             .iter()
             .map(|at| (at % tables.images_in_bank() * shape.rows) as u8)
             .collect();
         library.add(Piece::bytes(format!("{name}__first_rows"), firsts));
-        clip::add_drawing(library, name, shape, &tables, &self.order);
+        clip::add_drawing(library, name, shape, &tables, &self.order, plan.window);
         library.add(Piece::bytes(&tables.name, tables.bytes()));
         times
     }
@@ -171,8 +181,11 @@ impl<'a> Part<'a> {
         let bodies = self.order.iter().map(|at| body(at / in_bank)).collect();
         let onward = Onward::new(library, format!("{name}__{routine}_jumps"), bodies);
 
+        let first_rows = format!("{name}__first_rows");
+        let first_rows = (!compile).then_some(first_rows.as_str());
+
         let mut code = Code::at(&format!("{name}_{routine}"));
-        self.enter(&mut code, &onward, compile, Canvas::Screen);
+        self.enter(&mut code, &onward, first_rows, Canvas::Screen);
         let entry = code.take();
         library.add(code.piece());
         let drawing: Vec<_> = self.order.iter().map(|&at| entry + cycles[at]).collect();
@@ -184,7 +197,7 @@ impl<'a> Part<'a> {
                 "sta __first : stx __count : sty __temp : jsr {name}_draw"
             );
             code.ops("lda __first : ldx __count : ldy __temp");
-            self.enter(&mut code, &onward, compile, Canvas::Background);
+            self.enter(&mut code, &onward, first_rows, Canvas::Background);
             let again = code.take();
             library.add(code.piece());
             let twice = self
@@ -211,13 +224,10 @@ impl<'a> Part<'a> {
         let mut code = Code::at(&format!("{name}_{routine}_moved"));
         code.ops("stx __count : sty __temp");
         let each: Vec<_> = if compile {
-            let compiled =
-                |body: &str, image: &Image, reach| moved::compile(body, shape, image, reach, look);
-            let (bodies, each) = self.add_boxes(library, &format!("{routine}_moved"), &compiled);
-            let onward = Onward::new(library, format!("{name}__{routine}_moved_jumps"), bodies);
+            let (onward, each) = self.compile_moved(library, look);
             ops!(code, "jsr rewrite : jmp {sprite}__leave");
             code.label("rewrite");
-            self.enter(&mut code, &onward, true, Canvas::ScreenFromBackground);
+            self.enter(&mut code, &onward, None, Canvas::ScreenFromBackground);
             each
         } else {
             let rewrite = moved::loop_name(shape.split, look);
@@ -232,6 +242,56 @@ impl<'a> Part<'a> {
         let entry = code.take();
         library.add(code.piece());
         each.into_iter().map(|cycles| entry + cycles).collect()
+    }
+
+    /// Adds the code that makes each image's box from the background, and gives its cycles.
+    fn compile_moved(&self, library: &mut Library, look: Look) -> (Onward, Vec<Cycles>) {
+        let stem = format!("{}_moved", look.routine());
+        let compiled =
+            |body: &str, image: &Image, reach| moved::compile(body, self.shape, image, reach, look);
+        let (bodies, each) = self.add_boxes(library, &stem, &compiled);
+        let jumps = format!("{}__{stem}_jumps", self.name);
+        (Onward::new(library, jumps, bodies), each)
+    }
+
+    /// Adds the routine that the sprite list draws a whole sprite with.
+    fn add_listed(&self, library: &mut Library, compile: bool) {
+        let label = format!("{}__listed", self.name);
+        let mut code = Code::at(&label);
+        code.about("Makes a frame's box from the background, __list_pages from the screen.");
+        if compile {
+            let (onward, _) = self.compile_moved(library, Look::Whole);
+            self.enter(&mut code, &onward, None, Canvas::Listed);
+            return library.add(code.piece());
+        }
+        // A loop serves as many images as X can reach, if they have the same box.
+        let mut loops: Vec<(Range<i32>, Vec<&Image>)> = Vec::new();
+        let (mut bodies, mut firsts) = (Vec::new(), Vec::new());
+        let rows = self.shape.rows;
+        for (at, reach) in self.boxes() {
+            let image = self.distinct[at];
+            let suits = |(columns, images): &(Range<i32>, Vec<&Image>)| {
+                *columns == reach && (images.len() < 256 / rows || images.contains(&image))
+            };
+            let number = loops.iter().position(suits).unwrap_or(loops.len());
+            if number == loops.len() {
+                loops.push((reach, Vec::new()));
+            }
+            let images = &mut loops[number].1;
+            let place = images.iter().position(|known| *known == image);
+            firsts.push((place.unwrap_or(images.len()) * rows) as u8);
+            images.extend(place.is_none().then_some(image));
+            bodies.push(format!("{label}{number}"));
+        }
+        for (number, (reach, images)) in loops.into_iter().enumerate() {
+            let name = format!("{label}{number}");
+            rewrite::add(library, &name, self.shape, &images, reach);
+        }
+        let first_rows = format!("{label}_rows");
+        let onward = Onward::new(library, format!("{label}_jumps"), bodies);
+        self.enter(&mut code, &onward, Some(&first_rows), Canvas::Listed);
+        library.add(Piece::bytes(first_rows, firsts));
+        library.add(code.piece());
     }
 
     /// Adds the blocks that `table` sprites are moved with, and the routine that finds one. Gives
@@ -300,10 +360,13 @@ impl<'a> Part<'a> {
         self.boxes().map(add).unzip()
     }
 
-    /// From A, X and Y to the image's code, with the pointers that it needs.
-    fn enter(&self, code: &mut Code, onward: &Onward, compile: bool, canvas: Canvas) {
+    /// From A, X and Y to the image's code, with the pointers that it needs. Code that reads tables
+    /// also needs the image's entry in the table `first_rows`.
+    fn enter(&self, code: &mut Code, onward: &Onward, first_rows: Option<&str>, canvas: Canvas) {
         let shape = self.shape;
-        let reads_row = !compile && self.distinct.len() > 1;
+        let compile = first_rows.is_none();
+        let first_rows = first_rows.filter(|_| self.distinct.len() > 1);
+        let reads_row = first_rows.is_some();
         if reads_row || matches!(onward, Onward::Jumps(_)) {
             image_number(code, shape);
         }
@@ -315,9 +378,12 @@ impl<'a> Part<'a> {
         }
 
         self.address(code, canvas);
-        if canvas == Canvas::ScreenFromBackground {
+        if canvas.reads_background() {
+            if canvas == Canvas::Listed {
+                code.ops("tay : adc __list_pages : sta __screen+1 : tya : clc");
+            }
             code.ops("adc #>(background+$6000) : sta __other+1");
-            if shape.split {
+            if compile && shape.split {
                 moved::point_at_even_lines(code);
             }
         } else if compile && shape.split {
@@ -326,12 +392,9 @@ impl<'a> Part<'a> {
             code.ops("sty __other+1");
         }
 
-        if reads_row {
+        if let Some(first_rows) = first_rows {
             code.ops("ldy __frame");
-            code.indexed(
-                &format!("ldx {}__first_rows,y", self.name),
-                self.order.len() / 2,
-            );
+            code.indexed(&format!("ldx {first_rows},y"), self.order.len() / 2);
         } else if !compile {
             code.ops("ldx #0");
         }
@@ -354,7 +417,7 @@ impl<'a> Part<'a> {
             code.unless("bcc", "even", "adc #39", 0.5);
         }
         code.indexed(&format!("adc {},y", plus("__pair_low", shape.top)), 45);
-        code.ops(if canvas == Canvas::ScreenFromBackground {
+        code.ops(if canvas.reads_background() {
             "sta __screen : sta __other"
         } else {
             "sta __screen"
@@ -365,7 +428,9 @@ impl<'a> Part<'a> {
         } else {
             "adc #0"
         });
-        code.ops("sta __screen+1");
+        if canvas != Canvas::Listed {
+            code.ops("sta __screen+1");
+        }
     }
 }
 
@@ -378,6 +443,14 @@ enum Canvas {
     Screen,
     Background,
     ScreenFromBackground,
+    /// From the background to wherever the sprite list is drawing.
+    Listed,
+}
+
+impl Canvas {
+    fn reads_background(self) -> bool {
+        matches!(self, Canvas::ScreenFromBackground | Canvas::Listed)
+    }
 }
 
 /// Where an entry goes on to.

@@ -8,7 +8,9 @@ mod code;
 mod compiled;
 mod draw;
 mod erase;
+mod listed;
 mod moved;
+mod rewrite;
 mod scenes;
 mod shape;
 mod table;
@@ -132,6 +134,20 @@ impl Generator for Oric {
             .collect()
     }
 
+    fn demands(&self, sprite: &Sprite, used: &Used) -> Vec<(&'static str, usize)> {
+        if !used.contains(&sprite.entry.symbol("sprite")) {
+            return Vec::new();
+        }
+        let shape = Shape::new(&sprite.sheet, sprite.step.into());
+        let (columns, lines) = shape.map_or((0, 0), |shape| listed::box_size(&shape));
+        vec![
+            ("__list_widest", columns),
+            ("__list_tallest", lines),
+            ("__list_cuts", self.settings.list_clips.into()),
+            ("__list_layers", used.contains("slot_layer").into()),
+        ]
+    }
+
     fn generate(&self, sprite: &Sprite, used: &Used) -> Result<(Library, Cost)> {
         let Sprite { entry, sheet, .. } = sprite;
         let shape = Shape::new(sheet, sprite.step.into())?;
@@ -143,6 +159,11 @@ impl Generator for Oric {
             oric_table(sheet, 6)
         };
         library.add(Piece::bytes(entry.symbol("data"), data).leading());
+        let is_listed = used.contains(&entry.symbol("sprite"));
+        if is_listed {
+            let window = self.settings.list_clips.then_some(&self.window);
+            listed::describe(&mut library, &entry.name, &shape, window);
+        }
         let (mut draws, erase) = if shape.rows == 0 {
             for header in headers()
                 .iter()
@@ -168,8 +189,10 @@ impl Generator for Oric {
                     .into_iter()
                     .filter(|&look| uses(look, "_moved"))
                     .collect(),
+                listed: is_listed,
+                window: &self.window,
             };
-            clip::add_erasing(&mut library, &entry.name, &shape);
+            clip::add_erasing(&mut library, &entry.name, &shape, &self.window);
             (
                 draw::add(&mut library, &entry.name, &shape, &plan),
                 erase::add(&mut library, &mut shared, &entry.symbol("erase"), &shape),
@@ -205,6 +228,8 @@ impl Generator for Oric {
     }
 
     fn tables(&self) -> Library {
-        tables::library()
+        let mut library = tables::library();
+        library.pieces.extend(listed::strip());
+        library
     }
 }

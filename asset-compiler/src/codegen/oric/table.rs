@@ -13,6 +13,71 @@ use super::shape::{Cell, Image, Look, PIXELS, Row, Shape};
 /// A loop is unrolled for at most so many cells.
 const UNROLLED_CELLS: usize = 12;
 
+/// A loop over an image's rows, with the first of them in X.
+pub struct RowLoop {
+    rows: usize,
+    /// How many rows one turn draws.
+    pub group: usize,
+    pitch: usize,
+}
+
+impl RowLoop {
+    /// For rows of `width` cells that reach as far as column `end`.
+    pub fn new(shape: &Shape, width: usize, end: usize) -> RowLoop {
+        let (rows, pitch) = (shape.rows, shape.pitch());
+        // The rows of a group share a pointer, so Y has to reach the end of its last.
+        let fits = |&group: &usize| group * width <= UNROLLED_CELLS && group * pitch + end <= 256;
+        let group = (1..=rows).rev().find(fits).unwrap_or(1);
+        RowLoop { rows, group, pitch }
+    }
+
+    /// Writes the loop round the rows of a group, and gives the cycles of the loop itself. The
+    /// `pointers` move down together, and have the same low byte.
+    pub fn write(
+        &self,
+        code: &mut Code,
+        pointers: &[&str],
+        row: &mut dyn FnMut(&mut Code, usize),
+    ) -> Cycles {
+        let RowLoop { rows, group, pitch } = *self;
+        let turns = (rows - 1) / group;
+        if turns > 0 {
+            ops!(code, "txa : clc : adc #{} : sta __last", turns * group);
+            code.label("rows");
+        }
+        let mut fixed = code.take();
+        for phase in 0..group {
+            row(code, phase);
+            if phase == (rows - 1) % group && turns > 0 {
+                code.ops("cpx __last : bne more");
+                fixed += code.take().times((turns + 1) as f64) + Code::taken().times(turns as f64);
+            }
+            if phase == (rows - 1) % group {
+                code.ops("rts");
+                fixed += code.take();
+                code.label("more");
+            }
+        }
+        if turns > 0 {
+            // The carry is still clear if the test for the end came last.
+            if !rows.is_multiple_of(group) {
+                code.ops("clc");
+            }
+            let down = group * pitch;
+            ops!(code, "lda {} : adc #{down}", pointers[0]);
+            for pointer in pointers {
+                ops!(code, "sta {pointer}");
+            }
+            let carries: Vec<_> = pointers.iter().map(|to| format!("inc {to}+1")).collect();
+            code.unless("bcc", "same", &carries.join(" : "), down as f64 / 256.0);
+            code.repeat(group, "inx");
+            code.ops("jmp rows");
+            fixed += code.take().times(turns as f64);
+        }
+        fixed
+    }
+}
+
 /// The tables of some images.
 pub struct Tables<'a> {
     /// The label of the first.
@@ -23,8 +88,7 @@ pub struct Tables<'a> {
     tables: Vec<Vec<u8>>,
     /// The most changes of ink in a row.
     pub changes: usize,
-    /// How many rows one turn of the loop draws.
-    group: usize,
+    row_loop: RowLoop,
 }
 
 /// A test of one table's byte, and what the loop then spends.
@@ -36,12 +100,8 @@ struct Test {
 
 impl<'a> Tables<'a> {
     pub fn new(name: String, shape: &'a Shape, images: &[&Image]) -> Tables<'a> {
-        // The rows of a group share a pointer, so Y has to reach the end of its last.
-        let fits = |&group: &usize| {
-            group * shape.columns.len() <= UNROLLED_CELLS
-                && group * shape.pitch() + shape.columns.end <= 256
-        };
-        let group = (1..=shape.rows).rev().find(fits).unwrap_or(1);
+        let row_loop = RowLoop::new(shape, shape.columns.len(), shape.columns.end);
+        let group = row_loop.group;
         let rows = || images.iter().flat_map(|image| image.iter().enumerate());
         let table = |byte: &dyn Fn(usize, &Row) -> u8| {
             rows().map(|(index, row)| byte(index, row)).collect()
@@ -81,7 +141,7 @@ impl<'a> Tables<'a> {
             shape,
             tables,
             changes,
-            group,
+            row_loop,
         }
     }
 
@@ -107,12 +167,14 @@ impl<'a> Tables<'a> {
         let mut code = Code::at(name);
         code.about("Draws an image from the tables. In, X = its first row.");
         let mut tests = Vec::new();
-        let fixed = self.repeat(&mut code, &mut |code, phase| {
-            tests.push(self.row(code, &bank, phase, look))
-        });
+        let fixed = self
+            .row_loop
+            .write(&mut code, &["__screen"], &mut |code, phase| {
+                tests.push(self.row(code, &bank, phase, look))
+            });
         let row = |image: usize, row: usize| -> Cycles {
             let byte = |test: &Test| self.tables[test.table][image * rows + row];
-            tests[row % self.group]
+            tests[row % self.row_loop.group]
                 .iter()
                 .map(|test| {
                     if byte(test) == 0 {
@@ -127,43 +189,6 @@ impl<'a> Tables<'a> {
             .map(|image| fixed + (0..rows).map(|index| row(image, index)).sum())
             .collect();
         (code, cycles)
-    }
-
-    /// Writes the loop round the rows of a group, and gives the cycles of the loop itself.
-    fn repeat(&self, code: &mut Code, row: &mut dyn FnMut(&mut Code, usize)) -> Cycles {
-        let rows = self.shape.rows;
-        let group = self.group;
-        let turns = (rows - 1) / group;
-        if turns > 0 {
-            ops!(code, "txa : clc : adc #{} : sta __last", turns * group);
-            code.label("rows");
-        }
-        let mut fixed = code.take();
-        for phase in 0..group {
-            row(code, phase);
-            if phase == (rows - 1) % group && turns > 0 {
-                code.ops("cpx __last : bne more");
-                fixed += code.take().times((turns + 1) as f64) + Code::taken().times(turns as f64);
-            }
-            if phase == (rows - 1) % group {
-                code.ops("rts");
-                fixed += code.take();
-                code.label("more");
-            }
-        }
-        if turns > 0 {
-            // The carry is still clear if the test for the end came last.
-            if !rows.is_multiple_of(group) {
-                code.ops("clc");
-            }
-            let down = group * self.shape.pitch();
-            ops!(code, "lda __screen : adc #{down} : sta __screen");
-            code.unless("bcc", "same", "inc __screen+1", down as f64 / 256.0);
-            code.repeat(group, "inx");
-            code.ops("jmp rows");
-            fixed += code.take().times(turns as f64);
-        }
-        fixed
     }
 
     /// The operand that reads a row of a group from one of the tables, for a bank that starts at
@@ -181,7 +206,7 @@ impl<'a> Tables<'a> {
         let width = self.shape.columns.len();
         let rows = || {
             bank.clone()
-                .filter(|row| row % shape.rows % self.group == phase)
+                .filter(|row| row % shape.rows % self.row_loop.group == phase)
         };
         let filled = |table: usize| rows().filter(|&row| self.tables[table][row] != 0).count();
         let read = |code: &mut Code, mnemonic: &str, table: usize| {

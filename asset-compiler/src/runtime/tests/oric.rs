@@ -43,6 +43,12 @@ fn moved(rig: &mut Rig) {
     rig.bytes(&[("__first", 51), ("__count", 51), ("__frame", 24)]);
 }
 
+/// A box of the sprite list's that is 3 bytes wide.
+fn listed_box(rig: &mut Rig, lines: u8) {
+    rig.words(&[("__table", u16::from_le_bytes([10, 13]))]);
+    rig.bytes(&[("__first", 51), ("__last", 51 + lines)]);
+}
+
 fn walk(rig: &mut Rig) {
     let nothing = rig.address("__nothing");
     cut(rig, true)
@@ -91,6 +97,14 @@ pub const CASES: &[Case] = &[
     ("__clip_pairs", |rig| _ = cut(rig, true)),
     ("__clip_inks", |rig| _ = cut(rig, true)),
     ("__clip_plain_pixels", |rig| _ = cut(rig, false)),
+    ("sprite_list_draw", |_| {}),
+    ("sprite_list_erase", |_| {}),
+    ("sprite_list_reset", |_| {}),
+    ("__list_gather", |_| {}),
+    ("__list_outside", |_| {}),
+    ("__list_box", |_| {}),
+    ("__list_restore", |rig| listed_box(rig, 24)),
+    ("__list_restore", |rig| listed_box(rig, 2)),
     ("keys_read", |_| {}),
     ("joystick_read", |_| {}),
     ("hires_enter", |_| {}),

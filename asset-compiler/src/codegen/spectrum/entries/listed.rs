@@ -18,7 +18,7 @@ const WORTH_A_TABLE: u32 = 500;
 const MAX_TIMES: usize = 128;
 
 /// About the most cycles that a cut sprite takes for one byte of its table.
-const CUT_BYTE_CYCLES: usize = 220;
+const CUT_BYTE_CYCLES: usize = 170;
 
 impl Maker<'_> {
     /// Whether the sprite's clipping routines must add their time to the list's clock.
@@ -29,15 +29,6 @@ impl Maker<'_> {
     /// What the clock in IX gains in some cycles. Its high byte counts pairs of lines.
     pub(super) fn gain(&self, cycles: u32) -> u32 {
         (cycles * 128 / self.machine.line_cycles).min(0xFFFF)
-    }
-
-    /// Loads BC with the gain for four rows at the shift in E, given the cycles of all the rows.
-    pub(super) fn find_row_gain(&mut self, code: &mut Code, art: &Art, cycles: &[u32; 8]) {
-        let height = self.sheet.height as u32;
-        let gain = |shift: usize| self.gain(4 * cycles[shift] / height).to_string();
-        let gains: Vec<_> = art.shifts().map(gain).collect();
-        let table = format!("{}__row_gains", self.name);
-        by_shift(art).look_up(code, &mut self.out, &table, &gains);
     }
 
     /// Describes the sprite to the sprite list.
