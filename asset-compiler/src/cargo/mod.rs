@@ -164,7 +164,7 @@ impl Builder {
             if let Some(build) = compiled.build.as_ref().filter(|_| self.out_dir.is_none()) {
                 match tape_copy::write(build, started) {
                     Ok(copy) => watched.extend(copy),
-                    Err(warning) => compiled.warnings.push(warning),
+                    Err(failure) => compiled.warnings.extend(failure.diagnostics),
                 }
             }
         }

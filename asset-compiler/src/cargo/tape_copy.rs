@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use tapesmith_source::{Diagnostic, Outputs};
+use tapesmith_source::{Diagnostic, Outputs, Result};
 
 use crate::Build;
 
@@ -13,7 +13,7 @@ const HEAD_START: Duration = Duration::from_secs(1);
 
 /// Writes the copy, and gives its path for Cargo to watch. The script then runs again if the copy
 /// is deleted, or replaced by a build with other features. A failure is only a warning.
-pub(super) fn write(build: &Build, started: SystemTime) -> Result<Option<PathBuf>, Diagnostic> {
+pub(super) fn write(build: &Build, started: SystemTime) -> Result<Option<PathBuf>> {
     let Some((tape, bytes)) = build.outputs.first() else {
         return Ok(None);
     };

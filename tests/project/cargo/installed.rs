@@ -11,7 +11,7 @@ const CHECKOUT: &str = env!("CARGO_MANIFEST_DIR");
 const SCRATCH: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/cargo");
 
 /// The crates that the profiles optimise. Here it would take longer than it saves.
-const OPTIMISED: &str = "6502asm art asm-core emulator emulator-core z80asm zx0";
+const OPTIMISED: &str = "6502asm asm-core emulator emulator-core z80asm zx0";
 
 #[test]
 #[ignore = "needs git, and compiles Tapesmith twice more"]
