@@ -1,6 +1,8 @@
 //! The directives that start with a dot, and the segments.
 
-use tapesmith_asm_core::engine::{Assembler, Binary, Cursor, LONG, Part, Step, Value, WORD, lossy};
+use tapesmith_asm_core::engine::{
+    Assembler, Binary, Cursor, LONG, Part, Step, Value, WORD, Warning, lossy,
+};
 use tapesmith_source::Diagnostic;
 
 use crate::front::{Front, ends, ignore_rest, skip_statement};
@@ -142,7 +144,7 @@ impl Front {
         } else if asm.emitted()[count..].iter().any(|&byte| byte != 0)
             && !std::mem::replace(&mut self.has_lost_bytes, true)
         {
-            asm.report(Diagnostic::warning(message).help(help));
+            asm.warn(Warning::IGNORED, Diagnostic::warning(message).help(help));
         }
         let size = asm.retract(count);
         asm.reserve(name, size as i32)

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use tapesmith_asm_core::engine::{
     Assembler, Binary, CharSet, Cursor, Failed, Family, FrontEnd, Keywords, Site, Statement, Step,
-    SymbolId, SymbolKind, Value, lossy,
+    SymbolId, SymbolKind, Value, Warning, lossy,
 };
 use tapesmith_source::Diagnostic;
 
@@ -85,7 +85,7 @@ pub(crate) fn ignore_rest(asm: &mut Assembler, cursor: &mut Cursor, what: &str) 
     let message = format!("what follows {what} is ignored");
     let problem = Diagnostic::warning(message)
         .help("put a colon before a statement, or a semicolon before a comment");
-    asm.report_on(text.trim_ascii(), problem);
+    asm.warn_on(Warning::IGNORED, text.trim_ascii(), problem);
 }
 
 /// The state of one pass that is particular to xa.

@@ -16,7 +16,7 @@
 //!
 //! A directive is a name and an arm in `directives.rs`, or for one with a `#` in `preprocessor.rs`.
 //! An instruction is a row in `table.rs`, which serves the assembler, the disassembler and [`cost`]
-//! alike. A test is one file in `asm-core/tests/assemblers/cases/xa/`, with what each line must
+//! alike. A test is one file in `asm-core/tests/cases/xa/`, with what each line must
 //! give in its comment: `;= A9 03` for bytes, `;! some words` for an error and `;? some words` for
 //! a warning.
 

@@ -35,6 +35,11 @@ pub struct Options<'a> {
     pub undocumented: bool,
     /// sjasmplus's options, such as `--dirbol --syntax=ab`, as if an `opt` line came first.
     pub opt: String,
+    /// Where the files that source saves will go. A directive that adds to a file looks for it
+    /// there. Without a folder, each starts empty.
+    pub save_folder: Option<PathBuf>,
+    /// Give the bytes even if there are errors, which then come among the warnings.
+    pub keep_going: bool,
 }
 
 impl Options<'_> {
@@ -81,7 +86,7 @@ pub struct Assembly {
 /// A file that the source asks for with `savebin` or its like.
 #[derive(Clone, Debug)]
 pub struct Save {
-    /// A relative path with no `..` in it, for the caller to join to its output folder.
+    /// As the source gives it, from the output folder. The caller decides how far it may lead.
     pub path: PathBuf,
     /// The directive.
     pub place: Place,
@@ -94,8 +99,8 @@ pub struct Save {
 pub enum Contents {
     /// These bytes.
     Bytes(Vec<u8>),
-    /// Spectrum tape blocks, each as its flag and its data.
-    Blocks(Vec<(u8, Vec<u8>)>),
+    /// Spectrum tape blocks, each with its flag and its check byte.
+    Blocks(Vec<Vec<u8>>),
     /// A tape with a BASIC loader that loads and starts the program.
     Tape(Program),
     /// A snapshot, about to run the program.
@@ -104,8 +109,8 @@ pub enum Contents {
         program: Program,
         /// On a 128K machine, the bank at $C000.
         paged: Option<Bank>,
-        /// The address just above the stack, if the source chose one.
-        stack: Option<u16>,
+        /// The top of BASIC's memory, or `None` if the device starts blank.
+        ramtop: Option<u16>,
     },
     /// Intel HEX.
     Hex(Program),

@@ -31,7 +31,7 @@ pub(crate) const BYTES_A_STATEMENT: u64 = 64;
 
 /// One pass over the source. A [`FrontEnd`](crate::engine::FrontEnd) drives it.
 pub struct Assembler<'a> {
-    /// The dialect.
+    /// The dialect of the file that is being read.
     pub syntax: &'static Syntax,
     /// What the caller asked for.
     pub options: &'a Options<'a>,
@@ -63,6 +63,15 @@ pub(crate) struct Inputs<'a> {
     pub sources: Vec<SourceFile>,
     /// What each name turned out to mean, by the source that gave it.
     pub found: BTreeMap<(usize, Vec<u8>), Found>,
+}
+
+impl Inputs<'_> {
+    pub fn source_at(&self, site: Site) -> &SourceFile {
+        let after = self
+            .sources
+            .partition_point(|source| source.base <= site.offset);
+        &self.sources[after - 1]
+    }
 }
 
 /// Where the pass has got to among includes, macros, repeats and conditions.
@@ -104,6 +113,8 @@ pub(crate) struct Log {
 #[derive(Default)]
 pub(crate) struct Deferred {
     pub nodes: Vec<Node>,
+    /// If dialects are mixed: each change of dialect, after the first node that it holds for.
+    pub dialects: Vec<(u32, &'static Syntax)>,
     pub resolver: Resolver,
     pub guesses: Vec<Guess>,
     pub fixups: Vec<Fixup>,
@@ -177,14 +188,13 @@ impl<'a> Assembler<'a> {
     pub(crate) fn next_pass(mut self) -> Assembler<'a> {
         self.symbols.all.fill(Default::default());
         let Assembler {
-            syntax,
             options,
             inputs,
             symbols,
             hindsight,
             ..
         } = self;
-        let fresh = Assembler::new(syntax, inputs.files, options);
+        let fresh = Assembler::new(inputs.sources[0].syntax, inputs.files, options);
         Assembler {
             inputs,
             symbols,

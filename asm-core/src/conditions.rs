@@ -5,6 +5,7 @@ use tapesmith_source::Diagnostic;
 use crate::assembler::Assembler;
 use crate::problems::{Site, Step};
 use crate::syntax::Family;
+use crate::warnings::Warning;
 
 pub(crate) struct Condition {
     site: Site,
@@ -75,9 +76,10 @@ impl Assembler<'_> {
     /// Closes a conditional.
     pub fn end_if(&mut self, word: &[u8]) -> Step {
         if self.flow.conditions.is_empty() && self.syntax.family == Family::Xa {
-            return Err(self.report(Diagnostic::warning(
-                "this `#endif` has no `#if` before it, and is ignored",
-            )));
+            return Err(self.warn(
+                Warning::UNCLOSED,
+                Diagnostic::warning("this `#endif` has no `#if` before it, and is ignored"),
+            ));
         }
         let Some(condition) = self.open_condition() else {
             return Err(self.nothing_to_close(word, "if"));
@@ -103,7 +105,12 @@ impl Assembler<'_> {
                 _ if is_allowed => {}
                 Family::Xa if !hides_lines => {
                     let problem = Diagnostic::warning("this conditional is never closed");
-                    self.report_at(condition.site, b"", problem.help("end it with `#endif`"));
+                    self.warn_at(
+                        Warning::UNCLOSED,
+                        condition.site,
+                        b"",
+                        problem.help("end it with `#endif`"),
+                    );
                 }
                 Family::Xa => _ = self.never_closed(condition.site, "conditional", "#endif"),
                 _ => _ = self.never_closed(condition.site, "conditional", "endif"),

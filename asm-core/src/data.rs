@@ -10,6 +10,7 @@ use crate::literals::plain_byte;
 use crate::problems::Step;
 use crate::syntax::Family;
 use crate::value::Value;
+use crate::warnings::Warning;
 
 /// One item of a list of bytes.
 pub enum Item {
@@ -52,9 +53,12 @@ impl Assembler<'_> {
             .iter()
             .find(|(known, _)| known.as_bytes() == name)?;
         if !name.contains("VERSION") {
-            self.report(Diagnostic::warning(format!(
-                "`{name}` is always \"{text}\", so that a build can be repeated"
-            )));
+            self.warn(
+                Warning::DATE,
+                Diagnostic::warning(format!(
+                    "`{name}` is always \"{text}\", so that a build can be repeated"
+                )),
+            );
         }
         *cursor = ahead;
         Some(text)

@@ -339,6 +339,7 @@ impl Assembler<'_> {
                 address,
                 page,
                 before,
+                at_start: self.paging().map_or(0, |paging| paging.first_byte(address)),
             }) << (8 * byte);
         }
         Ok(value.into())

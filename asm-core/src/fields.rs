@@ -5,6 +5,7 @@ use tapesmith_source::Diagnostic;
 use crate::assembler::Assembler;
 use crate::problems::Site;
 use crate::value::Value;
+use crate::warnings::Warning;
 
 /// The bits to store for a value, and what is wrong with it, if anything.
 pub type Stored = (i32, Option<Diagnostic>);
@@ -170,11 +171,7 @@ impl Assembler<'_> {
 
     fn store(&mut self, offset: usize, field: &Field, mut number: i32) {
         if number < field.min || number > field.max {
-            let problem;
-            (number, problem) = (field.otherwise)(self, number);
-            if let Some(problem) = problem {
-                self.report(problem);
-            }
+            number = self.as_at(self.site, |asm| asm.misfit(field, number));
         }
         for (byte, bits) in self.layout.bytes[offset..offset + field.size]
             .iter_mut()
@@ -182,6 +179,16 @@ impl Assembler<'_> {
         {
             *byte |= bits;
         }
+    }
+
+    /// What is stored for a number that is outside a field's plain range.
+    #[cold]
+    fn misfit(&mut self, field: &Field, number: i32) -> i32 {
+        let (stored, problem) = (field.otherwise)(self, number);
+        if let Some(problem) = problem {
+            self.warn(Warning::RANGE, problem);
+        }
+        stored
     }
 
     pub(crate) fn apply_fixups(&mut self) {

@@ -6,12 +6,15 @@ use std::sync::Arc;
 use tapesmith_source::Diagnostic;
 
 use crate::assembler::{Assembler, BYTES_A_STATEMENT, MAX_WORK};
+use crate::includes::SourceFile;
 use crate::passes::FrontEnd;
 use crate::problems::{Site, Step};
+use crate::script::script_end;
 use crate::split::{Position, Statement, split};
 use crate::symbols::SymbolKind;
-use crate::syntax::Family;
+use crate::syntax::{Family, Syntax};
 use crate::value::Value;
+use crate::warnings::Warning;
 
 /// How deep includes, macros and repeats may nest.
 const MAX_NESTING: usize = 1000;
@@ -19,7 +22,7 @@ const MAX_NESTING: usize = 1000;
 const MAX_ARGUMENTS: usize = 1 << 24;
 
 /// The statements of a macro or a repeat.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Body {
     pub(crate) source: usize,
     pub(crate) start: Position,
@@ -30,6 +33,8 @@ pub struct Body {
 pub enum Nesting {
     /// Nothing.
     Plain,
+    /// It starts a script, whose lines are no statements.
+    Script,
     /// It opens another.
     Opens,
     /// It closes one. So many bytes of it, such as a label, still belong to the body.
@@ -66,6 +71,7 @@ pub(crate) enum Role {
     File,
     Macro,
     Repeat,
+    Script,
 }
 
 impl Role {
@@ -74,6 +80,7 @@ impl Role {
             Role::File => "included here",
             Role::Macro => "in the macro called here",
             Role::Repeat => "in this repeat",
+            Role::Script => "in this script",
         }
     }
 }
@@ -87,6 +94,8 @@ pub(crate) struct Frame {
     pub(crate) conditions: usize,
     scopes: usize,
     locals: usize,
+    /// The scope of pasmo's `_` labels outside it.
+    cheap: Option<u32>,
     /// Where its own arguments start, and where those in sight did before it.
     arguments: (usize, usize),
     repeat: Option<Box<Repeat>>,
@@ -120,12 +129,13 @@ impl Arguments {
 }
 
 impl Assembler<'_> {
-    /// Reads statements until there are none.
-    pub(crate) fn read(&mut self, front: &mut impl FrontEnd) {
+    /// Reads statements until only `depth` frames are left.
+    pub(crate) fn read(&mut self, front: &mut impl FrontEnd, depth: usize) {
         let mut buffer = Vec::new();
-        let family = self.syntax.family;
         let mut held = (0, Arc::clone(&self.inputs.sources[0].file));
-        while let Some(&Frame { body, context, .. }) = self.flow.frames.last() {
+        while let Some(&Frame { body, context, .. }) = self.flow.frames.last()
+            && self.flow.frames.len() > depth
+        {
             if held.0 != body.source {
                 held = (
                     body.source,
@@ -133,7 +143,9 @@ impl Assembler<'_> {
                 );
             }
             let text = &held.1.bytes()[..body.end];
-            let base = self.inputs.sources[body.source].base;
+            let SourceFile { base, syntax, .. } = self.inputs.sources[body.source];
+            self.switch_to(syntax, front);
+            let family = syntax.family;
             while let Some(frame) = self
                 .flow
                 .frames
@@ -161,10 +173,24 @@ impl Assembler<'_> {
         }
     }
 
+    #[inline]
+    pub(crate) fn switch_to(&mut self, syntax: &'static Syntax, front: &mut impl FrontEnd) {
+        if std::ptr::eq(syntax, self.syntax) {
+            return;
+        }
+        let dialects = &mut self.deferred.dialects;
+        if dialects.is_empty() {
+            dialects.push((0, self.syntax));
+        }
+        dialects.push((self.deferred.nodes.len() as u32, syntax));
+        self.syntax = syntax;
+        front.switch_dialect(self);
+    }
+
     #[cold]
     fn report_open_comment(&mut self) {
         let problem = self.trap("this comment is never closed, so it hides the rest of the file");
-        self.report(problem.help("end it with `*/`"));
+        self.warn(Warning::COMMENT, problem.help("end it with `*/`"));
     }
 
     pub(crate) fn push_frame(&mut self, body: Body, role: Role) -> Step {
@@ -196,7 +222,7 @@ impl Assembler<'_> {
             0
         };
         let conditions = match role {
-            Role::File => outer.map_or(0, |frame| frame.conditions),
+            Role::File | Role::Script => outer.map_or(0, |frame| frame.conditions),
             _ => self.flow.conditions.len(),
         };
         self.flow.callers.push((self.site, role));
@@ -208,6 +234,7 @@ impl Assembler<'_> {
             conditions,
             scopes: self.scopes.open.len(),
             locals: self.scopes.locals.len(),
+            cheap: self.scopes.cheap,
             arguments: (self.flow.arguments.all.len(), self.flow.arguments.innermost),
             repeat: None,
             round: 0,
@@ -229,6 +256,7 @@ impl Assembler<'_> {
             self.flow.work += 1 + (frame.position.offset - end) as u64 / BYTES_A_STATEMENT;
             match nesting(piece.statement) {
                 Nesting::Plain => {}
+                Nesting::Script => frame.position = script_end(text, frame.position.offset)?.1,
                 Nesting::Opens => depth += 1,
                 Nesting::Closes(kept) if depth == 0 => {
                     return Some(Body {
@@ -268,6 +296,9 @@ impl Assembler<'_> {
     pub fn call(&mut self, body: Body) -> Step {
         self.push_frame(body, Role::Macro)?;
         self.scopes.enter();
+        if self.underscore_is_local {
+            self.scopes.cheap = None;
+        }
         self.flow.arguments.innermost = self.flow.arguments.all.len();
         Ok(())
     }
@@ -358,7 +389,7 @@ impl Assembler<'_> {
             .flow
             .frames
             .iter()
-            .rposition(|frame| frame.role != Role::File)
+            .rposition(|frame| matches!(frame.role, Role::Macro | Role::Repeat))
         else {
             return false;
         };
@@ -394,6 +425,7 @@ impl Assembler<'_> {
             conditions,
             scopes,
             locals,
+            cheap,
             arguments,
             round,
             context,
@@ -404,6 +436,9 @@ impl Assembler<'_> {
             self.close_conditions(conditions, self.syntax.family == Family::Pasmo);
             self.scopes.open.truncate(scopes);
             self.scopes.locals.truncate(locals);
+            if self.underscore_is_local {
+                self.scopes.cheap = cheap;
+            }
             self.flow.arguments.truncate(arguments.0);
             self.flow.arguments.innermost = arguments.1;
         }
@@ -449,6 +484,7 @@ impl Assembler<'_> {
         }
         if self.syntax.family == Family::Pasmo {
             self.scopes.enter();
+            self.scopes.cheap = None;
         }
         if let Repeat::Times {
             counter: Some((name, first, step)),

@@ -15,12 +15,14 @@ use crate::cursor::{Cursor, lossy};
 use crate::frames::{Body, Frame, Role};
 use crate::problems::{Failed, Step};
 use crate::split::Position;
-use crate::syntax::Family;
+use crate::syntax::{Family, Syntax};
+use crate::warnings::Warning;
 
 /// A file of source, and where it starts when all are laid end to end.
 pub(crate) struct SourceFile {
     pub(crate) file: Arc<File>,
     pub(crate) base: u32,
+    pub(crate) syntax: &'static Syntax,
     pub(crate) is_utf8: OnceCell<bool>,
 }
 
@@ -29,12 +31,10 @@ pub(crate) type Found = Result<Arc<File>>;
 
 impl Assembler<'_> {
     /// Makes a file known as source, and gives the whole of it as a body.
-    pub(crate) fn open(&mut self, file: &Arc<File>) -> Result<Body> {
-        let known = self
-            .inputs
-            .sources
-            .iter()
-            .position(|source| Arc::ptr_eq(&source.file, file));
+    pub(crate) fn open(&mut self, file: &Arc<File>, syntax: &'static Syntax) -> Result<Body> {
+        let known = self.inputs.sources.iter().position(|source| {
+            Arc::ptr_eq(&source.file, file) && std::ptr::eq(source.syntax, syntax)
+        });
         let source = known.unwrap_or(self.inputs.sources.len());
         if known.is_none() {
             file.check_is_text()?;
@@ -49,6 +49,7 @@ impl Assembler<'_> {
             self.inputs.sources.push(SourceFile {
                 file: Arc::clone(file),
                 base: base as u32,
+                syntax,
                 is_utf8: OnceCell::new(),
             });
         }
@@ -82,6 +83,9 @@ impl Assembler<'_> {
             let bare = take_till1(|byte| byte <= b' ' || matches!(byte, b',' | b'"'));
             let part = cursor
                 .parse(alt((between("\"", "\""), between("'", "'"), between("<", ">"))).or(bare));
+            // xa takes the rest of the line if the closing quote is missing.
+            let is_open = part.is_none() && self.syntax.family == Family::Xa && cursor.eat(b'"');
+            let part = part.or(is_open.then(|| cursor.take_rest().trim_ascii_end()));
             name.extend_from_slice(part.ok_or_else(|| self.expected(cursor, "a file name"))?);
             cursor.peek();
             if cursor.parse(tag("..")).is_none() {
@@ -95,6 +99,13 @@ impl Assembler<'_> {
     pub fn read_file(&mut self, cursor: &mut Cursor) -> Step<Arc<File>> {
         let is_library = cursor.peek() == b'<';
         let name = self.file_name(cursor)?;
+        let found = self.find_file(name, is_library);
+        found.map_err(|error| self.report_all(error.diagnostics))
+    }
+
+    /// Reads the file of this name, and reports nothing. The file's own folder is tried last for a
+    /// library.
+    pub fn find_file(&mut self, name: Vec<u8>, is_library: bool) -> Result<Arc<File>> {
         let key = (
             self.flow.frames.last().map_or(0, |frame| frame.body.source),
             name,
@@ -106,7 +117,7 @@ impl Assembler<'_> {
             .cloned()
             .unwrap_or_else(|| self.search(&lossy(&key.1), is_library));
         self.inputs.found.insert(key, found.clone());
-        found.map_err(|error| self.report_all(error.diagnostics))
+        found
     }
 
     fn search(&self, name: &str, is_library: bool) -> Found {
@@ -146,7 +157,7 @@ impl Assembler<'_> {
             .read(found.or(paths.next()).unwrap_or_default())
     }
 
-    fn report_all(&mut self, problems: Vec<Diagnostic>) -> Failed {
+    pub(crate) fn report_all(&mut self, problems: Vec<Diagnostic>) -> Failed {
         for mut problem in problems {
             problem.help.get_or_insert_with(|| {
                 "check the name, or add its folder to the include path".into()
@@ -158,13 +169,29 @@ impl Assembler<'_> {
 
     /// Assembles the file that the cursor names, after this statement.
     pub fn include(&mut self, cursor: &mut Cursor) -> Step {
-        let file = self
+        self.include_as(cursor, |asm, _| Ok(asm.syntax))
+    }
+
+    /// The same, in the dialect that `choose` reads after the name.
+    pub fn include_as(
+        &mut self,
+        cursor: &mut Cursor,
+        choose: impl FnOnce(&mut Self, &mut Cursor) -> Step<&'static Syntax>,
+    ) -> Step {
+        let (file, syntax) = self
             .read_file(cursor)
+            .and_then(|file| Ok((file, choose(self, cursor)?)))
             .inspect_err(|_| self.problems.has_missing_file = true)?;
         let body = self
-            .open(&file)
+            .open(&file, syntax)
             .map_err(|error| self.report_all(error.diagnostics))?;
         self.push_frame(body, Role::File)
+    }
+
+    /// What is now in a file that the source adds to. That makes it no input.
+    pub fn saved_before(&self, name: &Path) -> Option<Vec<u8>> {
+        let folder = self.options.save_folder.as_ref()?;
+        self.inputs.files.peek(&folder.join(name))
     }
 
     /// Emits part of a file. An offset or a length below zero counts back from its end.
@@ -183,7 +210,7 @@ impl Assembler<'_> {
             if !can_shorten {
                 return Err(self.error(problem.message));
             }
-            self.report(problem);
+            self.warn(Warning::SHORT_BLOCK, problem);
         }
         let bytes = &file.bytes()[start as usize..end.min(size) as usize];
         self.make_room(bytes.len())?;

@@ -1,11 +1,13 @@
 //! Where bytes go. They are kept in the order in which they were made; runs give them addresses.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use tapesmith_source::Diagnostic;
 
 use crate::assembler::Assembler;
 use crate::problems::{Site, Step};
+use crate::warnings::Warning;
 
 /// The most that one assembly may emit.
 const MAX_OUTPUT: usize = 32 << 20;
@@ -39,6 +41,8 @@ pub struct Paging {
     pub slots: Vec<(u16, Guard)>,
     /// The page that each slot starts with.
     pub first_pages: Vec<u16>,
+    /// What the top of memory starts with, through those pages. All else starts as zeros.
+    pub first_bytes: Arc<[u8]>,
 }
 
 /// What happens when code runs off the end of a slot.
@@ -74,6 +78,20 @@ impl Paging {
     /// The slot that holds `address`.
     pub fn slot(&self, address: i32) -> usize {
         ((address & 0xFFFF) as u32 / self.size) as usize
+    }
+
+    /// What a page starts with, if that is not just zeros.
+    pub fn first_bytes_of(&self, page: u16) -> Option<&[u8]> {
+        let size = self.size as usize;
+        let slot = self.first_pages.iter().rposition(|&first| first == page)?;
+        let start = (slot * size + self.first_bytes.len()).checked_sub(MEMORY_END as usize)?;
+        self.first_bytes.get(start..start + size)
+    }
+
+    /// What the byte that is now at an address started as.
+    pub(crate) fn first_byte(&self, address: i32) -> u8 {
+        let bytes = self.first_bytes_of(self.slots[self.slot(address)].0);
+        bytes.map_or(0, |bytes| bytes[(address as u32 % self.size) as usize])
     }
 
     /// A run as one for each slot that it touches, each with its page.
@@ -415,7 +433,7 @@ impl Assembler<'_> {
                         self.layout.base -= paging.size as i32;
                     }
                 }
-                (Guard::Warn, _) => _ = self.report(Diagnostic::warning(message)),
+                (Guard::Warn, _) => _ = self.warn(Warning::SLOT, Diagnostic::warning(message)),
                 (Guard::Refuse, _) => _ = self.error(message),
                 _ => {
                     self.layout.overrun = Some(self.site);

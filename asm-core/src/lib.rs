@@ -50,10 +50,12 @@ mod probes;
 mod problems;
 mod resolve;
 mod scopes;
+mod script;
 mod split;
 mod symbols;
 mod syntax;
 mod value;
+mod warnings;
 
 pub use api::{Assembly, Contents, Cost, External, Externals, Instruction, Options, Save};
 pub use debug_files::{SymbolStyle, sld_file, symbol_file};
@@ -78,4 +80,5 @@ pub mod engine {
     pub use crate::symbols::{SymbolId, SymbolKind};
     pub use crate::syntax::{Escapes, Family, Output, Syntax, Word, precedences};
     pub use crate::value::{Binary, Unary, Value};
+    pub use crate::warnings::Warning;
 }

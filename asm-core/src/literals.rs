@@ -12,6 +12,7 @@ use crate::cursor::{CharSet, Cursor, lossy};
 use crate::problems::Step;
 use crate::syntax::{Escapes, Family};
 use crate::value::Value;
+use crate::warnings::Warning;
 
 /// Each byte's value as a digit; 36 for the rest of a word, and 99 for what ends one.
 static DIGITS: [u8; 256] = {
@@ -174,8 +175,9 @@ impl Assembler<'_> {
             if let Some(label) = self.numbered_reference(text, number.is_some()) {
                 return label;
             }
-            // sjasmplus drops a fraction.
-            if cursor.at(0) == b'.' && cursor.at(1).is_ascii_digit() && !self.syntax.strict {
+            // sjasmplus drops a fraction, such as Lua writes after a whole number.
+            let takes_fractions = !self.syntax.strict || self.is_from_script();
+            if cursor.at(0) == b'.' && cursor.at(1).is_ascii_digit() && takes_fractions {
                 cursor.advance(1);
                 cursor.span(&CharSet::WORD);
             }
@@ -191,7 +193,7 @@ impl Assembler<'_> {
                     lossy(text),
                     number as u16
                 );
-                self.report_on(text, Diagnostic::warning(message));
+                self.warn_on(Warning::RANGE, text, Diagnostic::warning(message));
                 return Ok(i32::from(number as u16).into());
             }
             Some(_) => {
@@ -223,7 +225,8 @@ impl Assembler<'_> {
                 } else {
                     Diagnostic::error
                 }("this string is never closed");
-                let failed = self.report_on(
+                let failed = self.warn_on(
+                    Warning::UNCLOSED,
                     start.rest,
                     problem.help(format!(
                         "end it with {} on the same line",
@@ -238,7 +241,8 @@ impl Assembler<'_> {
                     text.push(escape(cursor, escapes).unwrap_or_else(|| {
                         let problem =
                             Diagnostic::warning("this backslash starts no escape, so it is kept");
-                        self.report_on(
+                        self.warn_on(
+                            Warning::BACKSLASH,
                             cursor.since(start),
                             problem.help("write \\\\, or give the byte as a number"),
                         );
@@ -306,7 +310,11 @@ impl Assembler<'_> {
             } else {
                 "only its last four count"
             };
-            self.report_on(cursor.since(start), Diagnostic::warning(message).note(note));
+            self.warn_on(
+                Warning::RANGE,
+                cursor.since(start),
+                Diagnostic::warning(message).note(note),
+            );
         }
         Ok(text
             .iter()

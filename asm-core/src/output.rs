@@ -18,6 +18,7 @@ use crate::scopes::{GLOBAL, NUMBERED};
 use crate::symbols::SymbolKind;
 use crate::syntax::Output;
 use crate::value::{Node, Value};
+use crate::warnings::Warning;
 use crate::{Assembly, Contents, Save};
 
 impl Assembler<'_> {
@@ -48,7 +49,7 @@ impl Assembler<'_> {
         self.report_doubts();
         let has_errors = self.problems.errors > 0;
         let warnings = self.problems.sorted();
-        if has_errors {
+        if has_errors && !self.options.keep_going {
             return Err(warnings.into());
         }
         let reserved = self
@@ -180,7 +181,7 @@ impl Assembler<'_> {
                     } else {
                         "a bare binary holds no banks; write a tape or a snapshot, or use `savebin`"
                     });
-                self.report_at(second.site, b"", problem);
+                self.warn_at(Warning::OVERLAP, second.site, b"", problem);
             }
             if stage != other_stage || range.end > other_range.end {
                 furthest = index;
@@ -205,7 +206,8 @@ impl Assembler<'_> {
             let problem = self.trap(
                 "the raw output leaves no gap here, so this code will not load at its address",
             );
-            self.report_at(
+            self.warn_at(
+                Warning::GAP,
                 run.site,
                 b"",
                 problem.help("fill the gap with `ds`, or write a tape or a snapshot"),

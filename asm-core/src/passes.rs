@@ -30,6 +30,14 @@ pub trait FrontEnd {
         false
     }
 
+    /// The next statement is in another dialect, which [`Assembler::syntax`] now gives.
+    fn switch_dialect(&mut self, _asm: &mut Assembler) {}
+
+    /// Whether the source must be read again even if every guess was right.
+    fn needs_another_pass(&self) -> bool {
+        false
+    }
+
     /// The source has ended: reports what is still open.
     fn finish(&mut self, asm: &mut Assembler);
 
@@ -56,21 +64,30 @@ pub fn run<F: FrontEnd>(
         sources
             .first()
             .ok_or_else(|| Diagnostic::error("there is no source to assemble"))?,
+        syntax,
     )?;
     loop {
         asm.expect_source(sources.iter().map(|file| file.bytes().len()).sum());
         let mut front = begin(&mut asm);
         for file in sources {
-            let body = asm.open(file)?;
+            let body = asm.open(file, syntax)?;
             if !asm.problems.is_aborted && asm.push_frame(body, Role::File).is_ok() {
-                asm.read(&mut front);
+                asm.read(&mut front, 0);
             }
+        }
+        if !asm.problems.is_aborted {
+            asm.switch_to(syntax, &mut front);
+            front.finish(&mut asm);
         }
         if asm.problems.is_aborted {
             return Err(asm.problems.sorted().into());
         }
-        front.finish(&mut asm);
         let (wrong, grew) = asm.end_pass();
+        if front.needs_another_pass() {
+            asm.remember_values();
+            asm = asm.next_pass();
+            continue;
+        }
         let Some(site) = wrong else {
             let saves = front.saves(&mut asm);
             return asm.into_assembly(saves);

@@ -26,6 +26,8 @@ pub(crate) enum Question {
         address: i32,
         page: Option<u16>,
         before: usize,
+        /// What is there if nothing was assembled there.
+        at_start: u8,
     },
 }
 
@@ -178,6 +180,7 @@ impl Assembler<'_> {
                 address,
                 page,
                 before,
+                at_start,
             } => {
                 let size = self.paging().map_or(0x10000, |paging| paging.size as i32);
                 let found = self.layout.runs.iter().rev().find_map(|run| {
@@ -187,7 +190,7 @@ impl Assembler<'_> {
                     let is_here = run.page == page && !run.is_padding && offset < run.bytes.len();
                     Some(run.bytes.start + offset).filter(|&at| is_here && at < before)
                 });
-                found.map_or(0, |at| self.layout.bytes[at].into())
+                found.map_or(at_start, |at| self.layout.bytes[at]).into()
             }
             Question::Cycles { from, to, taken } => {
                 match (self.resolve(from).value(), self.resolve(to).value()) {

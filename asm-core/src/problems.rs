@@ -9,6 +9,7 @@ use crate::cursor::{CharSet, lossy};
 use crate::fields::TOO_FAR;
 use crate::split::{Position, split};
 use crate::symbols::SymbolId;
+use crate::warnings::Warning;
 
 /// A statement could not be assembled. The reason is already reported, or will be at the end.
 #[derive(Clone, Copy, Debug)]
@@ -18,7 +19,7 @@ pub struct Failed;
 pub type Step<T = ()> = Result<T, Failed>;
 
 /// A statement, in one expansion of whatever holds it.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Site {
     /// In all the sources laid end to end.
     pub(crate) offset: u32,
@@ -46,6 +47,8 @@ pub(crate) struct Problems {
     pub(crate) defined_twice: BTreeSet<Vec<u8>>,
     doubts: Vec<(SymbolId, Site, String)>,
     pub(crate) is_aborted: bool,
+    /// The warnings that are turned off.
+    pub(crate) silenced: Vec<&'static str>,
 }
 
 impl Problems {
@@ -109,17 +112,13 @@ impl Assembler<'_> {
     /// The place of `part` in a statement, or of the whole statement if `part` is not written
     /// there.
     pub fn place_of(&self, site: Site, part: &[u8]) -> Place {
-        let source = &self.inputs.sources[self
-            .inputs
-            .sources
-            .partition_point(|source| source.base <= site.offset)
-            - 1];
+        let source = self.inputs.source_at(site);
         let bytes = source.file.bytes();
-        let start = (site.offset - source.base) as usize;
+        let start = ((site.offset - source.base) as usize).max(source.file.text_start());
         let starts_line =
             start == source.file.text_start() || matches!(bytes[start - 1], b'\n' | b'\r');
         let end = split(
-            self.syntax.family,
+            source.syntax.family,
             bytes,
             &mut Position {
                 offset: start,
@@ -147,7 +146,7 @@ impl Assembler<'_> {
         self.report(Diagnostic::error(message))
     }
 
-    /// Reports an error or a warning about this statement.
+    /// Reports an error in this statement, with its help and notes.
     #[cold]
     pub fn report(&mut self, problem: Diagnostic) -> Failed {
         self.report_at(self.site, b"", problem)
@@ -162,6 +161,11 @@ impl Assembler<'_> {
     /// The same, about any statement. Each is reported once, however often it is expanded.
     #[cold]
     pub fn report_at(&mut self, site: Site, part: &[u8], problem: Diagnostic) -> Failed {
+        debug_assert_eq!(problem.severity, Severity::Error, "a warning needs a name");
+        self.add_problem(site, part, problem)
+    }
+
+    pub(crate) fn add_problem(&mut self, site: Site, part: &[u8], problem: Diagnostic) -> Failed {
         let is_error = problem.severity == Severity::Error;
         let kind = problem
             .message
@@ -230,7 +234,8 @@ impl Assembler<'_> {
                     "`{}` is taken as a label, and nothing uses it",
                     lossy(&name)
                 ));
-                self.report_at(site, &name, problem.help(format!("did you mean `{near}`?")));
+                let problem = problem.help(format!("did you mean `{near}`?"));
+                self.warn_at(Warning::KEYWORD, site, &name, problem);
             }
         }
     }
@@ -268,6 +273,11 @@ impl Assembler<'_> {
     /// Whether any error has been found so far.
     pub fn has_errors(&self) -> bool {
         self.problems.errors > 0
+    }
+
+    /// How many errors and how many warnings there are so far.
+    pub fn problem_counts(&self) -> (usize, usize) {
+        (self.problems.errors, self.problems.warnings)
     }
 
     /// Reports that this statement has a meaning only where memory is paged.

@@ -8,6 +8,7 @@ use crate::cursor::lossy;
 use crate::problems::{Failed, Site, Step};
 use crate::scopes::{GLOBAL, NUMBERED};
 use crate::symbols::SymbolId;
+use crate::syntax::Syntax;
 use crate::value::{Node, Value};
 
 /// What a value came to.
@@ -159,6 +160,7 @@ impl Assembler<'_> {
             fault: node,
             ..Outcome::default()
         };
+        let syntax = self.syntax_of(node);
         let operand = |value: Value| {
             let outcome = match self.deferred.resolver.memos[value.node() as usize] {
                 _ if value.node() == 0 => Outcome::default(),
@@ -169,7 +171,7 @@ impl Assembler<'_> {
                     ..failed
                 }),
             };
-            Ok(outcome.completing(value, self.syntax.mask))
+            Ok(outcome.completing(value, syntax.mask))
         };
         let previous = |id: SymbolId| match self.symbols.previous.get(id.0 as usize) {
             Some(&Some(number)) if self.deferred.resolver.mode == Mode::Guess => Some(Outcome {
@@ -189,7 +191,7 @@ impl Assembler<'_> {
             Node::Either(id, outer) => previous(id).map_or_else(|| operand(outer), Ok),
             Node::Symbol(id) => Ok(previous(id).or_else(|| self.external(id)).unwrap_or(failed)),
             Node::Unary(operator, value) => operand(value).map(|value| Outcome {
-                number: operator.apply(value.number, self.syntax),
+                number: operator.apply(value.number, syntax),
                 is_label: false,
                 ..value
             }),
@@ -197,12 +199,12 @@ impl Assembler<'_> {
                 let left = operand(left)?;
                 if let Some(number) = left
                     .value()
-                    .and_then(|left| operator.shortcut(left, self.syntax))
+                    .and_then(|left| operator.shortcut(left, syntax))
                 {
                     return Ok(Outcome { number, ..left });
                 }
                 let right = operand(right)?;
-                let number = operator.apply(left.number, right.number, self.syntax);
+                let number = operator.apply(left.number, right.number, syntax);
                 let is_pending = left.is_pending || right.is_pending;
                 let own_fault = if number.is_none() && !is_pending {
                     node
@@ -222,6 +224,16 @@ impl Assembler<'_> {
                 })
             }
         }
+    }
+
+    /// The dialect that a node was written in, whose arithmetic it has.
+    #[inline]
+    fn syntax_of(&self, node: u32) -> &'static Syntax {
+        let dialects = &self.deferred.dialects;
+        let after = dialects.partition_point(|&(first, _)| first <= node);
+        dialects[..after]
+            .last()
+            .map_or(self.syntax, |&(_, syntax)| syntax)
     }
 
     fn symbol_in_circle(&self) -> u32 {
@@ -278,11 +290,23 @@ impl Assembler<'_> {
     /// cause.
     #[inline]
     pub(crate) fn settle(&mut self, value: Value, site: Site) -> Option<i32> {
-        let outcome = self.resolve(value);
+        let outcome = if self.deferred.dialects.is_empty() {
+            self.resolve(value)
+        } else {
+            self.as_at(site, |asm| asm.resolve(value))
+        };
         if outcome.fault != 0 {
             self.explain(outcome.fault, site);
         }
         outcome.value()
+    }
+
+    /// Does `work` in the dialect of a statement.
+    pub(crate) fn as_at<T>(&mut self, site: Site, work: impl FnOnce(&mut Self) -> T) -> T {
+        let syntax = std::mem::replace(&mut self.syntax, self.inputs.source_at(site).syntax);
+        let result = work(self);
+        self.syntax = syntax;
+        result
     }
 
     #[cold]

@@ -30,7 +30,7 @@ pub(crate) struct Scopes {
     /// The label that `.local` labels belong to.
     parent: Option<SymbolId>,
     /// The scope of `@cheap` labels, made when one is first met.
-    cheap: Option<u32>,
+    pub(crate) cheap: Option<u32>,
     /// How often each numbered label has been defined.
     numbered: BTreeMap<Vec<u8>, u32>,
     full_name: Vec<u8>,

@@ -16,7 +16,7 @@ pub struct Statement<'t> {
 }
 
 /// A position between two statements.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Position {
     pub(crate) offset: usize,
     pub(crate) starts_line: bool,

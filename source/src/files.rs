@@ -72,6 +72,11 @@ impl Files {
         Ok(self.insert(path, bytes))
     }
 
+    /// What an output holds now, if it is there. That does not make it an input.
+    pub fn peek(&self, path: &Path) -> Option<Vec<u8>> {
+        self.storage.read(path).ok()
+    }
+
     /// Whether `path` is a file, in memory or on disk.
     pub fn exists(&self, path: impl AsRef<Path>) -> bool {
         let path = path.as_ref();

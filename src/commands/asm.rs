@@ -2,14 +2,14 @@
 
 mod formats;
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
-use tapesmith_asm_core::{sld_file, symbol_file};
+use tapesmith_asm_core::{Save, sld_file, symbol_file};
 use tapesmith_asset_compiler::assembler::{Assembly, Dialect, Saver};
 use tapesmith_asset_compiler::manifest::{AssemblerSettings, Define, StartSettings};
 use tapesmith_machine::Target;
 use tapesmith_source::{
-    Diagnostic, Files, Outputs, Result, Schema, Settings, has_extension, settings,
+    Diagnostic, Files, Outputs, Result, Schema, Settings, has_extension, real_path, settings,
 };
 
 use self::formats::Format;
@@ -57,11 +57,24 @@ pub struct Args {
     /// Write the symbols, as the dialect's own assembler does
     #[arg(long, alias = "sym", value_name = "FILE")]
     symbols: Option<PathBuf>,
+    /// Let the source save files anywhere under this folder, such as `..` [default: the output
+    /// folder]
+    #[arg(long, value_name = "DIR")]
+    save_under: Option<PathBuf>,
     /// Write source-level debugging data for DeZog
     #[arg(long, value_name = "FILE")]
     sld: Option<PathBuf>,
     #[command(flatten)]
     flags: Flags<AsmFlags>,
+}
+
+impl Args {
+    /// Where the files that the source saves go.
+    fn output_folder(&self) -> &Path {
+        self.output
+            .first()
+            .map_or(Path::new(""), |path| folder_of(path))
+    }
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -156,6 +169,7 @@ fn assemble(
         || settings.start.entry.is_some()
         || args.symbols.is_some()
         || args.sld.is_some();
+    options.save_folder = Some(args.output_folder().into());
     options.listing = args.listing.is_some();
     options.raw_only = !formats.is_empty() && !needs_program;
     dialect.assemble(files, &sources, &options)
@@ -170,10 +184,8 @@ fn programs(
 ) -> Result<Outputs> {
     let mut saver = Saver::new(args.target);
     let mut outputs = Outputs::new();
-    let folder = args
-        .output
-        .first()
-        .map_or(Path::new(""), |path| folder_of(path));
+    let folder = args.output_folder();
+    let limit = real_path(&Path::new(".").join(args.save_under.as_deref().unwrap_or(folder)));
     let mut unsaved: Vec<_> = args.output.iter().zip(formats).collect();
     for save in &assembly.saves {
         let path = folder.join(&save.path);
@@ -181,9 +193,20 @@ fn programs(
             .contents(&save.contents, &path)
             .map_err(|error| error.or_at(save.place.clone()))?;
         unsaved.retain(|(output, _)| **output != path);
-        outputs
-            .add_inside(folder, &save.path, bytes)
-            .at(save.place.clone());
+        if save
+            .path
+            .components()
+            .all(|part| matches!(part, Component::Normal(_)))
+        {
+            outputs.add_inside(folder, &save.path, bytes);
+        } else {
+            let path = real_path(&Path::new(".").join(path));
+            let inside = path
+                .strip_prefix(&limit)
+                .map_err(|_| outside(save, &limit))?;
+            outputs.add_inside(&limit, inside, bytes);
+        }
+        outputs.at(save.place.clone());
     }
     let entry = entry
         .map(|entry| assembly.program.entry_at(entry))
@@ -193,6 +216,15 @@ fn programs(
     }
     ui::warn(&saver.warnings);
     Ok(outputs)
+}
+
+fn outside(save: &Save, limit: &Path) -> Diagnostic {
+    let (path, limit) = (save.path.display(), limit.display());
+    Diagnostic::error(format!(
+        "{path} lies outside {limit}, where the source may save"
+    ))
+    .at(save.place.clone())
+    .help("to allow it, name a folder that holds it, as in `--save-under ..`")
 }
 
 fn folder_of(path: &Path) -> &Path {

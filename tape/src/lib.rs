@@ -23,6 +23,7 @@ mod foreign;
 mod oric;
 mod snapshot;
 mod tap;
+mod trdos;
 mod tzx;
 #[cfg(feature = "wav")]
 mod wav;
@@ -32,6 +33,7 @@ pub use oric::OricFile;
 pub use snapshot::{Registers, Snapshot};
 use tapesmith_machine::Family;
 use tapesmith_source::{Diagnostic, Error, File, Result};
+pub use trdos::{TrdosDisk, TrdosFile, TrdosName};
 
 /// The longest tape that is read or played: one side of a C120 cassette.
 pub const MAX_SECONDS: u32 = 3600;

@@ -70,7 +70,7 @@ fn hex_and_elf_hold_the_program() {
 fn what_source_saves_runs_and_stays_in_the_output_folder() {
     let folder = Folder::new();
     let banked = " device zxspectrum128\n org $c000,3\n db 42\n org $8000\n\
-        go: ld bc,$7ffd\n ld a,$13\n out (c),a\n jr $\n savesna \"../game.sna\",go\n savetap \"game.tap\",go\n";
+        go: ld bc,$7ffd\n ld a,$13\n out (c),a\n jr $\n savesna \"game.sna\",go\n savetap \"game.tap\",go\n";
     folder
         .write("a.asm", banked)
         .ok("asm --dialect sjasmplus a.asm -o out/a.bin");
@@ -261,4 +261,35 @@ fn one_run_writes_several_outputs() {
         (8, 8)
     );
     assert_eq!(memory_after_running(&folder, "a.tap")[0x9000], 42);
+}
+
+#[test]
+fn a_save_to_a_parent_folder_goes_there_only_if_that_is_allowed() {
+    let folder = Folder::new();
+    let source = " device zxspectrum48\n db 7\n savebin \"../seven.bin\",0,1\n";
+    folder.write("main.asm", source);
+    let error = folder.fails("asm main.asm -o out/game.bin");
+    assert_says(
+        &error,
+        &["main.asm:3", "../seven.bin lies outside", "--save-under"],
+    );
+    assert!(!folder.path("out").exists());
+    folder.ok("asm main.asm -o out/game.bin --save-under .");
+    assert_eq!(folder.read("seven.bin"), [7]);
+    folder.write("main.asm", source.replace("../", "../.git/"));
+    assert_says(
+        &folder.fails("asm main.asm -o out/game.bin --save-under ."),
+        &["hidden"],
+    );
+}
+
+#[test]
+fn the_manual_lists_every_warning() {
+    let manual = include_str!("../../docs/assembler.md");
+    for (name, about) in tapesmith_asm_core::engine::Warning::ALL {
+        assert!(
+            manual.contains(&format!("| `{name}` | {about} |")),
+            "{name}"
+        );
+    }
 }

@@ -1,8 +1,13 @@
 //! The data directives beyond plain lists.
 
-use tapesmith_asm_core::engine::{Assembler, BYTE, Binary, Cursor, Item, Step, Value, lossy};
-use tapesmith_source::Diagnostic;
+use std::sync::Arc;
+
+use tapesmith_asm_core::engine::{
+    Assembler, BYTE, Binary, Cursor, Item, Step, Value, Warning, lossy,
+};
+use tapesmith_source::{Diagnostic, File};
 use tapesmith_tape::basic;
+use tapesmith_tape::{TrdosDisk, TrdosName};
 
 use crate::Dialect;
 use crate::keywords::Directive;
@@ -82,16 +87,20 @@ pub(crate) fn space(asm: &mut Assembler, cursor: &mut Cursor, dialect: Dialect) 
         if dialect != Dialect::Sjasmplus {
             return Err(asm.error(message));
         }
-        asm.report(
+        asm.warn(
+            Warning::NEGATIVE,
             Diagnostic::warning(message).note("the address goes back, and no byte is emitted"),
         );
         return asm.set_address(asm.address().wrapping_add(count) & 0xFFFF, false);
     };
     if values.len() > count.max(1) {
-        asm.report(asm.trap(format!(
-            "{} bytes are given for a block of {count}",
-            values.len()
-        )));
+        asm.warn(
+            Warning::SHORT_BLOCK,
+            asm.trap(format!(
+                "{} bytes are given for a block of {count}",
+                values.len()
+            )),
+        );
     }
     let given = values.len().min(count);
     for &value in &values[..given] {
@@ -171,7 +180,12 @@ pub(crate) fn hex(asm: &mut Assembler, cursor: &mut Cursor) -> Step {
 /// `incbin file[, offset[, length]]`. A Hobeta file has a header of 17 bytes, with the length in
 /// it.
 pub(crate) fn binary_file(asm: &mut Assembler, directive: Directive, cursor: &mut Cursor) -> Step {
-    let file = asm.read_file(cursor)?;
+    let mut file = asm.read_file(cursor)?;
+    if directive == Directive::IncludeFromDisk {
+        asm.expect(cursor, b',')?;
+        let name = asm.file_name(cursor)?;
+        file = on_disk(&file, &name).map_err(|message| asm.error(message))?;
+    }
     let has_offset = cursor.eat(b',') && cursor.peek() != b',';
     let offset = if has_offset { asm.number(cursor)? } else { 0 };
     let length = asm.next_number(cursor)?;
@@ -182,4 +196,13 @@ pub(crate) fn binary_file(asm: &mut Assembler, directive: Directive, cursor: &mu
         }
         _ => asm.emit_file(&file, offset, length),
     }
+}
+
+/// The file of this name in the image of a TR-DOS disk.
+fn on_disk(image: &File, name: &[u8]) -> Result<Arc<File>, String> {
+    let range = TrdosDisk::read(image.bytes().to_vec())?.find(&TrdosName::new(name));
+    let name = String::from_utf8_lossy(name);
+    let bytes = range.and_then(|range| image.bytes().get(range));
+    let missing = || format!("{} has no file `{name}`", image.path().display());
+    Ok(File::new(&*name, bytes.ok_or_else(missing)?))
 }

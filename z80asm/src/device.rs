@@ -1,19 +1,26 @@
 //! Devices: memories of pages, and the directives that put pages in slots.
 
+use std::sync::Arc;
+
 use tapesmith_asm_core::engine::{Assembler, Cursor, Guard, Paging, Step, lossy};
 use tapesmith_program::Pages;
 use tapesmith_source::Diagnostic;
+use tapesmith_tape::Snapshot;
 
 use crate::directives::refuse;
 use crate::front::Front;
 use crate::keywords::Directive;
 
+const USUAL_RAMTOP: u16 = 0x5D5B;
+/// In place of that, this asks for memory that is all zeros.
+const BLANK: i32 = -1;
+
 /// A machine's memory, and the slot that `page` changes.
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Device {
     pub(crate) name: String,
-    /// As it starts.
-    pub(crate) initial: Paging,
+    /// The top of BASIC's memory, if it starts as BASIC leaves a Spectrum.
+    pub(crate) ramtop: Option<u16>,
     paging: Paging,
     slot: usize,
 }
@@ -22,8 +29,6 @@ pub(crate) struct Device {
 pub(crate) struct Devices {
     known: Vec<Device>,
     current: Option<usize>,
-    /// The address after the top of BASIC's memory, if `device` gave one.
-    pub(crate) stack: Option<u16>,
 }
 
 impl Device {
@@ -47,16 +52,18 @@ impl Device {
             pages,
             slots,
             first_pages,
+            first_bytes: Arc::default(),
         };
         Device {
             name: name.into(),
-            initial: paging.clone(),
+            ramtop: None,
             paging,
             slot: count - 1,
         }
     }
 
-    fn built_in(name: &str) -> Option<Device> {
+    /// `ramtop` is what follows the name in `device`.
+    fn built_in(name: &str, ramtop: Option<i32>) -> Option<Device> {
         let spectrum = Pages::spectrum();
         let (size, pages, first_pages): (_, _, &[u16]) = match name {
             "ZXSPECTRUM48" | "AMSTRADCPC464" => (0x4000, 4, &[]),
@@ -74,7 +81,13 @@ impl Device {
                 )
             }
         };
-        Some(Device::new(name, size, pages, first_pages))
+        let mut device = Device::new(name, size, pages, first_pages);
+        if name.starts_with("ZXSPECTRUM") && ramtop != Some(BLANK) {
+            let given = ramtop.filter(|top| (0x5D00..=0xFFFF).contains(top));
+            device.ramtop = Some(given.map_or(USUAL_RAMTOP, |top| top as u16));
+            device.paging.first_bytes = Snapshot::of_device(false, 0, device.ramtop).ram.into();
+        }
+        Some(device)
     }
 
     /// A slot by its number or by its first address.
@@ -143,9 +156,9 @@ impl Devices {
         Devices {
             current: device.as_ref().map(|_| 0),
             known: device.into_iter().collect(),
-            stack: None,
         }
     }
+
     pub(crate) fn current(&self) -> Option<&Device> {
         self.known.get(self.current?)
     }
@@ -153,15 +166,9 @@ impl Devices {
     fn choose(&mut self, asm: &mut Assembler, cursor: &mut Cursor) -> Step {
         let word = asm.name(cursor)?;
         let name = lossy(word).to_uppercase();
-        if let Some(top) = asm
-            .next_number(cursor)?
-            .filter(|top| (0x5D00..=0xFFFF).contains(top))
-        {
-            self.stack = Some((top as u16).wrapping_add(1));
-        }
-
+        let ramtop = asm.next_number(cursor)?;
         self.current = self.known.iter().position(|device| device.name == name);
-        match Device::built_in(&name) {
+        match Device::built_in(&name, ramtop) {
             _ if self.current.is_some() || name == "NONE" => {}
             Some(device) => {
                 self.current = Some(self.known.len());

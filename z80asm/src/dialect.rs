@@ -18,6 +18,22 @@ pub enum Dialect {
 }
 
 impl Dialect {
+    pub(crate) const ALL: [Dialect; 3] = [Dialect::Z80, Dialect::Sjasmplus, Dialect::Pasmo];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Dialect::Z80 => "z80",
+            Dialect::Sjasmplus => "sjasmplus",
+            Dialect::Pasmo => "pasmo",
+        }
+    }
+
+    pub(crate) fn of(syntax: &Syntax) -> Dialect {
+        let mut all = Dialect::ALL.into_iter();
+        let found = all.find(|dialect| std::ptr::eq(dialect.syntax(), syntax));
+        found.unwrap_or_default()
+    }
+
     pub(crate) fn syntax(self) -> &'static Syntax {
         match self {
             Dialect::Z80 => &Z80,

@@ -1,7 +1,8 @@
 //! The directives, except those with files of their own.
 
 use tapesmith_asm_core::engine::{
-    Assembler, Boundary, CharSet, Cursor, Item, LONG, Part, Step, TRIPLE, WORD, lossy,
+    Assembler, Boundary, CharSet, Cursor, Item, LONG, Part, Step, Syntax, TRIPLE, WORD, Warning,
+    lossy,
 };
 use tapesmith_source::Diagnostic;
 
@@ -33,8 +34,10 @@ impl Front<'_> {
             Marked | Zeroed | Counted | Offset | OffsetMarked | OffsetZeroed => {
                 data::text(asm, directive, cursor)
             }
-            IncludeBinary | IncludeHobeta => data::binary_file(asm, directive, cursor),
-            Include => asm.include(cursor),
+            IncludeBinary | IncludeHobeta | IncludeFromDisk => {
+                data::binary_file(asm, directive, cursor)
+            }
+            Include => asm.include_as(cursor, dialect_after_comma),
             Org => self.org(asm, cursor),
             Disp => self.displace(asm, cursor),
             Ent if !std::mem::take(&mut self.is_displaced) => {
@@ -92,7 +95,9 @@ impl Front<'_> {
             }
             SaveBinary | SaveDevice | SaveHex | SavePlus3 | HexOut | HexEnd | SaveSnapshot
             | SaveTape | EmptyTape | TapeOut | TapeEnd | Output | OutputEnd | Size | Seek
-            | Export | LabelsList => self.request(asm, directive, word, cursor),
+            | Export | LabelsList | EmptyDisk | SaveDisk | SaveHobeta => {
+                self.request(asm, directive, word, cursor)
+            }
             ShortJump => self.short_jump(asm, cursor),
             SwapAf | SwapDe | ReadFlags => {
                 let (name, kinds) = match directive {
@@ -108,12 +113,18 @@ impl Front<'_> {
                 Ok(())
             }
             Error => Err(asm.error(lossy(cursor.take_rest()))),
-            Warning => Err(asm.report(Diagnostic::warning(lossy(cursor.take_rest())))),
+            Directive::Warning => Err(asm.warn(
+                Warning::USER,
+                Diagnostic::warning(lossy(cursor.take_rest())),
+            )),
+            Lua => self.lua_block(asm, cursor),
+            IncludeLua => self.lua_file(asm, cursor),
+            EndLua => Err(asm.nothing_to_close(word, "lua")),
             Unwritten => {
                 asm.mark_saved();
                 refuse(asm, directive, word)
             }
-            Equ | Defl | Shell | Lua | Next | Unsupported => refuse(asm, directive, word),
+            Equ | Defl | Shell | Next | Unsupported => refuse(asm, directive, word),
         }
     }
 
@@ -141,7 +152,8 @@ impl Front<'_> {
                         "`{}` is a label, and in sjasmplus only a define counts here",
                         lossy(name)
                     );
-                    asm.report_on(
+                    asm.warn_on(
+                        Warning::IFDEF,
                         name,
                         Diagnostic::warning(message).help("to ask about a label, use `if exist`"),
                     );
@@ -162,7 +174,10 @@ impl Front<'_> {
             let problem = Diagnostic::warning(
                 "inside `disp`, this changes only the address that the code runs at",
             );
-            asm.report(problem.help("end the displaced code with `ent` first"));
+            asm.warn(
+                Warning::DISPLACED,
+                problem.help("end the displaced code with `ent` first"),
+            );
         }
         asm.mark_boundary(None, Boundary::All);
         asm.set_address(address, self.is_displaced)?;
@@ -176,7 +191,7 @@ impl Front<'_> {
     fn displace(&mut self, asm: &mut Assembler, cursor: &mut Cursor) -> Step {
         if std::mem::replace(&mut self.is_displaced, true) {
             let problem = asm.trap("displaced code cannot nest, so this is ignored");
-            return Err(asm.report(problem.help("end the first with `ent`")));
+            return Err(asm.warn(Warning::DISPLACED, problem.help("end the first with `ent`")));
         }
         let address = asm.number(cursor)?;
         asm.set_address(address, true)?;
@@ -313,9 +328,15 @@ fn display(asm: &mut Assembler, cursor: &mut Cursor) -> Step {
     }
 }
 
-pub(crate) fn skip_lua(asm: &mut Assembler) {
-    let is_end = |text: &[u8]| text.trim_ascii().to_ascii_lowercase().ends_with(b"endlua");
-    while asm.take_statement().is_some_and(|text| !is_end(&text)) {}
+/// The dialect of an included file: the one that `include` names, or else that of this file.
+fn dialect_after_comma(asm: &mut Assembler, cursor: &mut Cursor) -> Step<&'static Syntax> {
+    if !cursor.eat(b',') {
+        return Ok(asm.syntax);
+    }
+    let mut all = Dialect::ALL.into_iter();
+    let dialect = all.find(|dialect| cursor.eat_word(dialect.name()));
+    let dialect = dialect.ok_or_else(|| asm.expected(cursor, "`z80`, `sjasmplus` or `pasmo`"))?;
+    Ok(dialect.syntax())
 }
 
 /// Says why a directive is not carried out.
@@ -334,18 +355,12 @@ pub(crate) fn refuse(asm: &mut Assembler, directive: Directive, word: &[u8]) -> 
         Equ | Defl => Diagnostic::error(format!(
             "`{name}` needs a label before it, at the start of the line"
         )),
-        Lua => {
-            let site = asm.site();
-            if !word.eq_ignore_ascii_case(b"includelua") {
-                skip_lua(asm);
-            }
-            let problem = Diagnostic::error("Lua is not supported");
-            return Err(asm.report_unread(
-                site,
-                problem.help("use macros and `dup`, or make the data beforehand and `incbin` it"),
-            ));
-        }
         _ => Diagnostic::error(format!("`{name}` is not supported")),
     };
-    Err(asm.report_on(word, problem))
+    let kind = if directive == Shell {
+        Warning::COMMAND
+    } else {
+        Warning::IGNORED
+    };
+    Err(asm.warn_on(kind, word, problem))
 }

@@ -2,6 +2,7 @@
 //! ones.
 
 use tapesmith_asm_core::engine::Assembler;
+use tapesmith_asm_core::engine::Warning;
 use tapesmith_source::Diagnostic;
 
 use crate::Dialect;
@@ -46,7 +47,7 @@ impl Front<'_> {
             );
             match self.flags.fakes {
                 Fakes::Allowed => {}
-                Fakes::Warned => _ = asm.report(Diagnostic::warning(message)),
+                Fakes::Warned => _ = asm.warn(Warning::FAKE, Diagnostic::warning(message)),
                 Fakes::Refused => {
                     _ = asm.report(Diagnostic::error(message).help("`opt` has turned them off"))
                 }
@@ -86,7 +87,10 @@ impl Front<'_> {
                 halves[0].text(),
                 halves[1].text()
             );
-            asm.report(Diagnostic::warning(message).help("go through another register, such as A"));
+            asm.warn(
+                Warning::HALVES,
+                Diagnostic::warning(message).help("go through another register, such as A"),
+            );
         }
         is_mixed && self.emit(asm, mnemonic, &halves.map(Into::into))
     }

@@ -6,15 +6,15 @@ use std::rc::Rc;
 use tapesmith_asm_core::Save;
 use tapesmith_asm_core::engine::{
     Assembler, Boundary, CharSet, Cursor, Failed, FrontEnd, Keywords, NameMap, Site, Statement,
-    Step, SymbolKind, lossy,
+    Step, SymbolKind, Warning, lossy,
 };
 use tapesmith_source::{Diagnostic, parse_number};
 
 use crate::Dialect;
 use crate::device::{Device, Devices};
-use crate::directives::skip_lua;
 use crate::keywords::{self, Directive, Keyword};
 use crate::labels::Label;
+use crate::lua::Scripts;
 use crate::macros::Macro;
 use crate::saves::Request;
 use crate::structs::{Draft, Struct};
@@ -47,6 +47,23 @@ pub(crate) struct Flags {
     pub(crate) reverse_pop: bool,
     pub(crate) directives_in_column_0: bool,
     pub(crate) fakes: Fakes,
+    /// pasmo's `--alocal`.
+    pub(crate) underscore_is_local: bool,
+    /// pasmo's `--nocase`.
+    pub(crate) ignores_case: bool,
+}
+
+impl Flags {
+    fn initial(dialect: Dialect, given: &Hints) -> Flags {
+        Flags {
+            strict_brackets: dialect == Dialect::Z80,
+            whole_words: dialect != Dialect::Sjasmplus,
+            one_case: dialect == Dialect::Sjasmplus,
+            directives_in_column_0: given.directives_in_column_0,
+            underscore_is_local: given.underscore_is_local,
+            ..Flags::default()
+        }
+    }
 }
 
 /// What source that failed has shown it needs, for another try. Projects give the first two on the
@@ -59,6 +76,8 @@ pub(crate) struct Hints {
     pub(crate) underscore_is_local: bool,
     /// The device for the lines before the first `device`.
     pub(crate) device: Option<Device>,
+    /// Its Lua can tell one pass from another, and so needs all three of sjasmplus's.
+    pub(crate) counts_passes: bool,
 }
 
 impl Hints {
@@ -84,8 +103,11 @@ impl Hints {
 /// The state of one pass that is particular to the Z80's dialects.
 pub(crate) struct Front<'h> {
     pub(crate) hints: &'h RefCell<Hints>,
-    /// The flags that `opt reset` goes back to.
-    pub(crate) initial_flags: Flags,
+    pub(crate) scripts: &'h Scripts,
+    /// The flags that `opt reset` goes back to, by dialect.
+    pub(crate) initial_flags: [Flags; 3],
+    /// The flags of the dialects that are not being read.
+    other_flags: [Flags; 3],
     pub(crate) dialect: Dialect,
     pub(crate) keywords: &'static Keywords<Keyword>,
     pub(crate) flags: Flags,
@@ -113,25 +135,19 @@ impl<'h> Front<'h> {
         dialect: Dialect,
         given: &Hints,
         hints: &'h RefCell<Hints>,
+        scripts: &'h Scripts,
     ) -> Front<'h> {
-        let flags = Flags {
-            strict_brackets: dialect == Dialect::Z80,
-            whole_words: dialect != Dialect::Sjasmplus,
-            one_case: dialect == Dialect::Sjasmplus,
-            directives_in_column_0: given.directives_in_column_0,
-            ..Flags::default()
-        };
-        asm.underscore_is_local = given.underscore_is_local;
+        let initial_flags = Dialect::ALL.map(|dialect| Flags::initial(dialect, given));
+        let other_flags = initial_flags.map(|flags| flags.with_options(&asm.options.opt));
+        scripts.begin_pass();
         let mut front = Front {
             hints,
-            initial_flags: flags,
+            scripts,
+            initial_flags,
+            other_flags,
             dialect,
-            keywords: if dialect == Dialect::Pasmo {
-                &keywords::PASMO
-            } else {
-                &keywords::SJASMPLUS
-            },
-            flags,
+            keywords: keywords::of(dialect),
+            flags: other_flags[dialect as usize],
             pushed_flags: Vec::new(),
             macros: NameMap::default(),
             defines: NameMap::default(),
@@ -146,10 +162,13 @@ impl<'h> Front<'h> {
             depth: 0,
             buffers: Default::default(),
         };
-        if dialect == Dialect::Z80 {
-            asm.characters = Some(crate::data::spectrum_code);
-        }
+        front.tell_assembler(asm);
         for (name, text) in &asm.options.defines {
+            let name = if front.ignores_case() {
+                &name.to_ascii_lowercase()
+            } else {
+                name
+            };
             if let Some(number) = parse_number(text).filter(|_| dialect == Dialect::Pasmo) {
                 let id = asm.own_symbol(name.as_bytes());
                 asm.define(id, SymbolKind::Constant, (number as i32 & 0xFFFF).into());
@@ -165,6 +184,38 @@ impl<'h> Front<'h> {
             .opt(asm, &mut Cursor::new(options.opt.as_bytes()))
             .ok();
         front
+    }
+
+    /// Passes on what the shared part must know of the dialect and the flags.
+    pub(crate) fn tell_assembler(&self, asm: &mut Assembler) {
+        asm.underscore_is_local = self.flags.underscore_is_local && self.dialect == Dialect::Pasmo;
+        asm.characters = (self.dialect == Dialect::Z80).then_some(crate::data::spectrum_code);
+    }
+
+    #[inline]
+    fn ignores_case(&self) -> bool {
+        self.flags.ignores_case && self.dialect == Dialect::Pasmo
+    }
+
+    /// Assembles a statement with all but its strings in lower case.
+    #[cold]
+    fn in_lower_case(&mut self, asm: &mut Assembler, statement: Statement) -> Step {
+        let mut text = statement.text.to_vec();
+        let mut at = 0;
+        while let Some(byte) = text.get_mut(at) {
+            byte.make_ascii_lowercase();
+            at = match byte {
+                b'"' | b'\'' => asm.syntax.family.skip_quoted(&text, at),
+                _ => at + 1,
+            };
+        }
+        self.substituted(
+            asm,
+            Statement {
+                text: &text,
+                ..statement
+            },
+        )
     }
 
     /// The keyword that `word` is. sjasmplus's directives may have a dot before them.
@@ -342,8 +393,8 @@ impl<'h> Front<'h> {
             {
                 self.body(asm, "macro", "endm").map(drop)
             }
-            Some((Directive::Lua, cursor)) if { cursor }.eat_word("lua") => {
-                skip_lua(asm);
+            Some((Directive::Lua, _)) => {
+                asm.take_script();
                 Ok(())
             }
             _ => Ok(()),
@@ -377,8 +428,21 @@ impl FrontEnd for Front<'_> {
             }
             [] => return,
             _ if asm.is_skipping() => self.skip(asm, statement),
+            _ if self.ignores_case() => self.in_lower_case(asm, statement),
             _ => self.substituted(asm, statement),
         };
+    }
+
+    fn switch_dialect(&mut self, asm: &mut Assembler) {
+        self.other_flags[self.dialect as usize] = self.flags;
+        self.dialect = Dialect::of(asm.syntax);
+        self.flags = self.other_flags[self.dialect as usize];
+        self.keywords = keywords::of(self.dialect);
+        self.tell_assembler(asm);
+    }
+
+    fn needs_another_pass(&self) -> bool {
+        self.scripts.needs_another_pass()
     }
 
     fn holds(&mut self, asm: &mut Assembler, condition: &[u8]) -> bool {
@@ -390,6 +454,7 @@ impl FrontEnd for Front<'_> {
     }
 
     fn finish(&mut self, asm: &mut Assembler) {
+        self.finish_scripts(asm);
         if let Some(draft) = &self.draft {
             asm.never_closed(draft.site, "structure", "ends");
         }
@@ -398,13 +463,13 @@ impl FrontEnd for Front<'_> {
             (Some(&site), _) => {
                 let problem = Diagnostic::warning("this module is never closed")
                     .help("end it with `endmodule`");
-                asm.report_at(site, b"", problem);
+                asm.warn_at(Warning::UNCLOSED, site, b"", problem);
             }
             (None, _) => {}
         }
     }
 
     fn saves(&mut self, asm: &mut Assembler) -> Vec<Save> {
-        crate::write::saves(asm, std::mem::take(&mut self.requests), &self.devices)
+        crate::write::saves(asm, std::mem::take(&mut self.requests))
     }
 }

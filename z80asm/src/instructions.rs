@@ -2,7 +2,7 @@
 
 use tapesmith_asm_core::Cost;
 use tapesmith_asm_core::engine::{
-    Assembler, BYTE, CharSet, Cursor, Failed, Field, Step, Stored, WORD, lossy,
+    Assembler, BYTE, CharSet, Cursor, Failed, Field, Step, Stored, WORD, Warning, lossy,
 };
 use tapesmith_source::Diagnostic;
 
@@ -223,7 +223,10 @@ impl Front<'_> {
             let problem = Diagnostic::warning(format!(
                 "in sjasmplus this is two instructions, and the first is `{name} a`"
             ));
-            asm.report(problem.help("if you mean one, leave out `a,`"));
+            asm.warn(
+                Warning::TWO_INSTRUCTIONS,
+                problem.help("if you mean one, leave out `a,`"),
+            );
             return false;
         }
         if self.emit(asm, mnemonic, operands) || self.fake(asm, mnemonic, operands) {
@@ -266,7 +269,10 @@ impl Front<'_> {
                     let problem = Diagnostic::warning(
                         "this instruction cannot read memory, so it takes the value itself",
                     );
-                    asm.report(problem.help("if that is what you mean, write `+(value)`"));
+                    asm.warn(
+                        Warning::BRACKETS,
+                        problem.help("if that is what you mean, write `+(value)`"),
+                    );
                 }
                 return true;
             }
@@ -455,7 +461,8 @@ fn note_memory(asm: &mut Assembler, operands: &[Operand]) {
 /// The size and time of one real instruction, such as `ld (hl),$ff`. Its values are not read.
 pub fn cost(text: &str) -> Option<Cost> {
     let mut cursor = Cursor::new(text.split(';').next()?.as_bytes());
-    let Keyword::Instruction(mnemonic) = keywords::SJASMPLUS.get(cursor.word(&CharSet::WORD))?
+    let Keyword::Instruction(mnemonic) =
+        keywords::of(Dialect::Z80).get(cursor.word(&CharSet::WORD))?
     else {
         return None;
     };

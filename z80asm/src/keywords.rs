@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use tapesmith_asm_core::engine::Keywords;
 
+use crate::Dialect;
 use crate::table::{MNEMONICS, Mnemonic};
 
 #[derive(Clone, Copy)]
@@ -22,17 +23,17 @@ pub(crate) enum Directive {
     Equ, Defl, Org, Disp, Ent, End, Module, EndModule, Proc, EndProc, Local,
     If, IfNot, IfDefined, IfNotDefined, IfUsed, IfNotUsed, ElseIf, Else, EndIf,
     Macro, EndMacro, ExitMacro, Shift, Repeat, While, Each, EndRepeat,
-    Define, Undefine, DefineArray, Struct, EndStruct, Include, IncludeBinary, IncludeHobeta,
+    Define, Undefine, DefineArray, Struct, EndStruct, Include, IncludeBinary, IncludeHobeta, IncludeFromDisk,
     Assert, AssertPage, Display, Error, Warning, Opt, Encoding,
     Device, DefineDevice, Slot, Page, Mmu,
     SaveBinary, SaveDevice, SaveHex, SavePlus3, HexOut, HexEnd, SaveSnapshot, SaveTape, EmptyTape, TapeOut, TapeEnd,
-    Output, OutputEnd, Size, Seek, Export, LabelsList,
+    EmptyDisk, SaveDisk, SaveHobeta, Output, OutputEnd, Size, Seek, Export, LabelsList,
     ShortJump, SwapAf, SwapDe, ReadFlags,
     /// It changes no byte, and nothing here needs it.
     Ignored,
     /// It writes a file of a kind that is not supported.
     Unwritten,
-    Shell, Lua, Next, Unsupported,
+    Shell, Lua, EndLua, IncludeLua, Next, Unsupported,
 }
 
 use Directive::*;
@@ -57,6 +58,7 @@ impl Directive {
                 | SwapDe
                 | OutputEnd
                 | TapeEnd
+                | Lua
         )
     }
 
@@ -124,11 +126,12 @@ const ONLY_SJASMPLUS: &[(&str, Directive)] = &[
     ("export", Export), ("labelslist", LabelsList),
     ("exa", SwapAf), ("exd", SwapDe), ("inf", ReadFlags),
     ("sldopt setbp setbreakpoint", Ignored), ("save3dos", SavePlus3), ("hexout", HexOut), ("hexend", HexEnd),
-    ("emptytrd savetrd savehob saveamsdos savecdt savecpcsna savecpr bplist cspectmap", Unwritten),
-    ("shellexec", Shell), ("lua includelua", Lua),
+    ("emptytrd", EmptyDisk), ("savetrd", SaveDisk), ("savehob", SaveHobeta), ("inctrd", IncludeFromDisk),
+    ("saveamsdos savecdt savecpcsna savecpr bplist cspectmap", Unwritten),
+    ("shellexec", Shell), ("lua", Lua), ("endlua", EndLua), ("includelua", IncludeLua),
     ("savenex nextreg mul swapnib mirror test pixeldn pixelad setae outinb ldix ldirx lddx lddrx ldpirx ldws \
       bsla bsra bsrl bsrf brlc", Next),
-    ("relocate_start relocate_end relocate_table inctrd mulub muluw", Unsupported),
+    ("relocate_start relocate_end relocate_table mulub muluw", Unsupported),
 ];
 
 fn table(
@@ -146,14 +149,19 @@ fn table(
     Keywords::new(instructions.chain(directives).chain(alias))
 }
 
-pub(crate) static PASMO: LazyLock<Keywords<Keyword>> = LazyLock::new(|| table(ONLY_PASMO, None));
-
-pub(crate) static SJASMPLUS: LazyLock<Keywords<Keyword>> = LazyLock::new(|| {
-    table(
-        ONLY_SJASMPLUS,
-        Some(("sli", Keyword::Instruction(mnemonic("sll")))),
-    )
-});
+/// The keywords of a dialect.
+pub(crate) fn of(dialect: Dialect) -> &'static Keywords<Keyword> {
+    static PASMO: LazyLock<Keywords<Keyword>> = LazyLock::new(|| table(ONLY_PASMO, None));
+    static SJASMPLUS: LazyLock<Keywords<Keyword>> = LazyLock::new(|| {
+        let alias = ("sli", Keyword::Instruction(mnemonic("sll")));
+        table(ONLY_SJASMPLUS, Some(alias))
+    });
+    if dialect == Dialect::Pasmo {
+        &PASMO
+    } else {
+        &SJASMPLUS
+    }
+}
 
 /// One of the table's own mnemonics.
 pub(crate) fn mnemonic(name: &str) -> &'static Mnemonic {

@@ -3,7 +3,8 @@
 use nom::bytes::complete::{tag, take_till, take_while1};
 use nom::sequence::preceded;
 use tapesmith_asm_core::engine::{
-    Assembler, Boundary, Cursor, Statement, Step, SymbolId, SymbolKind, Value, is_one_case, lossy,
+    Assembler, Boundary, Cursor, Statement, Step, SymbolId, SymbolKind, Value, Warning,
+    is_one_case, lossy,
 };
 use tapesmith_source::Diagnostic;
 
@@ -291,7 +292,8 @@ impl Front<'_> {
                 "in column 0, `{}` is a label and not an instruction",
                 lossy(label.name)
             ));
-            asm.report_on(
+            asm.warn_on(
+                Warning::KEYWORD,
                 label.name,
                 problem.help("indent it, or put a colon after it if it is a label"),
             );

@@ -16,7 +16,7 @@
 //!
 //! A directive is a name in `keywords.rs` and an arm in `directives.rs`. An instruction is a row in
 //! `table.rs`, which serves the assembler, the disassembler and [`cost`] alike. A test is one file
-//! in `asm-core/tests/assemblers/cases/DIALECT/`, with what each line must give in its comment:
+//! in `asm-core/tests/cases/DIALECT/`, with what each line must give in its comment:
 //! `;= 3E 02` for bytes, `;! some words` for an error and `;? some words` for a warning.
 
 mod data;
@@ -29,6 +29,8 @@ mod front;
 mod instructions;
 mod keywords;
 mod labels;
+#[cfg_attr(not(feature = "lua"), path = "lua/absent.rs")]
+mod lua;
 mod macros;
 mod operand;
 mod opt;
@@ -47,9 +49,10 @@ pub use instructions::cost;
 use tapesmith_asm_core::Externals;
 use tapesmith_asm_core::engine::{self, run};
 pub use tapesmith_asm_core::{Assembly, Contents, Cost, External, Instruction, Options, Save};
-use tapesmith_source::{File, Files, Result};
+use tapesmith_source::{Diagnostic, File, Files, Result, Severity};
 
 use crate::front::{Front, Hints};
+use crate::lua::Scripts;
 
 /// Assembles `sources`, joined in order. Included files are read through `files`.
 pub fn assemble(
@@ -61,21 +64,25 @@ pub fn assemble(
     opt::check(&options.opt)?;
     let hints = RefCell::new(Hints::default());
     let attempt = |given: &Hints| {
+        let scripts = Scripts::new(given);
         run(dialect.syntax(), files, sources, options, |asm| {
-            Front::new(asm, dialect, given, &hints)
+            Front::new(asm, dialect, given, &hints, &scripts)
         })
     };
     let mut given = Hints::default();
     loop {
-        match attempt(&given) {
-            Err(_) if *hints.borrow() != given => given = hints.borrow().clone(),
-            result => {
-                return result.map(|mut assembly| {
-                    assembly.warnings.extend(given.warning());
-                    assembly
-                });
-            }
+        let result = attempt(&given);
+        let is_error = |problem: &Diagnostic| problem.severity == Severity::Error;
+        let is_sound = result
+            .as_ref()
+            .is_ok_and(|made| !made.warnings.iter().any(is_error));
+        if is_sound || *hints.borrow() == given {
+            return result.map(|mut assembly| {
+                assembly.warnings.extend(given.warning());
+                assembly
+            });
         }
+        given = hints.borrow().clone();
     }
 }
 

@@ -78,7 +78,12 @@ impl Front<'_> {
     /// Takes the statements up to the end of the macro or repeat that this statement opens.
     pub(crate) fn body(&mut self, asm: &mut Assembler, what: &str, closer: &str) -> Step<Body> {
         let site = asm.site();
+        if asm.is_from_script() {
+            let problem = Diagnostic::error(format!("Lua cannot hand over a {what} line by line"));
+            return Err(asm.report(problem.help("write it as a Lua function or loop")));
+        }
         let body = asm.take_body(|statement| match self.directive_in(statement) {
+            Some((Directive::Lua, _)) => Nesting::Script,
             Some((
                 Directive::Macro | Directive::Repeat | Directive::While | Directive::Each,
                 _,

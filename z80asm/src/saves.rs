@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use tapesmith_asm_core::engine::{Assembler, Cursor, Paging, Site, Step, Value, lossy};
-use tapesmith_source::Diagnostic;
 
 use crate::front::Front;
 use crate::keywords::Directive::{self, *};
@@ -17,11 +16,13 @@ pub(crate) struct Request {
     pub(crate) path: PathBuf,
     /// A letter or word that chooses among the directive's forms, in lower case.
     pub(crate) form: String,
-    /// The name of a tape's file, or of a symbol.
+    /// The name of a file on a tape or a disk, or of a symbol; or all that a script wrote.
     pub(crate) name: Vec<u8>,
     pub(crate) values: Vec<Value>,
     /// The pages that were in the slots.
     pub(crate) paging: Option<Paging>,
+    /// The top of BASIC's memory in the device.
+    pub(crate) ramtop: Option<u16>,
 }
 
 impl Front<'_> {
@@ -40,7 +41,8 @@ impl Front<'_> {
             TapeEnd | HexEnd | OutputEnd | Size | Seek | Export
         );
         let path = if has_path {
-            output_path(asm, cursor)?
+            let name = asm.file_name(cursor)?;
+            output_path(&name).map_err(|message| asm.error(message))?
         } else {
             PathBuf::new()
         };
@@ -61,6 +63,19 @@ impl Front<'_> {
                     }
                 }
             }
+            EmptyDisk if cursor.eat(b',') => name = asm.file_name(cursor)?,
+            SaveDisk | SaveHobeta => {
+                asm.expect(cursor, b',')?;
+                if cursor.eat(b'|') {
+                    form = "replace".into();
+                } else if cursor.eat(b'&') {
+                    form = "extend".into();
+                }
+                name = asm.file_name(cursor)?;
+                if name.is_empty() {
+                    return Err(asm.error("the file needs a name, such as \"game.C\""));
+                }
+            }
             HexEnd if !cursor.is_done() => values.push(asm.expression(cursor)?),
             Size | Seek | Export => {
                 let start = *cursor;
@@ -78,7 +93,9 @@ impl Front<'_> {
             values.push(asm.expression(cursor)?);
         }
         let counts = match (directive, form.as_str()) {
-            (SaveBinary, _) => 1..=2,
+            (SaveBinary | SaveHobeta, _) => 1..=2,
+            (SaveDisk, "extend") => 2..=2,
+            (SaveDisk, _) => 2..=4,
             (SaveDevice, _) => 3..=3,
             (SavePlus3, _) => 2..=5,
             (SaveHex, _) | (SaveTape, "headless" | "numbers" | "chars") => 2..=3,
@@ -101,13 +118,23 @@ impl Front<'_> {
         if paging.is_none()
             && matches!(
                 directive,
-                SaveBinary | SaveDevice | SaveHex | SavePlus3 | SaveSnapshot | SaveTape
+                SaveBinary
+                    | SaveDevice
+                    | SaveHex
+                    | SavePlus3
+                    | SaveSnapshot
+                    | SaveTape
+                    | SaveDisk
+                    | SaveHobeta
             )
         {
             return Err(asm.needs_device());
         }
         asm.count_expansion(1 << 16);
-        if !matches!(directive, Export | LabelsList | Size | EmptyTape) {
+        if !matches!(
+            directive,
+            Export | LabelsList | Size | EmptyTape | EmptyDisk
+        ) {
             asm.mark_saved();
         }
         let site = asm.site();
@@ -121,30 +148,23 @@ impl Front<'_> {
             name,
             values,
             paging,
+            ramtop: self.devices.current().and_then(|device| device.ramtop),
         });
         Ok(())
     }
 }
 
-/// Reads the name of a file to write, and keeps it inside the output folder.
-fn output_path(asm: &mut Assembler, cursor: &mut Cursor) -> Step<PathBuf> {
-    let name = asm.file_name(cursor)?;
-    let name = lossy(&name);
-    let parts = name
-        .split(['/', '\\'])
-        .filter(|part| !matches!(*part, "" | "."));
-    let stays_inside =
-        |part: &&str| !part.contains(':') && !part.trim_matches(['.', ' ']).is_empty();
-    let path: PathBuf = parts.clone().filter(stays_inside).collect();
-    if path.as_os_str().is_empty() || name.contains(char::is_control) {
-        return Err(asm.error(format!("{name:?} cannot be the name of a file")));
+/// The name of a file to write, as a path. The caller of the assembler says how far it may lead.
+pub(crate) fn output_path(name: &[u8]) -> Result<PathBuf, String> {
+    let name = lossy(name).replace('\\', "/");
+    let parts = name.split('/').filter(|part| !matches!(*part, "" | "."));
+    // Windows takes a colon for a drive or a stream, and drops the dots and spaces that end a name.
+    let is_plain = |part: &str| !part.contains(':') && !part.trim_matches(['.', ' ']).is_empty();
+    let is_file = parts.clone().next_back().is_some_and(is_plain);
+    let has_folders = parts.clone().all(|part| part == ".." || is_plain(part));
+    if !is_file || !has_folders || name.contains(char::is_control) {
+        return Err(format!("{name:?} cannot be the name of a file"));
     }
-    if name.starts_with(['/', '\\']) || !parts.clone().all(|part| stays_inside(&part)) {
-        let problem = Diagnostic::warning(format!(
-            "source writes only under the output folder, so this goes to {} there",
-            path.display()
-        ));
-        asm.report(problem);
-    }
-    Ok(path)
+    let root = name.starts_with('/').then_some("/");
+    Ok(root.into_iter().chain(parts).collect())
 }

@@ -1,17 +1,19 @@
 //! The contents of the files that source asks for, made once the bytes are final.
 
+mod trdos;
+
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use tapesmith_asm_core::engine::{Assembler, Paging, Site, lossy};
 use tapesmith_asm_core::{Contents, Save};
 use tapesmith_machine::Cpu;
-use tapesmith_machine::spectrum::{ATTRIBUTES, BANKS, SCREEN};
+use tapesmith_machine::spectrum::BANKS;
 use tapesmith_program::{Program, Segment};
-use tapesmith_source::Diagnostic;
-use tapesmith_tape::{FileKind, Header};
+use tapesmith_source::{Diagnostic, File, has_extension};
+use tapesmith_tape::{Block, Data, FileKind, Header, Tape};
 
-use crate::device::Devices;
 use crate::keywords::Directive::*;
 use crate::saves::Request;
 
@@ -60,7 +62,6 @@ struct Stream {
 
 struct Writer<'w, 'a> {
     asm: &'w mut Assembler<'a>,
-    devices: &'w Devices,
     saves: Vec<Save>,
     total: usize,
     /// The device's pages end to end, and how many emitted bytes are in them.
@@ -74,12 +75,11 @@ struct Writer<'w, 'a> {
     hex: Option<&'w Request>,
 }
 
-pub(crate) fn saves(asm: &mut Assembler, requests: Vec<Request>, devices: &Devices) -> Vec<Save> {
+pub(crate) fn saves(asm: &mut Assembler, requests: Vec<Request>) -> Vec<Save> {
     let saves = Vec::new();
     let memory = (Vec::new(), 0);
     let mut writer = Writer {
         asm,
-        devices,
         saves,
         total: 0,
         memory,
@@ -176,7 +176,7 @@ impl<'w> Writer<'w, '_> {
                     Contents::Snapshot {
                         program,
                         paged,
-                        stack: self.devices.stack,
+                        ramtop: request.ramtop,
                     },
                 );
             }
@@ -186,16 +186,23 @@ impl<'w> Writer<'w, '_> {
             }
             (SaveTape, Some(paging)) => {
                 let data = self.read(request, paging, arguments.address(), arguments.length())?;
-                let index = self.tape(path, site);
+                let index = self.tape(path, site)?;
                 for block in tape_blocks(request, arguments, data) {
                     self.push_block(index, block);
                 }
             }
+            (SaveDisk | SaveHobeta, Some(paging)) => {
+                self.save_for_trdos(request, paging, arguments)?
+            }
+            (EmptyDisk, _) => self.empty_disk(request),
+            (Lua, _) => _ = self.replace(path, site, Contents::Bytes(request.name.clone())),
             (EmptyTape, _) => _ = self.replace(path, site, Contents::Blocks(Vec::new())),
             (TapeOut | TapeEnd, _) => {
                 self.close_block(count);
                 let flag = arguments.get(0).map_or(0xFF, |flag| flag as u8);
-                self.block = (directive == TapeOut).then(|| (self.tape(path, site), flag, count));
+                if directive == TapeOut {
+                    self.block = Some((self.tape(path, site)?, flag, count));
+                }
             }
             (Output | OutputEnd, _) => {
                 self.close_stream(count);
@@ -270,20 +277,12 @@ impl<'w> Writer<'w, '_> {
     fn memory(&mut self, count: usize, paging: &Paging) -> &[u8] {
         let (memory, done) = &mut self.memory;
         let size = paging.size as usize;
-        let device = self.devices.current();
         if memory.len() != size * usize::from(paging.pages) {
             *memory = vec![0; size * usize::from(paging.pages)];
             *done = 0;
-            // A Spectrum starts with black ink on white paper.
-            if let Some(device) = device.filter(|device| {
-                device.name.starts_with("ZX") && device.initial.size == paging.size
-            }) {
-                let screen = usize::from(device.initial.slots[1].0) * size;
-                let attributes = SCREEN.len() - ATTRIBUTES.len();
-                memory
-                    .get_mut(screen + attributes..screen + SCREEN.len())
-                    .unwrap_or_default()
-                    .fill(0x38);
+            for &page in &paging.first_pages {
+                let first = paging.first_bytes_of(page).unwrap_or_default();
+                memory[usize::from(page) * size..][..first.len()].copy_from_slice(first);
             }
         }
 
@@ -344,10 +343,37 @@ impl<'w> Writer<'w, '_> {
         Ok(program)
     }
 
-    /// The tape that blocks for `path` are added to. It starts empty, so that a build repeats.
-    fn tape(&mut self, path: &Path, site: Site) -> usize {
+    /// The tape that blocks for `path` are added to. As in sjasmplus, that may be one on the disk.
+    fn tape(&mut self, path: &Path, site: Site) -> Fault<usize> {
+        if let Some(index) = self.saves.iter().position(|save| save.path == path) {
+            return Ok(index);
+        }
+        // Other formats are made anew from the blocks, so what they held cannot be kept.
+        let is_converted = ["tzx", "wav"]
+            .iter()
+            .any(|other| has_extension(path, other));
+        let earlier = self.asm.saved_before(path);
+        let blocks = match earlier.filter(|bytes| !bytes.is_empty() && !is_converted) {
+            Some(bytes) => {
+                blocks_of(&File::new(path.with_extension("tap"), bytes)).ok_or_else(|| {
+                    format!(
+                        "{} is no tape to add to; start it with `emptytap`",
+                        path.display()
+                    )
+                })?
+            }
+            None => Vec::new(),
+        };
+        Ok(self.replace(path, site, Contents::Blocks(blocks)))
+    }
+
+    /// The save that holds the bytes of a file to change, which may so far be only on the disk.
+    fn existing(&mut self, path: &Path, site: Site) -> Option<usize> {
         let known = self.saves.iter().position(|save| save.path == path);
-        known.unwrap_or_else(|| self.replace(path, site, Contents::Blocks(Vec::new())))
+        known.or_else(|| {
+            let bytes = self.asm.saved_before(path)?;
+            Some(self.replace(path, site, Contents::Bytes(bytes)))
+        })
     }
 
     fn push_block(&mut self, index: usize, (flag, data): (u8, Vec<u8>)) {
@@ -355,7 +381,9 @@ impl<'w> Writer<'w, '_> {
             contents, place, ..
         } = &mut self.saves[index];
         match contents {
-            Contents::Blocks(blocks) if data.len() <= 0xFFFD => blocks.push((flag, data)),
+            Contents::Blocks(blocks) if data.len() <= 0xFFFD => {
+                blocks.push(Data::new(flag, &data).bytes)
+            }
             _ => {
                 let message =
                     "a block can be added only to a tape of blocks, and holds at most 65533 bytes";
@@ -397,13 +425,10 @@ impl<'w> Writer<'w, '_> {
 
     fn open_stream(&mut self, request: &Request) -> Fault {
         let is_kept = matches!(request.form.as_str(), "a" | "r");
-        let index = match self.saves.iter().position(|save| save.path == request.path) {
-            Some(index) if is_kept => index,
-            _ if request.form == "r" => {
-                return Err(
-                    "`output ,r` can change only a file that this source has written".into(),
-                );
-            }
+        let kept = is_kept.then(|| self.existing(&request.path, request.site));
+        let index = match kept.flatten() {
+            Some(index) => index,
+            _ if request.form == "r" => return Err("`output ,r` needs a file to change".into()),
             _ => self.replace(&request.path, request.site, Contents::Bytes(Vec::new())),
         };
         let Contents::Bytes(bytes) = &self.saves[index].contents else {
@@ -472,6 +497,18 @@ impl<'w> Writer<'w, '_> {
         };
         self.asm.symbol_list().into_iter().map(line).collect()
     }
+}
+
+/// The blocks of a .tap file, exactly as they are.
+fn blocks_of(file: &Arc<File>) -> Option<Vec<Vec<u8>>> {
+    let Ok(Tape::Spectrum(blocks)) = Tape::read(file) else {
+        return None;
+    };
+    let bytes = |block| match block {
+        Block::Data(data) => Some(data.bytes),
+        _ => None,
+    };
+    blocks.into_iter().map(bytes).collect()
 }
 
 /// The header of `save3dos`, from its address, size, type and two parameters. -1 asks for the

@@ -239,9 +239,9 @@ later equ 1
     let paths: Vec<_> = saves.iter().map(|save| save.path.as_path()).collect();
     assert_eq!(
         paths,
-        ["first.bin", "sub/out.bin", "a.tap", "a.sna"].map(Path::new)
+        ["first.bin", "sub/out.bin", "a.tap", "../a.sna"].map(Path::new)
     );
-    assert!(warnings[0].message.contains("only under the output folder"));
+    assert!(warnings.is_empty());
     let contents: Vec<_> = saves.iter().map(|save| &save.contents).collect();
     let [
         Contents::Bytes(first),
@@ -250,7 +250,7 @@ later equ 1
         Contents::Snapshot {
             program,
             paged: None,
-            stack: Some(0x8000),
+            ramtop: Some(0x7FFF),
         },
     ] = contents[..]
     else {
@@ -260,8 +260,8 @@ later equ 1
     assert_eq!(
         blocks[..],
         [
-            (0, b"\x03name      \x02\0\0\x80\0\x80".to_vec()),
-            (0xFF, vec![2, 3])
+            &b"\0\x03name      \x02\0\0\x80\0\x80\x06"[..],
+            &[0xFF, 2, 3, 0xFE]
         ]
     );
     assert_eq!(

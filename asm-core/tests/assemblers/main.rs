@@ -1,42 +1,16 @@
 //! Both assemblers, through their public interfaces.
 
-mod cases;
+#[path = "../common/mod.rs"]
+mod common;
 mod forms;
 mod growth;
 mod library;
+mod lua;
+mod saving;
 
-use std::path::Path;
-use std::process::Command;
-use std::sync::Arc;
-
+use common::{assemble_files, options, outside};
 use tapesmith_asm_core::{Assembly, Options};
 use tapesmith_source::{File, Files, Result};
-use tapesmith_z80asm::Dialect;
-
-fn assemble_files(
-    dialect: &str,
-    files: &Files,
-    sources: &[Arc<File>],
-    options: &Options,
-) -> Result<Assembly> {
-    let dialect = match dialect {
-        "z80" => Dialect::Z80,
-        "sjasmplus" => Dialect::Sjasmplus,
-        "pasmo" => Dialect::Pasmo,
-        _ => return tapesmith_6502asm::assemble(files, sources, options),
-    };
-    tapesmith_z80asm::assemble(files, sources, dialect, options)
-}
-
-/// The default options, with some changed.
-macro_rules! options {
-    ($($field:ident: $value:expr),*) => {{
-        let mut options = Options::default();
-        $(options.$field = $value;)*
-        options
-    }};
-}
-use options;
 
 fn assemble(dialect: &str, source: impl Into<Vec<u8>>, options: &Options) -> Result<Assembly> {
     assemble_files(
@@ -51,25 +25,4 @@ fn bytes(dialect: &str, source: impl Into<Vec<u8>>) -> Vec<u8> {
     assemble(dialect, source, &Options::default())
         .unwrap()
         .bytes
-}
-
-/// What outside tools make of `source`. The commands read `in.asm`, and the last writes `out.bin`.
-fn outside(commands: &[&str], source: &[u8]) -> Vec<u8> {
-    let folder = tempfile::tempdir().unwrap();
-    let path = |name: &str| Path::join(folder.path(), name);
-    std::fs::write(path("in.asm"), source).unwrap();
-    for command in commands {
-        let words: Vec<_> = command.split(' ').collect();
-        let output = Command::new(words[0])
-            .args(&words[1..])
-            .current_dir(&folder)
-            .output()
-            .expect(command);
-        assert!(
-            output.status.success(),
-            "{command}: {}",
-            String::from_utf8_lossy(&output.stderr)
-        );
-    }
-    std::fs::read(path("out.bin")).unwrap()
 }

@@ -12,8 +12,8 @@ use tapesmith_tape::{Block, Data, Snapshot, Tape};
 use crate::loader::{paging, release};
 use crate::manifest::{TapeFormat, TapeSettings};
 
-/// The top of the stack in sjasmplus's snapshots, unless `device` gives another.
-const STACK: u16 = 0x5D5C;
+/// The stack of a 128K snapshot whose program lies over BASIC's.
+const SPARE_STACK: u16 = 0x6000;
 /// The lowest top of a stack that can hold an address.
 const LOWEST_STACK: u16 = ROM.end as u16 + 2;
 
@@ -56,7 +56,7 @@ impl Saver {
             Contents::Blocks(blocks) => {
                 let blocks = blocks
                     .iter()
-                    .map(|(flag, data)| Block::Data(Data::new(*flag, data)));
+                    .map(|bytes| Block::Data(Data::from_bytes(bytes.clone())));
                 Tape::Spectrum(blocks.collect()).encode(tape_format.name())
             }
             Contents::Tape(program) => {
@@ -66,10 +66,10 @@ impl Saver {
             Contents::Snapshot {
                 program,
                 paged,
-                stack,
+                ramtop,
             } => {
                 let program = self.in_ram(program);
-                self.snapshot(&program, *paged, stack.unwrap_or(STACK))?
+                self.snapshot(&program, *paged, *ramtop)?
                     .encode(snapshot_format.name())
             }
         }
@@ -121,7 +121,12 @@ impl Saver {
     }
 
     /// A machine as sjasmplus's `savesna` leaves it, with interrupts off.
-    fn snapshot(&mut self, program: &Program, paged: Option<Bank>, stack: u16) -> Result<Snapshot> {
+    fn snapshot(
+        &mut self,
+        program: &Program,
+        paged: Option<Bank>,
+        ramtop: Option<u16>,
+    ) -> Result<Snapshot> {
         let mut banks = program
             .segments
             .iter()
@@ -134,15 +139,24 @@ impl Saver {
             );
             return Err(Diagnostic::error(message).into());
         }
-        let mut snapshot = Snapshot::fresh(paged.is_some(), program.entry.unwrap_or(0), stack);
-        snapshot.registers.iff1 = false;
-        snapshot.registers.iff2 = false;
+        let mut snapshot = Snapshot::of_device(paged.is_some(), program.entry.unwrap_or(0), ramtop);
+        // A 48K .sna keeps the start address in two more bytes, under the stack.
+        let sp = snapshot.registers.sp;
+        let stack = if paged.is_some() { 0..4 } else { -2..4 };
+        let stack_of = |snapshot: &Snapshot| -> Vec<u8> {
+            let addresses = stack.clone().map(|at| sp.wrapping_add_signed(at));
+            addresses.map(|address| snapshot.byte(address)).collect()
+        };
+        let basics_stack = stack_of(&snapshot);
         for segment in &program.segments {
             snapshot.store(segment.address, segment.bank, &segment.bytes);
         }
+        let is_stack_kept = ramtop.is_some() && stack_of(&snapshot) == basics_stack;
         snapshot.paging = paged.map(|bank| paging(Some(bank)));
+        if is_stack_kept {
+            return Ok(snapshot);
+        }
 
-        // A 48K .sna keeps the start address under the stack, so those two bytes must be free.
         let is_free = |top: u16| {
             let slot = u32::from(top.wrapping_sub(2))..u32::from(top);
             !program
@@ -150,7 +164,9 @@ impl Saver {
                 .iter()
                 .any(|segment| overlaps(&segment.range(), &slot))
         };
-        if paged.is_none() && !is_free(snapshot.registers.sp) {
+        if paged.is_some() {
+            snapshot.registers.sp = SPARE_STACK;
+        } else {
             let mut tops = std::iter::once(LOWEST_STACK).chain((LOWEST_STACK..=u16::MAX).rev());
             let top = tops.find(|&top| is_free(top));
             if top.is_none() {

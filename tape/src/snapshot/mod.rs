@@ -1,5 +1,6 @@
 //! Spectrum snapshots: a whole machine at one moment.
 
+mod device;
 mod fresh;
 mod sna;
 mod szx;

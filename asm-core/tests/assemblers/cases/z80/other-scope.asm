@@ -1,3 +1,0 @@
-first:  nop
-.loop:  nop
-second: jr .loop                ;! `first.loop` is defined here

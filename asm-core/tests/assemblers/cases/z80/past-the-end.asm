@@ -1,3 +1,0 @@
-        org 65530
-        ds 10                   ;! 14 bytes past the end of memory
-        ds 10

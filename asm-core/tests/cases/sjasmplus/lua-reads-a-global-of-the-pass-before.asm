@@ -1,0 +1,6 @@
+        lua allpass
+          sj.add_byte(total or 0) --;= 07
+        endlua
+        lua allpass
+          total = 7
+        endlua

@@ -1,0 +1,2 @@
+#include "nop.s
+        rts             ;= EA 60

@@ -1,0 +1,3 @@
+        nop             ;= 00
+        lua             ;! never closed
+        nop
