@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use tapesmith_source::{Diagnostic, Files, Result};
-use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
+use toml_edit::{Array, DocumentMut, Item, RawString, Table, TableLike, Value};
 
 use super::origin::{Origin, portable};
 
@@ -175,17 +175,26 @@ fn list(document: &mut DocumentMut, key: &str, path: String) {
     let pattern = Path::new(&path).with_file_name("*");
     let covers = |known: &str| known == path || Path::new(known) == pattern;
     if !paths.iter().filter_map(Value::as_str).any(covers) {
-        // On a line of its own, if the last is.
-        let before = paths
-            .iter()
-            .last()
-            .and_then(|last| last.decor().prefix()?.as_str());
-        let indent = before.and_then(|before| Some(before[before.rfind('\n')?..].to_owned()));
-        match indent {
-            Some(indent) => paths.push_formatted(Value::from(path).decorated(indent, "")),
-            None => paths.push(path),
-        }
+        push(paths, path);
     }
+}
+
+/// Adds to a list, on a line of its own if the last item is. That item keeps its comment.
+fn push(list: &mut Array, item: String) {
+    let text = |raw: Option<&RawString>| raw.and_then(RawString::as_str).unwrap_or("").to_owned();
+    let trailing = text(Some(list.trailing()));
+    let last = list.iter_mut().last().map(Value::decor_mut);
+    let Some(last) = last.filter(|last| text(last.prefix()).contains('\n')) else {
+        return list.push(item);
+    };
+    let before = text(last.prefix());
+    let indent = before.rsplit('\n').next().unwrap_or_default();
+    let after = text(last.suffix()) + &trailing;
+    let (comment, closing_indent) = after.rsplit_once('\n').unwrap_or_default();
+    last.set_suffix("");
+    list.push_formatted(Value::from(item).decorated(format!("{comment}\n{indent}"), ""));
+    list.set_trailing(format!("\n{closing_indent}"));
+    list.set_trailing_comma(true);
 }
 
 fn find<'a>(document: &'a DocumentMut, path: &[&str]) -> Option<&'a Item> {

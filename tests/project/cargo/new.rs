@@ -59,6 +59,7 @@ fn a_url_may_name_a_revision() {
 fn a_package_joins_the_workspace_around_it() {
     let roots = [
         "# Ours.\n[workspace]\nresolver = '3'\nmembers = [\n    'old', # First.\n]\n",
+        "# Ours.\n[workspace]\nmembers = [\n    'old' # First.\n]\n",
         "\u{FEFF}# Ours.\r\n[workspace]\r\nmembers = ['old', 'games/*']\r\n",
         "# Ours.\nworkspace = { members = ['old'] }\nprofile.dev.opt-level = 1",
         "# Ours.\n[package]\nname = 'top'\n[lib]\npath = 'a.rs'\n[workspace]\n",
@@ -84,6 +85,7 @@ fn a_package_joins_the_workspace_around_it() {
         );
         let text = folder.text("Cargo.toml");
         assert_says(&text, &["# Ours.", "tapesmith-zx0"]);
+        assert_eq!(text.contains("'old', # First.\n"), root.contains("First"));
         assert!(!text.contains("\"*\""), "other crates keep their profile");
         let lines = text.matches('\n').count();
         assert_eq!(
