@@ -34,6 +34,8 @@ pub struct Level {
     pub size: Size,
     /// Where it is among the other levels.
     pub place: Point,
+    /// Its world, and its depth in that. Only the levels of one plane lie beside each other.
+    pub plane: (usize, i64),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -151,6 +153,10 @@ impl Document {
         Diagnostic::error(format!("{}: {message}", self.path.display()))
     }
 
+    pub fn warning(&self, message: impl std::fmt::Display) -> Diagnostic {
+        Diagnostic::warning(self.error(message).message)
+    }
+
     /// Names a layer as its editor shows it.
     pub fn describe(&self, layer: &Layer) -> String {
         match (&layer.name[..], &self.levels[layer.level].name[..]) {
@@ -219,6 +225,7 @@ impl Level {
             start,
             size,
             place: (0, 0),
+            plane: (0, 0),
         }
     }
 }

@@ -28,6 +28,7 @@ mod document;
 mod encode;
 mod flags;
 mod flatten;
+mod levels;
 mod markers;
 mod model;
 mod names;

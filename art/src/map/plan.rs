@@ -6,7 +6,7 @@ use tapesmith_machine::Family;
 use tapesmith_source::{Diagnostic, Error, Result, listed};
 
 use super::document::{Document, Layer, LayerKind, Point};
-use super::{MAX_CELLS, MapSettings};
+use super::{MAX_CELLS, MapSettings, levels};
 use crate::settings::{Rect, Size};
 
 /// The most pixels along a tile's side.
@@ -27,8 +27,8 @@ pub struct Plan<'a> {
     pub room_size: Size,
     /// Where each level's corner is on the grid, in the file's pixels.
     corners: Vec<Point>,
-    /// Whether the levels were put side by side.
-    are_apart: bool,
+    /// For each level, a number that it shares with those that it may lead to.
+    level_regions: Vec<usize>,
     /// The cells that each level covers, across and down.
     extents: Vec<[Range<usize>; 2]>,
 }
@@ -51,12 +51,24 @@ impl<'a> Plan<'a> {
             rows: 0,
             room_size: Size(1, 1),
             corners: Vec::new(),
-            are_apart: false,
+            level_regions: Vec::new(),
             extents: Vec::new(),
         };
         plan.choose_layers()?;
         plan.choose_tile_size()?;
-        plan.place_levels(warnings);
+        let Size(across, down) = settings.room.unwrap_or(Size(1, 1));
+        let (width, height) = plan.cell_size();
+        let unit = (width * across as i64, height * down as i64);
+        let places = levels::place(document, settings, unit, warnings);
+        (plan.corners, plan.level_regions) = places.into_iter().unzip();
+        if plan.drawn.iter().all(|(layer, _)| layer.tiles.is_empty()) {
+            let help = format!(
+                "name the layers to draw in `{}`",
+                settings.origin.name("layers")
+            );
+            let warning = document.warning("none of the layers that are drawn has a tile");
+            warnings.push(warning.at(settings.origin.place_of("source")).help(help));
+        }
         plan.lay_grid()?;
         Ok(plan)
     }
@@ -147,7 +159,7 @@ impl<'a> Plan<'a> {
         let rooms =
             |cells: &Range<usize>, side: usize| cells.start / side..cells.end.div_ceil(side);
         for (level, [columns, rows]) in self.extents.iter().enumerate() {
-            let region = if self.are_apart { level } else { 0 };
+            let region = self.level_regions[level];
             for row in rooms(rows, height) {
                 regions[row * across..][rooms(columns, width)].fill(Some(region));
             }
@@ -228,59 +240,6 @@ impl<'a> Plan<'a> {
         let help = format!("redraw them, or cut the map into other tiles with `{other}`");
         let key = if size.is_some() { "size" } else { "source" };
         Err(origin.error(key, message).help(help).into())
-    }
-
-    /// Levels keep their places, unless they would overlap or share rooms or cells.
-    fn place_levels(&mut self, warnings: &mut Vec<Diagnostic>) {
-        let levels = &self.document.levels;
-        let Size(across, down) = self.settings.room.unwrap_or(Size(1, 1));
-        let (width, height) = self.cell_size();
-        let unit = (width * across as i64, height * down as i64);
-        if self.document.is_infinite {
-            let (x, y) = levels[0].start;
-            self.corners = vec![(x.rem_euclid(unit.0), y.rem_euclid(unit.1))];
-            return;
-        }
-        let left = levels.iter().map(|level| level.place.0).min().unwrap_or(0);
-        let top = levels.iter().map(|level| level.place.1).min().unwrap_or(0);
-        let places = levels
-            .iter()
-            .map(|level| (level.place.0 - left, level.place.1 - top));
-        self.corners = places.collect();
-
-        let corners = &self.corners;
-        let reaches = |a: usize, b: usize| {
-            let Size(width, height) = levels[a].size;
-            corners[a].0 + width as i64 > corners[b].0
-                && corners[a].1 + height as i64 > corners[b].1
-        };
-        let is_astray = |a: usize| {
-            (corners[a].0 % unit.0, corners[a].1 % unit.1) != (0, 0)
-                || (0..a).any(|b| reaches(a, b) && reaches(b, a))
-        };
-        let Some(astray) = (0..levels.len()).find(|&level| is_astray(level)) else {
-            return;
-        };
-        // Levels that are in a list have no places to lose.
-        if corners.iter().any(|&corner| corner != (0, 0)) {
-            let message = format!(
-                "{}: level {:?} overlaps another or is off the grid of {}x{} pixels, so the levels \
-                 were put side by side",
-                self.document.path.display(),
-                levels[astray].name,
-                unit.0,
-                unit.1
-            );
-            let one = self.settings.origin.spell("level", &levels[astray].name);
-            let warning = Diagnostic::warning(message).at(self.settings.origin.place_of("source"));
-            warnings.push(warning.help(format!("move it, or take one level, as in `{one}`")));
-        }
-        self.are_apart = true;
-        let mut x = 0;
-        for (corner, level) in self.corners.iter_mut().zip(levels) {
-            *corner = (x, 0);
-            x += level.size.0.next_multiple_of(unit.0 as usize) as i64;
-        }
     }
 
     fn lay_grid(&mut self) -> Result<()> {

@@ -18,6 +18,8 @@ const MAX_PARTS: usize = 1 << 14;
 const MAX_SQUARES: usize = 1 << 24;
 /// The most objects and fields, together.
 const MAX_FIELDS: usize = 1 << 19;
+/// The most letters of a name or a text that are read.
+const MAX_TEXT: usize = 255;
 /// No position or size goes beyond this, so sums and products of them cannot overflow.
 pub const FAR: i64 = 1 << 24;
 
@@ -76,6 +78,10 @@ pub trait Members {
     fn list(&self, key: &str) -> &[Value];
     fn truth(&self, key: &str) -> Option<bool>;
 
+    fn name(&self, key: &str) -> &str {
+        shortened(self.text(key))
+    }
+
     fn whole(&self, key: &str) -> i64 {
         rounded(self.real(key).unwrap_or(0.0))
     }
@@ -117,6 +123,12 @@ impl Members for Value {
     }
 }
 
+/// The start of a name or a field's text, which may be copied to any number of objects.
+pub fn shortened(text: &str) -> &str {
+    let end = text.char_indices().nth(MAX_TEXT);
+    &text[..end.map_or(text.len(), |(at, _)| at)]
+}
+
 pub fn rounded(number: f64) -> i64 {
     (number.round() as i64).clamp(-FAR, FAR)
 }
@@ -139,7 +151,7 @@ pub fn field_value(value: &Value) -> Option<FieldValue> {
             text => {
                 let fraction = text.parse().ok().filter(|_| text.contains('.')).map(real);
                 let number = parse_number(text).map(FieldValue::Number).or(fraction);
-                number.unwrap_or_else(|| FieldValue::Text(text.into()))
+                number.unwrap_or_else(|| FieldValue::Text(shortened(text).into()))
             }
         },
         _ => return None,

@@ -47,7 +47,7 @@ pub fn read(
         budget: Budget::default(),
     };
     if !project["defs"].is_object() {
-        let level = settings.origin.spell("level", project.text("identifier"));
+        let level = settings.origin.spell("level", project.name("identifier"));
         let error = reader
             .document
             .error("it is one level of an LDtk project, without the tilesets");
@@ -56,19 +56,25 @@ pub fn read(
             .into());
     }
     let worlds = std::iter::once(project).chain(project.list("worlds"));
-    let all = worlds.flat_map(|world| world.list("levels").iter().map(move |level| (world, level)));
+    let all = worlds.enumerate().flat_map(|(number, world)| {
+        world
+            .list("levels")
+            .iter()
+            .map(move |level| (number, world, level))
+    });
     let is_wanted = |level: &Value| {
-        let name = level.text("identifier");
+        let name = level.name("identifier");
         settings
             .level
             .as_ref()
             .is_none_or(|wanted| wanted.eq_ignore_ascii_case(name))
     };
-    for (world, level) in all.clone().filter(|(_, level)| is_wanted(level)) {
+    for (number, world, level) in all.clone().filter(|(.., level)| is_wanted(level)) {
         let is_listed = world.text("worldLayout").starts_with("Linear");
         reader.document.levels.push(Level {
-            name: level.text("identifier").into(),
+            name: level.name("identifier").into(),
             start: (0, 0),
+            plane: (number, level.whole("worldDepth")),
             size: Size(level.count("pxWid"), level.count("pxHei")),
             place: if is_listed {
                 (0, 0)
@@ -88,7 +94,7 @@ pub fn read(
         .filter(|_| reader.document.levels.is_empty())
     {
         let message = format!("{} has no level {name:?}", path.display());
-        let known = all.map(|(_, level)| level.text("identifier"));
+        let known = all.map(|(.., level)| level.name("identifier"));
         return Err(offer(
             settings.origin.error("level", message),
             name,
@@ -108,7 +114,7 @@ impl<'a> Reader<'a> {
     fn add_layers(&mut self, level: &Value) -> Result<()> {
         for value in level.list("layerInstances").iter().rev() {
             let is_visible = value.truth("visible") != Some(false);
-            let mut layer = Layer::root().child(value.text("__identifier"), is_visible);
+            let mut layer = Layer::root().child(value.name("__identifier"), is_visible);
             layer.level = self.document.levels.len() - 1;
             layer.offset = (
                 value.whole("__pxTotalOffsetX"),
@@ -183,7 +189,7 @@ impl<'a> Reader<'a> {
                     columns: Columns::Exactly(columns),
                 },
             };
-            let name = sheet.text("identifier").into();
+            let name = sheet.name("identifier").into();
             let properties = self.tags(sheet);
             self.document.tilesets.push(Tileset {
                 name,
@@ -220,12 +226,12 @@ impl<'a> Reader<'a> {
                 by_tile
                     .entry(tile as u32)
                     .or_default()
-                    .insert(tag.text("enumValueId"));
+                    .insert(tag.name("enumValueId"));
             }
         }
         let name = self
             .definition(sheet.whole("tagsSourceEnumUid"))
-            .text("identifier");
+            .name("identifier");
         let properties = |tags: BTreeSet<&str>| {
             let tags: Vec<_> = tags.into_iter().collect();
             let each = tags.iter().map(|&tag| (tag.into(), FieldValue::Number(1)));
@@ -263,10 +269,10 @@ fn int_grid(layer: &Value, definition: &Value, side: usize) -> Numbers {
     }
     for (place, value) in (1..).zip(definition.list("intGridValues")) {
         let number = value.real("value").map_or(place, |number| number as u32);
-        if !value.text("identifier").is_empty() {
+        if !value.name("identifier").is_empty() {
             numbers
                 .names
-                .push((value.text("identifier").into(), number));
+                .push((value.name("identifier").into(), number));
         }
     }
     numbers
@@ -278,7 +284,7 @@ fn entity(value: &Value, layer: &str, side: usize) -> Object {
     let (width, height) = (length("width"), length("height"));
     let mut fields = Vec::new();
     for field in value.list("fieldInstances") {
-        let name = field.text("__identifier");
+        let name = field.name("__identifier");
         let Some(items) = field["__value"].as_array() else {
             fields.extend(field_of(&field["__value"], side).map(|value| (name.into(), value)));
             continue;
@@ -292,7 +298,7 @@ fn entity(value: &Value, layer: &str, side: usize) -> Object {
         }
     }
     Object {
-        kind: Some(value.text("__identifier"))
+        kind: Some(value.name("__identifier"))
             .filter(|kind| !kind.is_empty())
             .unwrap_or("object")
             .into(),

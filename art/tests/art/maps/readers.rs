@@ -161,6 +161,14 @@ fn ldtk_levels_keep_their_places() {
 }
 
 #[test]
+fn a_deeper_level_goes_under_the_others() {
+    let deeper = samples::LDTK.replace(r#""worldX": 0"#, r#""worldDepth": 1, "worldX": -16"#);
+    let map = text(&deeper, "room = '2x1'", &[]).unwrap();
+    assert_shows(&map, &painted(2, &[2 | FLIP_Y, 4 | FLIP_X, 0, 3]));
+    assert_eq!((map.neighbours(0), map.warnings.len()), ([None; 4], 0));
+}
+
+#[test]
 fn a_picture_is_cut_cropped_and_reduced() {
     let picture = painted(4, &BACK);
     let more = [("a.png", &picture.enlarged(2).to_png()[..])];

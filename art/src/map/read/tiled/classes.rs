@@ -33,17 +33,17 @@ impl Classes {
         let own = |class: &Value| properties(&class["members"]);
         let plain: HashMap<_, _> = types
             .clone()
-            .map(|class| (class.text("name"), own(class)))
+            .map(|class| (class.name("name"), own(class)))
             .collect();
         // A member that is itself of a class has that class's defaults under its own.
         let whole = |class: &Value| {
             let inner = class.list("members").iter().flat_map(|member| {
-                let defaults = plain.get(member.text("propertyType")).into_iter().flatten();
+                let defaults = plain.get(member.name("propertyType")).into_iter().flatten();
                 defaults
-                    .map(|(name, value)| (format!("{}_{name}", member.text("name")), value.clone()))
+                    .map(|(name, value)| (format!("{}_{name}", member.name("name")), value.clone()))
             });
             let all = own(class).into_iter().chain(inner);
-            (class.text("name").into(), all.take(MAX_DEFAULTS).collect())
+            (class.name("name").into(), all.take(MAX_DEFAULTS).collect())
         };
         Ok(Classes(Some(types.map(whole).collect())))
     }

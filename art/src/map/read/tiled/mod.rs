@@ -133,7 +133,7 @@ impl Reader<'_> {
 
     fn add_layers(&mut self, owner: &Value, group: &Layer) -> Result<()> {
         for value in owner.list("layers") {
-            let mut layer = group.child(value.text("name"), value.truth("visible") != Some(false));
+            let mut layer = group.child(value.name("name"), value.truth("visible") != Some(false));
             layer.offset.0 += value.whole("offsetx");
             layer.offset.1 += value.whole("offsety");
             let mut tint = tint(value.text("tintcolor")).unwrap_or([255; 4]);
@@ -142,7 +142,7 @@ impl Reader<'_> {
             if !matches!(value.text("mode"), "" | "normal") {
                 layer.obstacle = Some("has a blend mode other than Normal".into());
             }
-            match value.text("type") {
+            match value.name("type") {
                 "group" => {
                     self.add_layers(value, &layer)?;
                     continue;

@@ -13,10 +13,15 @@ use crate::map::read::json::{Members, open, rounded};
 use crate::map::{FieldValue, Object};
 use crate::settings::Size;
 
+/// The shapes that are lists of points.
+const OUTLINES: [&str; 2] = ["polygon", "polyline"];
+
 #[derive(Default)]
 pub struct Template {
     object: Value,
     look: Option<Look>,
+    /// The corners of its shape, which are measured again for each object.
+    points: usize,
 }
 
 impl Reader<'_> {
@@ -59,10 +64,10 @@ impl Reader<'_> {
             fields.entry(name.clone()).or_insert_with(|| value.clone());
         }
         let fields: Properties = fields.into_iter().collect();
-        self.budget.fields += 1 + fields.len();
+        self.budget.fields += 1 + fields.len() + template.points;
         self.budget.check(&self.document)?;
 
-        let name = holder("name").text("name");
+        let name = holder("name").name("name");
         let word = if name.contains(' ') { "" } else { name };
         let kinds = [class.unwrap_or(word), layer];
         let [x, y, width, height] = self.bounds(own, &holder, look);
@@ -108,9 +113,7 @@ impl Reader<'_> {
             left = tileset.offset.0 as f64 - width * across;
             top = tileset.offset.1 as f64 - height * down;
         }
-        let points = ["polygon", "polyline"]
-            .into_iter()
-            .flat_map(|key| holder(key).list(key));
+        let points = OUTLINES.into_iter().flat_map(|key| holder(key).list(key));
         let at = |point: &Value, key| point.real(key).unwrap_or(0.0);
         let mut points: Vec<_> = points
             .map(|point| (at(point, "x"), at(point, "y")))
@@ -146,6 +149,10 @@ impl Reader<'_> {
                     (gid as u32 & GID).saturating_sub(first),
                 ));
             }
+            template.points = OUTLINES
+                .iter()
+                .map(|key| file["object"].list(key).len())
+                .sum();
             template.object = file["object"].clone();
         }
         Ok(Rc::clone(

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::colour;
 use crate::map::FieldValue;
 use crate::map::document::{CLASS, Columns, PictureFile, Properties, TileArt, Tileset};
-use crate::map::read::json::{Members, beside, field_value};
+use crate::map::read::json::{Members, beside, field_value, shortened};
 use crate::settings::{Rect, Size};
 
 /// A tileset that is written in the file at `path`, for a map whose squares are `grid`.
@@ -54,7 +54,7 @@ pub fn tileset(path: &Path, value: &Value, grid: Size) -> Tileset {
         (None, _) => TileArt::Collection(pictures),
     };
     Tileset {
-        name: value.text("name").into(),
+        name: value.name("name").into(),
         art,
         // A tile stands on the bottom left corner of its square.
         anchor: (0, 2),
@@ -93,8 +93,8 @@ pub fn picture(path: &Path, owner: &Value) -> Option<PictureFile> {
 
 /// Tiled 1.9 alone saved an object's or a tile's class under that name.
 pub fn class(value: &Value) -> &str {
-    match value.text("type") {
-        "" => value.text("class"),
+    match value.name("type") {
+        "" => value.name("class"),
         class => class,
     }
 }
@@ -104,11 +104,11 @@ pub fn properties(value: &Value) -> Properties {
     let entries: Vec<(&str, &str, &Value)> = match value {
         Value::Array(list) => list
             .iter()
-            .map(|one| (one.text("name"), one.text("type"), &one["value"]))
+            .map(|one| (one.name("name"), one.name("type"), &one["value"]))
             .collect(),
         Value::Object(map) => map
             .iter()
-            .map(|(name, value)| (&name[..], "", value))
+            .map(|(name, value)| (shortened(name), "", value))
             .collect(),
         _ => Vec::new(),
     };
