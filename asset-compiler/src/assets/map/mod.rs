@@ -33,6 +33,10 @@ pub(crate) struct Level {
     pub window: Window,
     pub target: Target,
     pub settings: MapEntry,
+    /// Whether any of the project's maps has rooms, which fill the background.
+    pub project_has_rooms: bool,
+    /// Whether `save_under` is set.
+    pub saves_under: bool,
     /// The place in the map's tiles of each that has a name. Its constant is its place here.
     pub named_tiles: Vec<u16>,
     constants: Vec<(String, i32)>,
@@ -47,14 +51,10 @@ pub(super) fn read_maps(
     files: &Files,
     errors: &mut Errors,
 ) -> Vec<Box<dyn Asset>> {
-    let target = manifest.target;
-    // The generator has reported what is wrong with the window.
-    let screen = &target.platform().screen;
-    let window = manifest.runtime.window.on(screen, &mut Errors::default());
     let entries = manifest.maps.0.iter();
     let maps: Vec<_> = entries.filter(|(_, map)| !map.origin.is_faulty()).collect();
     let assets = in_parallel(&maps, |(name, settings)| {
-        Level::read(name, settings, &window, target, files).and_then(map_asset)
+        Level::read(name, settings, manifest, files).and_then(map_asset)
     });
     assets
         .into_iter()
@@ -63,13 +63,11 @@ pub(super) fn read_maps(
 }
 
 impl Level {
-    fn read(
-        name: &str,
-        settings: &MapEntry,
-        window: &Window,
-        target: Target,
-        files: &Files,
-    ) -> Result<Level> {
+    fn read(name: &str, settings: &MapEntry, manifest: &Manifest, files: &Files) -> Result<Level> {
+        let target = manifest.target;
+        // The generator has reported what is wrong with the window.
+        let screen = &target.platform().screen;
+        let window = manifest.runtime.window.on(screen, &mut Errors::default());
         let origin = &settings.origin;
         let entry = Entry::new(name, &settings.placing, target)?;
         match settings.scroll {
@@ -104,9 +102,11 @@ impl Level {
         Ok(Level {
             entry,
             map,
-            window: window.clone(),
+            window,
             target,
             settings: settings.clone(),
+            project_has_rooms: manifest.maps.0.iter().any(|(_, map)| map.scroll.is_none()),
+            saves_under: manifest.runtime.save_under > 0,
             named_tiles: named.places,
             constants,
             masks,

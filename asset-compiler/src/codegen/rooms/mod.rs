@@ -20,7 +20,7 @@ use tapesmith_program::RegionKind;
 
 pub(crate) use self::draw::{Rooms, TileStorage};
 pub(crate) use self::masks::Masks;
-pub(crate) use self::pattern::public_headers;
+pub(crate) use self::pattern::{Pattern, public_headers};
 use crate::link::{Entry, Piece};
 use crate::manifest::ScrollDirection;
 
@@ -127,7 +127,7 @@ fn merged(parts: impl IntoIterator<Item = Vec<u8>>) -> (Vec<u8>, Vec<usize>) {
 
 /// Instructions that multiply by `factor`, given those that double the product so far and that add
 /// the number to it. The product starts as the number.
-fn times(factor: usize, double: &str, add: &str) -> String {
+pub(crate) fn times(factor: usize, double: &str, add: &str) -> String {
     let mut steps = Vec::new();
     for bit in (0..factor.ilog2()).rev() {
         steps.push(double);

@@ -13,7 +13,7 @@ const INDENT: &str = "        ";
 /// A file of routines, and what goes in its blanks. `NAME` stands for a stem, and `{key}` for a
 /// value, in which ` : ` parts instructions.
 #[derive(Clone)]
-pub(super) struct Pattern {
+pub(crate) struct Pattern {
     source: &'static Source,
     stem: String,
     values: Vec<(&'static str, String)>,
