@@ -1,5 +1,7 @@
 //! `tapesmith play`.
 
+#[cfg_attr(all(unix, not(target_os = "macos")), path = "play/canvas_x11.rs")]
+mod canvas;
 mod keyboard;
 mod message;
 mod watcher;

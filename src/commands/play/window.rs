@@ -1,22 +1,19 @@
 //! The window, which shows a picture and hears the keyboard.
 
-use std::num::NonZeroU32;
 use std::rc::Rc;
 use std::time::Instant;
 
-use softbuffer::{Context, Surface};
 use tapesmith_source::{Diagnostic, Error, Result};
 use winit::application::ApplicationHandler;
-use winit::dpi::LogicalSize;
+use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::{Window, WindowId};
 
+use super::canvas::Canvas;
 use super::keyboard::Keyboard;
 use super::{Picture, Player};
-
-type Canvas = Surface<Rc<Window>, Rc<Window>>;
 
 /// The host's display, before a window is open on it.
 pub struct Display(EventLoop<()>);
@@ -24,7 +21,7 @@ pub struct Display(EventLoop<()>);
 struct Application<'a, 'b> {
     title: String,
     player: &'a mut Player<'b>,
-    canvas: Option<Canvas>,
+    canvas: Option<(Canvas, Rc<Window>)>,
     keyboard: Keyboard,
     result: Result<()>,
 }
@@ -60,8 +57,8 @@ impl Application<'_, '_> {
             .with_title(&self.title)
             .with_inner_size(LogicalSize::new(960, 720));
         let window = Rc::new(events.create_window(attributes).map_err(failed)?);
-        let context = Context::new(Rc::clone(&window)).map_err(failed)?;
-        self.canvas = Some(Surface::new(&context, window).map_err(failed)?);
+        let canvas = Canvas::new(Rc::clone(&window)).map_err(failed)?;
+        self.canvas = Some((canvas, window));
         Ok(())
     }
 
@@ -110,8 +107,10 @@ impl ApplicationHandler for Application<'_, '_> {
         if Instant::now() >= self.player.due {
             let is_fast = self.keyboard.is_down(KeyCode::F8);
             self.player.advance(&mut self.keyboard, is_fast);
-            if let Some((canvas, picture)) = self.canvas.as_mut().zip(self.player.picture()) {
-                let result = draw(canvas, &picture);
+            if let Some(((canvas, window), picture)) =
+                self.canvas.as_mut().zip(self.player.picture())
+            {
+                let result = draw(canvas, window.inner_size(), &picture);
                 self.stop_on_error(result, events);
             }
         }
@@ -120,14 +119,10 @@ impl ApplicationHandler for Application<'_, '_> {
 }
 
 /// Shows a picture as large as fits, in its own proportions.
-fn draw(canvas: &mut Canvas, picture: &Picture) -> Result<()> {
-    let size = canvas.window().inner_size();
-    let Some((width, height)) = NonZeroU32::new(size.width).zip(NonZeroU32::new(size.height))
-    else {
+fn draw(canvas: &mut Canvas, size: PhysicalSize<u32>, picture: &Picture) -> Result<()> {
+    if size.width == 0 || size.height == 0 {
         return Ok(());
-    };
-    canvas.resize(width, height).map_err(failed)?;
-    let mut buffer = canvas.buffer_mut().map_err(failed)?;
+    }
     let width = size.width as usize;
     let height = size.height as usize;
     let shown_width = width.min(height * picture.width / picture.height);
@@ -137,7 +132,7 @@ fn draw(canvas: &mut Canvas, picture: &Picture) -> Result<()> {
     let columns: Vec<_> = (0..shown_width)
         .map(|x| x * picture.width / shown_width)
         .collect();
-    buffer.fill(0);
+    let mut buffer = vec![0; width * height];
     for (y, row) in buffer
         .chunks_mut(width)
         .skip(top)
@@ -149,7 +144,7 @@ fn draw(canvas: &mut Canvas, picture: &Picture) -> Result<()> {
             *pixel = source[column];
         }
     }
-    buffer.present().map_err(failed)
+    canvas.show(size, &buffer).map_err(failed)
 }
 
 fn failed(error: impl std::fmt::Display) -> Error {
