@@ -83,8 +83,13 @@ fn summary(name: &str, map: &Map) -> String {
         format!("{} of {width}x{height}", counted(map.tiles.len(), "tile")),
         format!("{} of {across}x{down}", counted(map.room_count(), "room")),
     ];
-    if !map.objects.is_empty() {
-        parts.push(counted(map.objects.len(), "object"));
+    let objects = map
+        .objects
+        .iter()
+        .filter_map(|object| map.room_of(object))
+        .count();
+    if objects > 0 {
+        parts.push(counted(objects, "object"));
     }
     format!("{name}: {}", parts.join(", "))
 }

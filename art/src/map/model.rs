@@ -54,8 +54,9 @@ pub struct Tile {
     /// Its screen bytes, line after line from the top.
     ///
     /// On the Oric, a map in black and white has plain pixels alone ($40 to $7F), apart from
-    /// foreground, which is inverse. Other colours take attributes, which are chosen for each line
-    /// of a room, starting from white on black.
+    /// foreground, which is inverse. Other colours take attributes. Each tile sets its own inks if
+    /// all have room for that, and otherwise they are chosen for each line of a room, starting from
+    /// white on black.
     pub bytes: Vec<u8>,
     /// The Spectrum's attributes, from left to right and then down. The Oric has none here.
     pub attributes: Vec<u8>,
@@ -139,6 +140,20 @@ impl Map {
     pub fn has_serial_attributes(&self) -> bool {
         let mut bytes = self.tiles.iter().flat_map(|tile| &tile.bytes);
         self.family == Family::Oric && bytes.any(|byte| byte & 0x60 == 0)
+    }
+
+    /// Whether any tile looks right beside any other, so that one can be changed on the screen.
+    pub fn has_independent_tiles(&self) -> bool {
+        let sets_own_ink = |line: &[u8]| {
+            let is_paper = |byte: &u8| byte & 0x78 == 0x10;
+            let first = line.iter().find(|&byte| byte & 0x7F != 0x40);
+            first.is_none_or(|byte| byte & 0x78 == 0) && !line.iter().any(is_paper)
+        };
+        let mut lines = self
+            .tiles
+            .iter()
+            .flat_map(|tile| tile.bytes.chunks(self.tile_span()));
+        !self.has_serial_attributes() || lines.all(sets_own_ink)
     }
 
     /// How many rooms there are across, and down.

@@ -7,6 +7,7 @@ use tapesmith_source::{Diagnostic, Result};
 use super::Map;
 use crate::colour::over;
 use crate::preview::{DIGITS, PAGE};
+use crate::screen::oric::ula;
 use crate::settings::Size;
 use crate::{Image, MAX_PIXELS, Rgba};
 
@@ -50,6 +51,17 @@ impl Map {
         }
         let Size(across, down) = self.tile_size;
         let mut pixels = Vec::with_capacity(width * height);
+        // An Oric's tile takes its colours from what is to its left in the room.
+        if self.has_serial_attributes() {
+            let span = self.tile_span();
+            for y in 0..height {
+                let line: Vec<_> = (0..self.columns * span)
+                    .map(|x| self.byte_at(x, y))
+                    .collect();
+                pixels.extend(ula::show(&line, self.room_size.0 * span).pixels);
+            }
+            return Ok(Image::from_pixels(width, height, pixels));
+        }
         for (y, column) in (0..height).flat_map(|y| (0..self.columns).map(move |at| (y, at))) {
             pixels.extend(
                 &self.tile_at(column, y / down).shown.pixels[y % down * across..][..across],

@@ -1,9 +1,11 @@
-//! The Oric's tiles. Black and white need no attributes, so such tiles can stand anywhere. Other
-//! colours depend on what is to their left, so they are found for a whole line of a room at once.
+//! The Oric's tiles. Black and white need no attributes, so such tiles can stand anywhere. So can
+//! tiles that all have room to set their own inks. Otherwise a tile's colours depend on what is to
+//! its left, and they are found for a whole line of a room at once.
 
 use tapesmith_source::Result;
 
 use super::describe;
+use crate::colour::oric_number;
 use crate::map::flatten::{Flat, Numbering, too_many_tiles};
 use crate::map::plan::Plan;
 use crate::map::{MAX_TILES, Tile};
@@ -50,7 +52,10 @@ pub fn encode(
     if pixels.all(|&pixel| pixel == BLACK || pixel == WHITE) {
         return Ok((wanted.into_iter().map(plain).collect(), flat.cells.clone()));
     }
-    coloured(plan, flat, job, &wanted)
+    match wanted.iter().map(self_contained).collect() {
+        Some(tiles) => Ok((tiles, flat.cells.clone())),
+        None => coloured(plan, flat, job, &wanted),
+    }
 }
 
 /// Leaves the even lines to sprites, and makes foreground of whole bytes.
@@ -123,11 +128,52 @@ fn plain(Wanted { image, rules }: Wanted) -> Tile {
             _ => BLANK | white,
         }
     };
+    oric_tile(image.pixels.chunks(6).zip(rules).map(byte).collect(), image)
+}
+
+/// A tile that sets each ink before it uses it, if its lines have bytes to spare for that.
+fn self_contained(Wanted { image, rules }: &Wanted) -> Option<Tile> {
+    let mut bytes = Vec::new();
+    for (line, rules) in image
+        .pixels
+        .chunks(image.width)
+        .zip(rules.chunks(image.width / 6))
+    {
+        let mut ink = None;
+        let mut spare: Option<usize> = None;
+        for (pixels, &rule) in line.chunks(6).zip(rules) {
+            let (paper, inverse, flip) = if rule == Rule::Front {
+                (WHITE, INVERSE, 7)
+            } else {
+                (BLACK, 0, 0)
+            };
+            let mut inked = pixels.iter().filter(|&&pixel| pixel != paper);
+            match inked.next() {
+                None => spare = Some(bytes.len()),
+                Some(colour) if inked.any(|other| other != colour) => return None,
+                Some(&colour) => {
+                    let wanted = oric_number(colour)? ^ flip;
+                    let spare = spare.take();
+                    if ink.replace(wanted) != Some(wanted) {
+                        bytes[spare?] = bytes[spare?] & INVERSE | wanted;
+                    }
+                }
+            }
+            let bits = pixels
+                .iter()
+                .fold(0, |bits, &pixel| bits << 1 | u8::from(pixel != paper));
+            bytes.push(inverse | BLANK | bits);
+        }
+    }
+    Some(oric_tile(bytes, image.clone()))
+}
+
+fn oric_tile(bytes: Vec<u8>, shown: Image) -> Tile {
     Tile {
-        bytes: image.pixels.chunks(6).zip(rules).map(byte).collect(),
+        bytes,
         attributes: Vec::new(),
         foreground: Vec::new(),
-        shown: image,
+        shown,
     }
 }
 
@@ -197,12 +243,7 @@ fn coloured(
         if number == tiles.len() {
             let pixel = |x, y| preview.picture().get(column * width + x, row * height + y);
             let shown = Image::from_fn(width, height, pixel);
-            tiles.push(Tile {
-                bytes,
-                attributes: Vec::new(),
-                foreground: Vec::new(),
-                shown,
-            });
+            tiles.push(oric_tile(bytes, shown));
         }
         encoded.push(number as u16);
     }

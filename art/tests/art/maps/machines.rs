@@ -46,6 +46,11 @@ fn the_orics_colours_run_along_a_room() {
     let red = oric(&stripes(1, 6), &none, "").unwrap();
     assert_eq!(lines(&red), [[0x01, 0x6A, 0x6A, 0x6A]; 2]);
     assert!(red.has_serial_attributes() && red.picture().unwrap() == stripes(1, 6));
+    // Two tiles of the same bytes, on different paper.
+    let sky = Image::from_fn(48, 2, |x, _| oric_rgba(if x < 24 { 0 } else { 4 }));
+    let files = files(&[("sky.png", &sky.to_png())]);
+    let map = Map::read(&settings("sky.png", "size = '12x2'"), Target::Oric, &files).unwrap();
+    assert!(map.tiles.len() == 2 && map.picture().unwrap() == sky);
     // The second room starts in white again, with no byte to spare for a change.
     assert_error(
         oric(&stripes(1, 6), &none, "room = '1x1'"),
@@ -55,6 +60,27 @@ fn the_orics_colours_run_along_a_room() {
         lines(&oric(&stripes(1, 0), &none, "ink = 'light'").unwrap()),
         lines(&white)
     );
+}
+
+#[test]
+fn oric_tiles_with_a_byte_to_spare_set_their_own_inks() {
+    let none = Image::new(1, 1, CLEAR);
+    let art = Image::from_fn(24, 2, |x, y| match (x % 12, x / 12, y) {
+        (..6, ..) | (11, ..) => BLACK,
+        (_, 1, 1) => oric_rgba(7),
+        _ => oric_rgba(2),
+    });
+    let map = oric(&art, &none, "").unwrap();
+    assert_eq!(lines(&map), [[2, 0x7E, 2, 0x7E], [2, 0x7E, 7, 0x7E]]);
+    assert!(map.has_independent_tiles());
+    assert!(
+        !oric(&stripes(1, 6), &none, "")
+            .unwrap()
+            .has_independent_tiles()
+    );
+    let front = Image::from_fn(24, 2, |x, _| oric_rgba(if x % 12 == 11 { 1 } else { 7 }));
+    let map = oric(&none, &front, "thin = true\nforeground = 'front'").unwrap();
+    assert_eq!(lines(&map), [[0x40; 4], [0x86, 0xC1, 0x86, 0xC1]]);
 }
 
 #[test]
