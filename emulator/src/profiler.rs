@@ -261,7 +261,8 @@ impl CallObserver for Profiler {
         let node = self.resume(clock, target, interrupt);
         self.routines[self.nodes[node].routine].figures.calls +=
             u64::from(node != caller || interrupt);
-        if matches!(self.names.wait_at(target), Some(Wait::Frame | Wait::Sweep)) {
+        let waits = matches!(self.names.wait_at(target), Some(Wait::Frame | Wait::Sweep));
+        if waits && !self.nodes[caller].sweeps {
             self.begin_wait();
         }
         node

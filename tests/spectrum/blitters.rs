@@ -164,6 +164,34 @@ fn modes_colours_mirrors_walks_and_ways_of_erasing_combine() {
 }
 
 #[test]
+fn only_the_cells_with_ink_are_coloured_from_the_art_or_by_name() {
+    let rng = &mut seeded(9);
+    let colours = [
+        ("art", 0xB8, 0),
+        ("art ink", 0xF8, 0),
+        ("red", 0xF8, 2),
+        ("$C5", 0, 0xC5),
+    ];
+    for index in 0..12 {
+        let size = match index {
+            3 | 4 => (rng.usize(41..=80), rng.usize(33..=40)),
+            _ => (rng.usize(1..=24), rng.usize(1..=24)),
+        };
+        let blitter = ["shifting", "cached", "automask"][index % 3];
+        let mut case = Case::random(rng, blitter, size, 1000);
+        case.frames = case.frames.iter().map(|it| it.coloured(rng)).collect();
+        case.window = random_window(rng);
+        case.mirror = rng.bool();
+        case.colour = Some(colours[index % 4]);
+        case.keys = "cells = 'ink'".into();
+        if index % 5 == 0 {
+            case.runtime = "save_under = 3".into();
+        }
+        check(rng, &case, 12);
+    }
+}
+
+#[test]
 fn any_number_of_frames_is_found() {
     let rng = &mut seeded(4);
     for (blitter, count, step) in [
@@ -227,7 +255,7 @@ fn each_put_mode_is_offered_beside_the_sprites_own() {
 fn a_stamp_becomes_part_of_the_background() {
     let rng = &mut seeded(6);
     for (index, blitter) in BLITTERS.into_iter().enumerate() {
-        let colour = (index % 2 == 0).then_some(("dim green", 0xB8, 4));
+        let colour = [Some(("dim green", 0xB8, 4)), None, Some(("art", 0xB8, 0))][index % 3];
         let case = Case {
             colour,
             ..Case::random(rng, blitter, (19, 14), 5000)
@@ -258,7 +286,7 @@ fn the_second_screen_is_drawn_on_and_shown() {
             target: Target::Zx128,
             ..Case::random(rng, blitter, (12, 13), 3000)
         };
-        case.colour = (index % 2 == 1).then_some(("cyan", 0xF8, 5));
+        case.colour = [None, Some(("cyan", 0xF8, 5)), Some(("art", 0xB8, 0))][(index + 1) % 3];
         case.runtime = if index == BLITTERS.len() {
             "save_under = 3".into()
         } else {

@@ -18,7 +18,9 @@ const SETTINGS: &[Setting] = &[
     ("mode", &MODES),
     ("walk", NO_YES),
     ("erase", &["usual", "box", "shape"]),
-    ("colour", &["none", "red", "white on blue"]),
+    ("colour", &["none", "red", "white on blue", "art"]),
+    ("cells", &["usual", "ink"]),
+    ("prepare", NO_YES),
     ("mirror", NO_YES),
     ("bank", &["none", "1", "7"]),
     ("at", NO_YES),
@@ -40,6 +42,7 @@ const REFUSALS: &[(&str, &str, [&str; 2])] = &[
     ),
     ("only through a mask", "remove `mode`", ["blitter", "mode"]),
     ("`save_under` is set", "remove one", ["erase", "save_under"]),
+    ("and there is none", "give a `colour`", ["colour", "cells"]),
     ("the zx48 has no banks", "remove `bank`", ["bank", "target"]),
     (
         "the build gives no name `screen_",
@@ -81,6 +84,7 @@ fn every_pair_of_settings_gives_the_models_picture_or_a_clear_error() {
         "blitter=automask mode=xor",
         "erase=box save_under=2",
         "erase=shape save_under=2",
+        "colour=none cells=ink",
         "bank=1 screens=screen_select",
         "bank=1 screens=screen_flip",
         "bank=1 target=zx48",
@@ -95,11 +99,17 @@ fn case(rng: &mut Rng, row: &Row) -> Case {
     let is = |name: &str| row[name] == "true";
     let step: usize = row["step"].parse().unwrap();
     let count = if is("walk") { 8 / step } else { 1 };
-    let picture = |_| Picture::from_fn(7, 3, |_, _| b".-##"[rng.usize(..4)]);
+    let picture = |_| Picture::from_fn(7, 3, |_, _| b".-#rg"[rng.usize(..5)]);
     let frames = (0..count).map(picture).collect();
     let mut keys = String::new();
     if row["erase"] != "usual" {
         keys += &format!("erase = '{}'\n", row["erase"]);
+    }
+    if row["cells"] == "ink" {
+        keys += "cells = 'ink'\n";
+    }
+    if row["colour"] != "art" {
+        keys += "ink = 'light'\nthreshold = 1\n";
     }
     if row["bank"] != "none" {
         keys += &format!("bank = {}\n", row["bank"]);
@@ -113,7 +123,11 @@ fn case(rng: &mut Rng, row: &Row) -> Case {
         keys += &format!("at = {at}\n");
     }
     let line = |name: &str| format!("{name} = {}\n", row[name]);
-    let colours = [("red", 0xF8, 2), ("white on blue", 0, 0x0F)];
+    let colours = [
+        ("red", 0xF8, 2),
+        ("white on blue", 0, 0x0F),
+        ("art", 0xB8, 0),
+    ];
     Case {
         step,
         mode: row["mode"],
@@ -141,12 +155,17 @@ fn play(rng: &mut Rng, row: &Row) -> Result<()> {
     let clips = row["list_clips"] == "true";
     let switch = Some(row["screens"]).filter(|&name| name != "one");
     let capture = (row["save_under"] == "0").then_some("background_capture");
+    let preparing: &[_] = match row["prepare"] {
+        "true" => &["sprite_cache_clear", "hero_prepare"],
+        _ => &[],
+    };
     let routines: &[_] = match is_listed {
         true => &["hero_sprite", "sprite_list_update", "sprite_list_erase"],
         false => &["hero_draw_clipped", "hero_erase_clipped"],
     };
     let uses: Vec<_> = routines
         .iter()
+        .chain(preparing)
         .copied()
         .chain(switch)
         .chain(capture)
@@ -164,6 +183,12 @@ fn play(rng: &mut Rng, row: &Row) -> Result<()> {
     }
     if let Some(capture) = capture {
         bench.call(capture, &[])?;
+    }
+    for routine in preparing {
+        if let Ok(bank) = row["bank"].parse() {
+            bench.page_in(bank);
+        }
+        bench.call(routine, &[])?;
     }
     let shown = |bench: &Bench, screen: usize| match screen {
         0 => bench.read(0x4000, 6912),

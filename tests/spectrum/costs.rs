@@ -39,7 +39,12 @@ fn reported_cycles_are_the_emulators() {
         if index == 1 || index == 4 {
             case = Case::new(blitter, vec![creature(rng, 16), creature(rng, 16)], 1);
         }
+        case.mirror = blitter == "cached";
         case.colour = (index >= 19).then_some(("red", 0xF8, 2));
+        if [3, 9, 16].contains(&index) {
+            case.colour = Some([("art", 0xB8, 0), ("red", 0xF8, 2)][index / 16]);
+            case.keys = "cells = 'ink'".into();
+        }
         case.runtime = if [18, 21, 23].contains(&index) {
             "save_under = 1".into()
         } else {
@@ -50,7 +55,7 @@ fn reported_cycles_are_the_emulators() {
         rig.call("hero_prepare", &[]);
         rig.bench.set_checks(false);
         let mut times = [Vec::new(), Vec::new()];
-        for frame in 0..case.frames.len() {
+        for frame in 0..case.frame_count() {
             for (x, y) in (0..8)
                 .step_by(case.step)
                 .flat_map(|x| (0..=192 - size.1).map(move |y| (x, y as i32)))
@@ -131,6 +136,71 @@ fn clipping_costs_under_100_cycles_inside_the_window() {
             }
         }
     }
+}
+
+/// The mean and the most.
+fn spread(times: impl Iterator<Item = u64>) -> (u64, u64) {
+    let times: Vec<_> = times.collect();
+    let mean = times.iter().sum::<u64>() / times.len() as u64;
+    (mean, times.into_iter().max().unwrap())
+}
+
+#[test]
+fn a_frame_across_an_edge_takes_no_longer_than_a_whole_one_through_shifting() {
+    let rng = &mut seeded(24);
+    for (blitter, size) in [("table", 16), ("cached", 16), ("table", 24), ("table", 32)] {
+        let frames = vec![creature(rng, size)];
+        let whole = Case::new("shifting", frames.clone(), 1).folder(&["hero_draw"]);
+        let whole = whole.build().unwrap().sprites[0].cost.draw;
+        let mut case = Case::new(blitter, frames, 1);
+        case.mirror = blitter == "cached";
+        case.window = (16..240, 64..160);
+        let mut rig = case.load(&["hero_draw_clipped", "hero_erase_clipped", "hero_prepare"]);
+        rig.bench.set_checks(false);
+        rig.call("hero_prepare", &[]);
+        let size = size as i32;
+        let cuts = || (1..size).flat_map(|cut| (0..8).map(move |along| (cut, 80 + along)));
+        let sides = cuts().flat_map(|(cut, y)| [(16 - cut, y), (240 - size + cut, y)]);
+        let ends = cuts().flat_map(|(cut, x)| [(x, 64 - cut), (x, 160 - size + cut)]);
+        for places in [Vec::from_iter(sides), Vec::from_iter(ends)] {
+            let frame = case.frame_count() - 1;
+            let [draw, erase] = ["hero_draw_clipped", "hero_erase_clipped"].map(|routine| {
+                spread(
+                    places
+                        .iter()
+                        .map(|&(x, y)| rig.place(routine, (frame, x, y))),
+                )
+            });
+            println!("{blitter} {size}: draw {draw:?}, erase {erase:?}, against {whole:?}");
+            // Finding a mirrored frame's table in the cache may add a little to the very worst.
+            let spare = if case.mirror { 120 } else { 0 };
+            assert!(draw.0 <= whole.mean.into() && draw.1 <= u64::from(whole.worst) + spare);
+        }
+    }
+}
+
+/// Any four frames must average at most 1,250 cycles. A mean over every place, with the frames taken
+/// at random, deviates from the exact one by about 1.2.
+#[test]
+#[ignore = "needs the reference material"]
+fn reference_castleboys_four_slowest_frames_are_within_the_limit() {
+    let shared = std::env::var_os("TAPESMITH_SHARED").unwrap();
+    let picture =
+        std::fs::read(std::path::Path::new(&shared).join("data/art/castleboy_player_16x16.png"))
+            .unwrap();
+    let mut manifest = String::new();
+    for frame in 0..22 {
+        manifest += &format!(
+            "[sprites.s{frame}]\nsource = 'boy.png'\nsize = '16x16'\nink = 'light'\n\
+             blitter = 'compiled'\nframes = '{frame},{frame},{frame},{frame}'\n"
+        );
+    }
+    let folder = Folder::project(Target::Zx48, " org $8000\nstart: jr start\n", &manifest);
+    let build = folder.write("boy.png", picture).build().unwrap();
+    let mut means: Vec<_> = build.sprites.iter().map(|it| it.cost.draw.mean).collect();
+    means.sort_unstable();
+    let slowest = means[18..].iter().sum::<u32>() / 4;
+    assert!(slowest <= 1247, "{means:?}");
 }
 
 #[test]

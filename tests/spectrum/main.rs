@@ -2,6 +2,7 @@
 //! screen.
 
 mod blitters;
+mod cached;
 mod combined;
 #[path = "../common/mod.rs"]
 mod common;

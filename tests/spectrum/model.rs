@@ -6,7 +6,10 @@ use fastrand::Rng;
 
 pub const MODES: [&str; 6] = ["masked", "pset", "preset", "and", "or", "xor"];
 
-/// One frame as a text sprite has it: `.` is clear, `-` paper and `#` ink.
+/// The letters of coloured ink, in the order of the Spectrum's colours from blue on.
+const LETTERS: &[u8] = b"brmgcy#";
+
+/// One frame as a text sprite has it: `.` is clear, `-` paper, and `#` or a letter ink.
 #[derive(Clone)]
 pub struct Picture(pub Vec<Vec<u8>>);
 
@@ -52,7 +55,8 @@ impl Picture {
     }
 
     pub fn is_ink(&self, x: usize, y: usize) -> bool {
-        self.0.get(y).and_then(|row| row.get(x)) == Some(&b'#')
+        let pixel = self.0.get(y).and_then(|row| row.get(x));
+        pixel.is_some_and(|pixel| LETTERS.contains(pixel))
     }
 
     /// The ink, with paper on its eight neighbours: the first of AUTOMASK's methods.
@@ -63,10 +67,20 @@ impl Picture {
         };
         Picture::from_fn(width, height, |x, y| {
             if self.is_ink(x, y) {
-                b'#'
+                self.0[y][x]
             } else {
                 b".-"[usize::from(is_near(x, y))]
             }
+        })
+    }
+
+    /// The same with its ink in blocks of random colours.
+    pub fn coloured(&self, rng: &mut Rng) -> Picture {
+        let (width, height) = self.size();
+        let blocks: [u8; 16] = std::array::from_fn(|_| LETTERS[rng.usize(..LETTERS.len())]);
+        Picture::from_fn(width, height, |x, y| match self.0[y][x] {
+            b'#' => blocks[x / 5 % 4 + y / 3 % 4 * 4],
+            other => other,
         })
     }
 
@@ -136,7 +150,7 @@ pub fn draw(
             let byte = &mut screen[offset(x, y)];
             let bit = 0x80 >> (x % 8);
             let old = *byte & bit != 0;
-            let ink = pixel == b'#';
+            let ink = LETTERS.contains(&pixel);
             let new = match mode {
                 "masked" if pixel == b'.' => old,
                 "masked" | "pset" => ink,
@@ -151,6 +165,37 @@ pub fn draw(
                 *cell = *cell & keep | set;
             }
         }
+    }
+}
+
+/// Colours the cells in which the frame shows and has ink, with `set` or else their commonest ink.
+pub fn paint_inked(
+    screen: &mut [u8],
+    picture: &Picture,
+    (left, top): (i32, i32),
+    window: &Window,
+    keep: u8,
+    set: Option<u8>,
+) {
+    let mut shows = [false; 768];
+    let mut counts = [[0; 8]; 768];
+    for (y, row) in (top..).zip(&picture.0) {
+        for (x, pixel) in (left..).zip(row) {
+            if !WHOLE.0.contains(&x) || !WHOLE.1.contains(&y) {
+                continue;
+            }
+            let cell = (y / 8 * 32 + x / 8) as usize;
+            shows[cell] |= window.0.contains(&x) && window.1.contains(&y);
+            if let Some(index) = LETTERS.iter().position(|letter| letter == pixel) {
+                counts[cell][index + 1] += 1;
+            }
+        }
+    }
+    for cell in (0..768).filter(|&cell| shows[cell] && counts[cell] != [0; 8]) {
+        let commonest = (0..8).max_by_key(|&ink| counts[cell][ink]).unwrap() as u8;
+        // The colours of a text sprite are bright.
+        let set = set.unwrap_or((0x40 | commonest) & !keep);
+        screen[6144 + cell] = screen[6144 + cell] & keep | set;
     }
 }
 

@@ -148,15 +148,16 @@ impl Case {
         } else {
             picture.clone()
         };
-        let colour = self.colour.map(|(_, keep, set)| (keep, set));
-        model::draw(
-            screen,
-            &picture,
-            (x - x.rem_euclid(self.step as i32), y),
-            &self.window,
-            mode,
-            colour,
-        );
+        let corner = (x - x.rem_euclid(self.step as i32), y);
+        let is_from_art = self
+            .colour
+            .is_some_and(|(name, ..)| name.starts_with("art"));
+        let mut colour = self.colour.map(|(_, keep, set)| (keep, set));
+        if let Some((keep, set)) = colour.take_if(|_| is_from_art || self.keys.contains("'ink'")) {
+            let set = (!is_from_art).then_some(set);
+            model::paint_inked(screen, &picture, corner, &self.window, keep, set);
+        }
+        model::draw(screen, &picture, corner, &self.window, mode, colour);
     }
 
     /// A place wholly in the window, often against an edge.

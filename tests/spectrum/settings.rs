@@ -20,7 +20,25 @@ fn bad_settings_are_explained() {
         runtime: runtime.into(),
         ..plain.clone()
     };
-    let cases: [(Case, &[&str]); 12] = [
+    let cases: [(Case, &[&str]); 15] = [
+        (
+            Case {
+                blitter: "cached",
+                ..runtime("sprite_cache = 50")
+            },
+            &[
+                "bytes of the sprite cache, which has 50",
+                "raise `sprite_cache`",
+            ],
+        ),
+        (
+            keys("cells = 'ink'"),
+            &["and there is none", "give a `colour`"],
+        ),
+        (
+            keys("colour = 'art'\ncells = 'frame'"),
+            &["no ink in", "remove `cells`"],
+        ),
         (
             Case {
                 blitter: "automask",

@@ -169,6 +169,78 @@ __pair_down_hl_level:
         ld d,h
         ret
 
+;;; private routine __pair_down_de_left
+; As __pair_down_de, for an upper pointer that is one column to the left of the lower. It never restarts the count.
+;   changes     AF DE HL
+;   cycles      those for level pointers, and 4 more
+;   bytes       13
+__pair_down_de_left:
+        ld e,l
+        dec e
+        ld a,h
+        sub 8
+        ld d,a
+        ld a,l
+        add a,32
+        ld l,a
+        ret c
+        ld h,d
+        ret
+
+;;; private routine __pair_down_de_right
+; As __pair_down_de, for an upper pointer that is one column to the right of the lower. It never restarts the count.
+;   changes     AF DE HL
+;   cycles      those for level pointers, and 4 more
+;   bytes       13
+__pair_down_de_right:
+        ld e,l
+        inc e
+        ld a,h
+        sub 8
+        ld d,a
+        ld a,l
+        add a,32
+        ld l,a
+        ret c
+        ld h,d
+        ret
+
+;;; private routine __pair_down_hl_left
+; As __pair_down_hl, for an upper pointer that is one column to the left of the lower. It never restarts the count.
+;   changes     AF DE HL
+;   cycles      those for level pointers, and 4 more
+;   bytes       13
+__pair_down_hl_left:
+        ld l,e
+        dec l
+        ld a,d
+        sub 8
+        ld h,a
+        ld a,e
+        add a,32
+        ld e,a
+        ret c
+        ld d,h
+        ret
+
+;;; private routine __pair_down_hl_right
+; As __pair_down_hl, for an upper pointer that is one column to the right of the lower. It never restarts the count.
+;   changes     AF DE HL
+;   cycles      those for level pointers, and 4 more
+;   bytes       13
+__pair_down_hl_right:
+        ld l,e
+        inc l
+        ld a,d
+        sub 8
+        ld h,a
+        ld a,e
+        add a,32
+        ld e,a
+        ret c
+        ld d,h
+        ret
+
 ;;; private variable __screen
 ; Pages from the main screen to the one that is drawn on: 0, or $80 for the 128K's second.
 ;   holds       byte

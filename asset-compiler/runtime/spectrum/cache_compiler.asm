@@ -15,7 +15,7 @@
 ;   out         C' = the screen column of the first byte from the left, 0 or -1
 ;   changes     AF C DE BC' DE'
 ;   cycles      about 750
-;   bytes       749
+;   bytes       734
 ;   flags       visible
 __cache_set_up:
         push hl
@@ -29,6 +29,7 @@ __cache_set_up:
 .plain: ld (__cache_emit.keep),hl
         ld (__cache_emit.flip),hl
         ld (__cache_emit.whole),hl
+        ld (__cache_emit.mask),hl
         ld (__cache_turn),hl
         ld c,a
         add a,a
@@ -58,9 +59,9 @@ __cache_set_up:
         dec c
         jr nz,.ones
         dec a
-.merge: ld (__cache_down.counts+2),a
+.merge: ld (__cache_down.counts+1),a
         cpl
-        ld (__cache_up.counts+2),a
+        ld (__cache_up.counts+1),a
         inc l
         ld e,(hl)
         inc l
@@ -69,6 +70,7 @@ __cache_set_up:
         ld (__cache_emit.keep+2),de
         ld (__cache_emit.flip+2),de
         ld (__cache_emit.whole+2),de
+        ld (__cache_emit.mask+2),de
         ld (__cache_turn+2),de
         ld a,(hl)
         inc l
@@ -77,11 +79,12 @@ __cache_set_up:
         ld (__cache_emit.keep+4),hl
         ld (__cache_emit.flip+4),hl
         ld (__cache_emit.whole+4),hl
+        ld (__cache_emit.mask+4),hl
         ld (__cache_turn+4),hl
 
         ld a,(__cache_fill.columns)
-        ld (__cache_up.counts+1),a
-        ld (__cache_down.counts+1),a
+        ld (__cache_up.counts+2),a
+        ld (__cache_down.counts+2),a
         add a,a
         dec a
         ld (__cache_up.on+1),a
@@ -93,7 +96,7 @@ __cache_set_up:
 ; Copies the frame at HL as a plain REAL table. B is 1 if it is mirrored.
 __cache_copy:
         ld de,.pair
-        call __cache_take
+        call .take
         exx
         ld ixl,c
         exx
@@ -116,6 +119,13 @@ __cache_copy:
         inc hl
         dec ixh
         jr nz,.row
+        ld de,__cache_emit
+
+; Has the walks give each screen byte to the routine at DE.
+.take:  ld (__cache_up.take+1),de
+        ld (__cache_up.take_last+1),de
+        ld (__cache_down.take+1),de
+        ld (__cache_down.take_last+1),de
         ret
 
 .pair:  exx
@@ -136,18 +146,8 @@ __cache_copy:
 .past:  exx
         ret
 
-; Has the walks give each screen byte to the routine at DE.
-__cache_take:
-        ld (__cache_up.take+1),de
-        ld (__cache_up.take_last+1),de
-        ld (__cache_down.take+1),de
-        ld (__cache_down.take_last+1),de
-        ret
-
 ; Compiles the frame at HL. B is 1 if it is mirrored, and its first row is then taken from the screen's right.
 __cache_compile:
-        ld de,__cache_emit
-        call __cache_take
         ld a,$2C                ; inc l
         or b
         ld (__cache_emit.one+1),a
@@ -293,70 +293,68 @@ __cache_compile:
         ld (__cache_emit.one+1),a
         ret
 
-; Walks up a row from its first byte, and leaves HL at the last of the next. B and C are the pair before.
+; Walks up a row from its first byte, and leaves HL at the last of the next. D and E are the pair before.
 __cache_up:
-        ld bc,$FF00
+        ld de,$FF00
 .counts:
-        ld de,0                 ; D = the bits that come from the new pair, E = the pairs
+        ld bc,0                 ; B = the pairs, C = the bits that come from the new one
 .next:  ld a,(hl)
-        xor b
-        and d
-        xor b
-        ld b,(hl)
+        xor d
+        and c
+        xor d
+        ld d,(hl)
         inc hl
         ex af,af'
         ld a,(hl)
-        xor c
-        and d
-        xor c
-        ld c,(hl)
+        xor e
+        and c
+        xor e
+        ld e,(hl)
         inc hl
         ex af,af'
-.take:  call 0
-        dec e
-        jp nz,.next
-        ld a,d
+.take:  call __cache_emit
+        djnz .next
+        ld a,c
         cpl
-        and c
+        and e
         ex af,af'
-        ld a,b
-        or d
+        ld a,d
+        or c
 .on:    ld bc,0
         add hl,bc
 .take_last:
-        jp 0
+        jp __cache_emit
 
 ; Walks down a row from its last byte, and leaves HL at the first of the next.
 __cache_down:
-        ld bc,$FF00
+        ld de,$FF00
 .counts:
-        ld de,0
+        ld bc,0
 .next:  ld a,(hl)
-        xor c
-        and d
-        xor c
-        ld c,(hl)
+        xor e
+        and c
+        xor e
+        ld e,(hl)
         dec hl
         ex af,af'
         ld a,(hl)
-        xor b
-        and d
-        xor b
-        ld b,(hl)
-        dec hl
-.take:  call 0
-        dec e
-        jp nz,.next
-        ld a,d
-        cpl
+        xor d
         and c
+        xor d
+        ld d,(hl)
+        dec hl
+.take:  call __cache_emit
+        djnz .next
+        ld a,c
+        cpl
+        and e
         ex af,af'
-        ld a,b
-        or d
+        ld a,d
+        or c
 .on:    ld bc,0
         add hl,bc
 .take_last:
-        jp 0
+        jp __cache_emit
 
 ; Writes the move for any lead but 1, given one less in C'.
 __cache_move:
@@ -365,33 +363,16 @@ __cache_move:
         ld a,(__cache_emit.one+1)
         jp p,.ahead
         xor 1
-        ld e,a
-        xor a
-        sub c
-        ld c,a
-        ld a,e
-.ahead: ld e,a
-        ld a,c
-        cp 4
-        jr nc,.far
-.near:  ld (hl),e
+.back:  ld (hl),a
+        inc hl
+        inc c
+        jr nz,.back
+        jp __cache_emit.moved
+.ahead: ld (hl),a
         inc hl
         dec c
-        jr nz,.near
-        jr __cache_emit.moved
-.far:   bit 0,e
-        jr z,.right
-        neg
-.right: ld (hl),$7D             ; ld a,l
-        inc hl
-        ld (hl),$C6             ; add a,n
-        inc hl
-        ld (hl),a
-        inc hl
-        ld (hl),$6F             ; ld l,a
-        inc hl
-        ld c,0
-        jr __cache_emit.moved
+        jr nz,.ahead
+        jp __cache_emit.moved
 
 ; Writes the code that makes a screen byte (byte AND A) XOR A'.
 __cache_emit:
@@ -429,7 +410,7 @@ __cache_emit:
         ex af,af'
 .flip:  ds 6
         ld (hl),a
-.back:  inc hl
+        inc hl
         ld (hl),$77             ; ld (hl),a
         inc hl
         exx
@@ -468,7 +449,7 @@ __cache_emit:
         ld b,$B6                ; or (hl)
         jr .alone
 .and:   ld a,b
-        call __cache_turn
+.mask:  ds 6
         ld b,a
         inc a
         or b
@@ -481,7 +462,11 @@ __cache_emit:
         ld (hl),a
         inc hl
         ld (hl),b
-        jp .back
+        inc hl
+        ld (hl),$77             ; ld (hl),a
+        inc hl
+        exx
+        ret
 
 ; The one bit that is set in A picks the instruction. Outlines end in the highest or the lowest.
 .res:   cpl

@@ -141,16 +141,6 @@ impl WindowSettings {
         }
     }
 
-    /// Its pixels across the Spectrum's screen.
-    pub(crate) fn columns(&self) -> Result<Range<usize>> {
-        self.across(&spectrum::PLATFORM.screen)
-    }
-
-    /// Its lines on the Spectrum's screen.
-    pub(crate) fn lines(&self) -> Result<Range<usize>> {
-        self.down(&spectrum::PLATFORM.screen)
-    }
-
     fn down(&self, screen: &Screen) -> Result<Range<usize>> {
         self.span(("y", self.y), ("height", self.height), screen.height)
     }

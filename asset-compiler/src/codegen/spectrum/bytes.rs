@@ -1,6 +1,6 @@
-//! The quickest instructions that change one screen byte at HL, and the constants worth a register.
+//! The quickest instructions that change one screen byte, and the constants worth a register.
 
-use super::art::{Byte, Grid};
+use super::art::Byte;
 use super::code::{Code, ops};
 
 /// Any constant that has `bits` where `care` is set.
@@ -27,8 +27,38 @@ impl Operand {
 /// Operations in order, each with its constant. `ld` stores it.
 type Form = Vec<(&'static str, Operand)>;
 
-/// The ways to do `byte` that take equally long. There are none if one bit instruction does it.
+/// Whether `set` or `res` does `byte`.
+fn is_one_bit(byte: Byte) -> bool {
+    byte.keep.count_zeros() == 1 && byte.flip & byte.keep == 0
+}
+
+/// How many more cycles `byte` takes through DE, which has no `set`, `res` or store of a constant.
+pub fn slower_through_de(byte: Byte) -> u32 {
+    match byte.keep {
+        0 => 4,
+        _ if is_one_bit(byte) => 6,
+        _ => 0,
+    }
+}
+
+/// If the lowest bit alone differs from the rest of those that `byte` decides: a byte that makes
+/// them all alike, and the instruction that then changes that bit.
+fn counted(byte: Byte) -> Option<(Byte, &'static str)> {
+    let Byte { keep, flip } = byte;
+    if keep == 0 || keep & 1 != 0 || is_one_bit(byte) {
+        None
+    } else if flip == 1 {
+        Some((Byte { keep, flip: 0 }, "inc a"))
+    } else if flip == !keep - 1 {
+        Some((Byte { keep, flip: !keep }, "dec a"))
+    } else {
+        None
+    }
+}
+
+/// The ways to do `byte`, or what [`counted`] leaves of it, that take equally long.
 fn forms(byte: Byte) -> Vec<Form> {
+    let byte = counted(byte).map_or(byte, |(alike, _)| alike);
     let Byte { keep, flip } = byte;
     let set = flip & !keep;
     let clear = !flip & !keep;
@@ -40,8 +70,6 @@ fn forms(byte: Byte) -> Vec<Form> {
         vec![vec![("xor", exactly(flip))]]
     } else if toggles {
         vec![vec![("and", exactly(keep)), ("xor", exactly(flip))]]
-    } else if keep.count_zeros() == 1 {
-        Vec::new()
     } else if clear == 0 {
         vec![vec![("or", exactly(set))]]
     } else if set == 0 {
@@ -70,24 +98,51 @@ fn forms(byte: Byte) -> Vec<Form> {
                 ("and", exactly(!clear)),
             ],
             vec![("or", exactly(!keep)), ("xor", exactly(clear))],
+            vec![("and", exactly(keep)), ("sub", exactly(set.wrapping_neg()))],
+            vec![
+                ("or", exactly(!keep)),
+                ("add a,", exactly(clear.wrapping_neg())),
+            ],
         ]
     }
 }
 
+/// How many of the operands for `byte` a register can stand for, by the value that it holds.
+pub fn constant_uses(byte: Byte, is_de: bool) -> [u8; 256] {
+    let mut uses = [0; 256];
+    if is_one_bit(byte) && !is_de {
+        return uses;
+    }
+    for form in forms(byte) {
+        for value in form.iter().flat_map(|(_, operand)| operand.values()) {
+            let hits = form.iter().filter(|(_, operand)| operand.accepts(value));
+            let most = &mut uses[usize::from(value)];
+            *most = (hits.count() as u8).max(*most);
+        }
+    }
+    uses
+}
+
 /// The constants that a routine keeps in registers.
+#[derive(Default, PartialEq, Eq)]
 pub struct Constants(Vec<(char, u8)>);
 
 impl Constants {
+    /// One in C, or none.
+    pub fn in_c(value: Option<u8>) -> Constants {
+        Constants(value.map(|value| ('c', value)).into_iter().collect())
+    }
+
     /// Fills as many of `registers` as pay for their loading, each with the value that serves most
     /// bytes.
-    pub fn choose(grid: &Grid, registers: &[char]) -> Constants {
+    pub fn choose(grid: &[Vec<Byte>], registers: &[char]) -> Constants {
         let bytes: Vec<_> = grid
             .iter()
             .flatten()
-            .filter(|byte| !byte.is_clear())
+            .filter(|&&byte| !byte.is_clear() && !is_one_bit(byte))
             .map(|&byte| forms(byte))
             .collect();
-        let mut constants = Constants(Vec::new());
+        let mut constants = Constants::default();
         for &register in registers {
             let mut uses = [0; 256];
             let mut counted = [usize::MAX; 256];
@@ -153,28 +208,32 @@ impl Constants {
         }
     }
 
-    /// Does `byte`, which is not clear, to (HL).
-    pub fn apply(&self, code: &mut Code, byte: Byte) {
+    /// Does `byte`, which is not clear, to the screen at HL, or at DE if `is_de`.
+    pub fn apply(&self, code: &mut Code, byte: Byte, is_de: bool) {
+        if is_one_bit(byte) && !is_de {
+            let operation = if byte.flip == 0 { "res" } else { "set" };
+            return ops!(code, "{operation} {},(hl)", byte.keep.trailing_ones());
+        }
         let forms = forms(byte);
-        let Some(form) = forms.iter().rev().max_by_key(|form| self.hits(form)) else {
-            let bit = (!byte.keep).trailing_zeros();
-            return ops!(
-                code,
-                "{} {bit},(hl)",
-                if byte.flip == 0 { "res" } else { "set" }
-            );
-        };
+        let best = forms.iter().rev().max_by_key(|form| self.hits(form));
+        let form = best.expect("every byte has a form");
         let spell = |operand| {
             self.register(operand)
                 .map_or(format!("${:02X}", operand.bits), String::from)
         };
-        match form[0] {
-            ("ld", operand) => return ops!(code, "ld (hl),{}", spell(operand)),
-            (operation, operand) => ops!(code, "ld a,{} : {operation} (hl)", spell(operand)),
+        let screen = if is_de { "(de)" } else { "(hl)" };
+        if let [("ld", operand)] = form[..] {
+            return match is_de {
+                true => ops!(code, "ld a,{} : ld (de),a", spell(operand)),
+                false => ops!(code, "ld (hl),{}", spell(operand)),
+            };
         }
-        for &(operation, operand) in &form[1..] {
-            ops!(code, "{operation} {}", spell(operand));
+        ops!(code, "ld a,{screen}");
+        for &(operation, operand) in form {
+            let gap = if operation.ends_with(',') { "" } else { " " };
+            ops!(code, "{operation}{gap}{}", spell(operand));
         }
-        code.ops("ld (hl),a");
+        code.ops(counted(byte).map_or("", |(_, instruction)| instruction));
+        ops!(code, "ld {screen},a");
     }
 }

@@ -7,6 +7,7 @@
 use std::collections::HashMap;
 
 use super::art::{Art, Grid};
+use super::band::{self, BAND, LOWER};
 use super::bytes::Constants;
 use super::code::{Code, Output, Time, ops};
 use super::dispatch::{Index, Start, Surface, Switch, address, for_each_start};
@@ -16,8 +17,11 @@ use super::path::{footprint, zigzag};
 /// With fewer rows than this, a second pointer does not pay for itself.
 const PAIRED_ROWS: usize = 11;
 
-/// The rows that two pointers draw between them.
-pub const BAND: usize = 16;
+/// Beside this many frames and shifts, further routines for a cell's end are worth their room.
+const MANY_VERSIONS: usize = 32;
+
+/// Starts the count of lines to the next cell, from D = y.
+const COUNT: &str = "ld a,d : or $F8 : ld b,a";
 
 /// Starts each band but the first, from HL at its first row.
 pub const NEXT_BAND: &str = "ex de,hl : ld a,e : add a,32 : ld l,a : ld h,d : call c,__third_hl";
@@ -31,6 +35,7 @@ const FIRST_THIRD: &str = "ld a,h : add a,8 : ld h,a : jr .go";
 pub fn draw(art: &Art, out: &mut Output, stem: &str, starts: &[Start]) -> Time {
     let is_paired = art.bounds.height >= PAIRED_ROWS;
     let index = Index::of(art);
+    let is_large = index.cases().count() >= MANY_VERSIONS;
     let mut known: HashMap<Grid, usize> = HashMap::new();
     let mut labels = Vec::new();
     let mut times = Vec::new();
@@ -39,7 +44,7 @@ pub fn draw(art: &Art, out: &mut Output, stem: &str, starts: &[Start]) -> Time {
         let grid = art.shifted(frame, shift);
         if !known.contains_key(&grid) {
             let label = format!("{stem}_f{frame}_s{shift}");
-            let mut version = Version::compile(&label, &grid, is_paired);
+            let mut version = Version::compile(&label, &grid, is_paired, is_large);
             let comment = format!(
                 "Frame {}, {shift} pixels to the right.",
                 art.shown(frame, shift)
@@ -57,9 +62,15 @@ pub fn draw(art: &Art, out: &mut Output, stem: &str, starts: &[Start]) -> Time {
         .collect();
     let start = for_each_start(starts, |Start { label, surface }| {
         let mut code = Code::at(label);
-        let switch = index.switch(&mut code, out, &format!("{stem}_jumps"), &routines);
-        code.add(&['d'], art.bounds.top as i32);
-        let cycles = enter(&mut code, &switch, is_paired, *surface);
+        let table = format!("{stem}_jumps");
+        let is_alone = starts.len() == 1 && *surface == Surface::Main;
+        let cycles = if is_paired && is_alone && art.step == 1 && (4..=8).contains(&art.frames()) {
+            enter_by_shift(&mut code, out, &table, art, &routines)
+        } else {
+            let switch = index.switch(&mut code, out, &table, &routines);
+            code.add(&['d'], art.bounds.top as i32);
+            enter(&mut code, &switch, is_paired, *surface)
+        };
         out.own(code.piece());
         cycles
     });
@@ -72,13 +83,39 @@ pub fn draw(art: &Art, out: &mut Output, stem: &str, starts: &[Start]) -> Time {
 /// Goes from D = y of the first row and E = x to the code that `switch` has chosen, and returns the
 /// cycles of all of `code`.
 pub fn enter(code: &mut Code, switch: &Switch, is_paired: bool, surface: Surface) -> u32 {
-    code.ops("ld a,d : or $F8 : ld b,a");
+    code.ops(COUNT);
     if !is_paired {
         address(code, surface, 'h', 'l');
         switch.go(code, "jp");
         return code.cycles;
     }
     address(code, surface, 'd', 'e');
+    split(code, switch)
+}
+
+/// As [`enter`], with the choice among `routines`, for up to 8 frames at every shift. Rotating x
+/// gives the column in its low bits and the shift in its high ones, so one rotation serves both.
+fn enter_by_shift(
+    code: &mut Code,
+    out: &mut Output,
+    table: &str,
+    art: &Art,
+    routines: &[String],
+) -> u32 {
+    let index = Index::of(art);
+    let routine = |at: usize| routines[index.position(at % 8 % art.frames(), 0, at / 8)].clone();
+    let routines: Vec<_> = (0..56 + art.frames()).map(routine).collect();
+    code.ops("add a,a : add a,a : ld c,a");
+    code.add(&['d'], art.bounds.top as i32);
+    code.ops(COUNT);
+    code.ops("ld a,e : rrca : rrca : rrca : ld e,a : and $E0 : xor c");
+    let switch = Switch::by_a(code, out, table, &routines);
+    code.ops("xor c : xor e : ld l,d : ld h,__rows>>8 : or (hl) : inc h : ld d,(hl) : ld e,a");
+    split(code, &switch)
+}
+
+/// Goes on from the upper pointer in DE, with E in A too.
+fn split(code: &mut Code, switch: &Switch) -> u32 {
     code.ops(SPLIT);
     switch.go(code, "jp nc,");
     let cycles = code.cycles;
@@ -135,10 +172,12 @@ struct Version<'a> {
     constants: Constants,
     /// How many more times B is counted.
     steps_left: usize,
+    /// Whether it is one of [`MANY_VERSIONS`].
+    is_large: bool,
 }
 
 impl Version<'_> {
-    fn compile<'a>(label: &str, grid: &'a Grid, is_paired: bool) -> Version<'a> {
+    fn compile<'a>(label: &str, grid: &'a Grid, is_paired: bool, is_large: bool) -> Version<'a> {
         let mut rows = footprint(grid);
         rows.truncate(
             rows.iter()
@@ -146,18 +185,18 @@ impl Version<'_> {
                 .map_or(0, |last| last + 1),
         );
         // Bands of sixteen rows go in pairs. What is left, from `single` on, goes through HL alone.
-        let mut single = if is_paired && rows.len() > 8 { 16 } else { 0 };
+        let mut single = if is_paired && rows.len() > 8 { BAND } else { 0 };
         while single > 0 && rows.len() >= single + PAIRED_ROWS {
-            single += 16;
+            single += BAND;
         }
-        let constants = Constants::choose(grid, if single > 0 { &['c'] } else { &['e', 'd', 'c'] });
         let steps_left = (single / 2 + rows.len().saturating_sub(single)).saturating_sub(1);
         let mut version = Version {
             code: Code::at(label),
             crossings: Crossings::default(),
             grid,
-            constants,
+            constants: Constants::default(),
             steps_left,
+            is_large,
         };
         if is_paired {
             version.crossings.split(0);
@@ -165,25 +204,26 @@ impl Version<'_> {
                 version.code.ops("ex de,hl");
             }
         }
-        version.constants.load(&mut version.code);
 
         rows.resize(rows.len().max(single), Vec::new());
         let count = rows.len();
         let mut column = 0;
-        for top in (0..single).step_by(16) {
+        for top in (0..single).step_by(BAND) {
             if top > 0 {
                 version.step(top, "__down", 0);
                 version.code.ops(NEXT_BAND);
                 version.crossings.split(top);
             }
-            column = version.band(top, &mut rows[top..top + 16], column, top + 16 < count);
+            column = version.band(top, &mut rows[top..top + BAND], column, top + BAND < count);
         }
+        let rest = grid.get(single..).unwrap_or_default();
+        version.hold(Constants::choose(rest, &['e', 'd', 'c']));
         zigzag(column, &mut rows[single..], &|_| false);
         for (row, columns) in rows.iter().enumerate().skip(single) {
             if row > 0 {
                 version.step(row, "__down", 0);
             }
-            version.row(row, columns, &mut column);
+            version.row(row, columns, &mut column, false);
         }
         version.code.ops("ret");
         version
@@ -195,56 +235,87 @@ impl Version<'_> {
         for half in rows.chunks_mut(8) {
             zigzag(column, half, &|_| false);
         }
+        let states = band::plan(&self.grid[top..], goes_on);
         let mut columns = [column; 2];
-        let mut in_hl = 1;
-        for pair in 0..8 {
+        let mut in_hl = LOWER;
+        for (pair, state) in states.into_iter().enumerate() {
+            let own = |half: usize| &rows[8 * half + pair];
             if pair > 0 {
-                self.code.ops("inc d");
-                let routine = ["__pair_down_hl", "__pair_down_de"][in_hl];
-                let level = if columns[0] == columns[1] {
-                    "_level"
-                } else {
-                    ""
-                };
-                self.step(top + pair, &format!("{routine}{level}"), 8);
+                let next = [0, 1].map(|half| *own(half).first().unwrap_or(&columns[half]));
+                self.step_pair(top + pair, &mut columns, next, in_hl);
             }
-            for half in [in_hl, 1 - in_hl]
-                .into_iter()
-                .filter(|half| !rows[8 * half + pair].is_empty())
-            {
-                if in_hl != half {
+            self.hold(Constants::in_c(state.constant));
+            for half in [in_hl, 1 - in_hl] {
+                if half != in_hl && half == state.in_hl {
                     in_hl = half;
                     self.code.ops("ex de,hl");
                 }
-                self.row(
-                    top + 8 * half + pair,
-                    &rows[8 * half + pair],
-                    &mut columns[half],
-                );
+                let row = top + 8 * half + pair;
+                self.row(row, own(half), &mut columns[half], half != in_hl);
             }
         }
-        if goes_on && in_hl == 0 {
+        if goes_on && in_hl != LOWER {
             self.code.ops("ex de,hl");
         }
-        columns[1]
+        columns[LOWER]
+    }
+
+    /// Steps both pointers down to `row`. That is quicker the nearer their columns are, so part of
+    /// the way to the `next` columns may come first.
+    fn step_pair(&mut self, row: usize, columns: &mut [usize; 2], next: [usize; 2], in_hl: usize) {
+        let towards = |half: usize, other: usize| {
+            other.clamp(columns[half].min(next[half]), columns[half].max(next[half]))
+        };
+        let upper = towards(0, towards(LOWER, columns[0]));
+        let lower = towards(LOWER, upper);
+        for (half, column) in [upper, lower].into_iter().enumerate() {
+            self.go(column, &mut columns[half], half != in_hl);
+        }
+        let place = match upper as i32 - lower as i32 {
+            0 => "_level",
+            _ if self.counts_again() || !self.is_large => "",
+            -1 => "_left",
+            1 => "_right",
+            _ => "",
+        };
+        let routine = ["__pair_down_hl", "__pair_down_de"][in_hl];
+        self.code.ops("inc d");
+        self.step(row, &format!("{routine}{place}"), 8);
+    }
+
+    /// Whether another cell's end may follow one at the next step.
+    fn counts_again(&self) -> bool {
+        self.steps_left > 8
+    }
+
+    /// Loads `constants`, unless they are there.
+    fn hold(&mut self, constants: Constants) {
+        if constants != self.constants {
+            constants.load(&mut self.code);
+            self.constants = constants;
+        }
     }
 
     /// Steps down, as [`Crossings::step`] counts it.
     fn step(&mut self, row: usize, routine: &str, below: usize) {
+        let again = if self.counts_again() { "_again" } else { "" };
+        let routine = format!("{routine}{again}");
         self.steps_left -= 1;
-        let routine = format!(
-            "{routine}{}",
-            if self.steps_left >= 8 { "_again" } else { "" }
-        );
         ops!(self.code, "inc h : inc b : call z,{routine}");
         self.crossings.step(row, &routine, below);
     }
 
-    fn row(&mut self, row: usize, columns: &[usize], at: &mut usize) {
+    fn row(&mut self, row: usize, columns: &[usize], at: &mut usize, is_de: bool) {
         for &column in columns {
-            self.code.add(&['l'], column as i32 - *at as i32);
-            *at = column;
-            self.constants.apply(&mut self.code, self.grid[row][column]);
+            self.go(column, at, is_de);
+            let byte = self.grid[row][column];
+            self.constants.apply(&mut self.code, byte, is_de);
         }
+    }
+
+    fn go(&mut self, column: usize, at: &mut usize, is_de: bool) {
+        let low = if is_de { 'e' } else { 'l' };
+        self.code.add(&[low], column as i32 - *at as i32);
+        *at = column;
     }
 }

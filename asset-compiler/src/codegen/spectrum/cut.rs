@@ -12,6 +12,7 @@ use super::art::Art;
 use super::code::{Code, Output, ops};
 use super::dispatch::{Surface, address};
 use super::shifting;
+use crate::manifest::Window;
 
 /// The widest frame that gets such a routine. Its loops take about 400 bytes for each 8 pixels.
 pub const WIDEST: usize = 64;
@@ -19,9 +20,11 @@ pub const WIDEST: usize = 64;
 /// What `__cut_step` takes between two rows of a cell.
 const STEP: &str = "ld bc,0 : add hl,bc : ld e,0 : inc d : exx : dec b : exx : jp nz,0";
 
+const ADD_TO_TABLE: &str = "add a,c : ld c,a : adc a,b : sub c : ld b,a";
+
 /// Whether there is a routine for frames of this width. It cannot cut both sides of one.
 pub fn suits(machine: &Spectrum, width: usize) -> bool {
-    width <= WIDEST && width.next_multiple_of(8) < machine.columns.len()
+    width <= WIDEST && width.next_multiple_of(8) < machine.window.columns.len()
 }
 
 /// What a routine is made for.
@@ -55,7 +58,7 @@ impl Cut<'_> {
     }
 
     fn write(&self, out: &mut Output, label: &str) {
-        let Spectrum { columns, lines, .. } = self.machine;
+        let Window { columns, lines } = &self.machine.window;
         let width = self.art.sheet.width;
         let height = self.art.sheet.height;
         let mut code = Code::at(label);
@@ -94,7 +97,7 @@ impl Cut<'_> {
 
     /// Goes on to `.across` for a frame that starts above the window, at the line in A and E.
     fn skip_rows(&self, code: &mut Code) {
-        let lines = &self.machine.lines;
+        let lines = &self.machine.window.lines;
         let height = self.art.sheet.height;
         ops!(
             code,
@@ -104,13 +107,17 @@ impl Cut<'_> {
             ops!(code, "cp {0} : jr c,.some : ld a,{0}", lines.len());
             code.label(".some");
         }
-        code.ops("exx : ld b,a : exx : push hl : xor a : ld h,a : sub e : ld l,a");
+        code.ops("exx : ld b,a : exx");
         let length = 2 * self.art.sheet.width.div_ceil(8);
-        if !length.is_power_of_two() {
-            code.ops("ld d,h : ld e,l");
+        if length.is_power_of_two() && length * height <= 256 {
+            code.ops("xor a : sub e");
+            code.multiply(length, "add a,a", "");
+            code.ops(ADD_TO_TABLE);
+        } else {
+            code.ops("push hl : xor a : ld h,a : sub e : ld l,a : ld d,h : ld e,l");
+            code.multiply(length, "add hl,hl", "add hl,de");
+            code.ops("add hl,bc : ld b,h : ld c,l : pop hl");
         }
-        code.multiply(length, "add hl,hl", "add hl,de");
-        code.ops("add hl,bc : ld b,h : ld c,l : pop hl");
         ops!(code, "ld d,{} : jp .across", lines.start);
     }
 
@@ -133,7 +140,7 @@ impl Cut<'_> {
 
     /// Draws the rows, given in A the frame's last pixel that lies left of the edge.
     fn side(&self, code: &mut Code, out: &mut Output, label: &str, side: Side) {
-        let columns = &self.machine.columns;
+        let columns = &self.machine.window.columns;
         let width = self.art.sheet.width;
         let bytes = width.div_ceil(8);
         // A row ends at the last byte of the table's row on the left, and at its second on the right.
@@ -164,7 +171,7 @@ impl Cut<'_> {
 
         code.ops("ld l,a : rrca : rrca : and 62 : ld h,a");
         ops!(code, "add a,{gap} : ld (__cut_step+1),a");
-        code.ops("ld a,c : add a,h : ld c,a : adc a,b : sub c : ld b,a");
+        ops!(code, "ld a,h : {ADD_TO_TABLE}");
         ops!(code, "ld a,l : add a,a : add a,{table}&255");
         ops!(code, "ld l,a : ld h,{table}>>8");
         if self.gain.is_some() {

@@ -65,6 +65,11 @@ impl Helpers {
                 steps.insert(label.clone(), step(&label, "ret c"));
             }
         }
+        for stem in ["__pair_down_de", "__pair_down_hl"] {
+            for label in [format!("{stem}_left"), format!("{stem}_right")] {
+                steps.insert(label.clone(), step(&label, "ret c"));
+            }
+        }
         let cell_loop = |label: &str, next_cell: &str, next_row: &str| {
             let one = tracer.cycles(label, &[]);
             let cell = tracer.cycles(label, &[next_cell]) - one;

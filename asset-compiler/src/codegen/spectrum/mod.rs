@@ -9,10 +9,11 @@
 
 mod art;
 mod automask;
+mod band;
 mod bytes;
 mod cached;
 mod cells;
-mod code;
+pub(super) mod code;
 mod colour;
 mod compiled;
 mod cut;
@@ -27,7 +28,6 @@ mod table;
 mod unrolled;
 
 use std::collections::HashSet;
-use std::ops::Range;
 
 use tapesmith_art::{Bitmap, Sheet};
 use tapesmith_machine::spectrum::{PLATFORM, SCREEN};
@@ -40,15 +40,13 @@ use self::cached::Cached;
 use super::{CacheUse, Cost, Generator, Sprite};
 use crate::assets::generated_name;
 use crate::link::{Constants, Library, Name, Piece, Used};
-use crate::manifest::{Blitter, Cells, Erase, Mode, RuntimeSettings, SpriteEntry};
+use crate::manifest::{Blitter, Cells, Erase, Mode, RuntimeSettings, SpriteEntry, Window};
 use crate::runtime::Runtime;
 
 /// The Spectrum's generator, as the manifest's `[runtime]` table sets it up.
 pub struct Spectrum {
     settings: RuntimeSettings,
-    /// The window's pixels across and down.
-    columns: Range<usize>,
-    lines: Range<usize>,
+    window: Window,
     /// The T-states that the beam takes for one line.
     line_cycles: u32,
     target: Target,
@@ -78,12 +76,7 @@ impl Spectrum {
     pub fn new(settings: &RuntimeSettings, target: Target, errors: &mut Errors) -> Spectrum {
         Spectrum {
             settings: settings.clone(),
-            columns: errors
-                .keep(settings.window.columns())
-                .unwrap_or(0..PLATFORM.screen.width),
-            lines: errors
-                .keep(settings.window.lines())
-                .unwrap_or(0..PLATFORM.screen.height),
+            window: settings.window.on(&PLATFORM.screen, errors),
             line_cycles: target.model().timing.line,
             target,
         }
@@ -267,6 +260,11 @@ impl Generator for Spectrum {
                 ("__list_pages", pages.into()),
                 ("__list_flips", flips.into()),
                 ("__list_screens", screens),
+                ("__list_layers", used.contains("slot_layer").into()),
+                (
+                    "__list_covers",
+                    runtime().is_touched("foreground", used).into(),
+                ),
             ]);
             // A program that asks for so many slots means to fill them.
             if settings.origin.has("list_length") {
@@ -327,10 +325,6 @@ impl Generator for Spectrum {
             ("sprite_list_length", list_length.0.into()),
             ("__list_clips", (*list_clips).into()),
             ("__line_cycles", self.line_cycles as usize),
-            ("__window_left", self.columns.start),
-            ("__window_right", self.columns.end),
-            ("__window_top", self.lines.start),
-            ("__window_bottom", self.lines.end),
             ("__save_under", (*save_under).into()),
             ("__saved_records", (*save_under).max(1).into()),
             ("__cache_size", (*sprite_cache).into()),
@@ -340,6 +334,7 @@ impl Generator for Spectrum {
             ("__code_up", keys.up.0.into()),
             ("__code_fire", keys.fire.0.into()),
         ];
+        constants.extend(self.window.constants());
         constants.extend(self.beam_constants());
         if *attributes {
             constants.push(("background_size", SCREEN.len()));

@@ -26,6 +26,7 @@ pub fn draw(art: &Art, out: &mut Output, stem: &str, starts: &[Start]) -> Time {
                 constants.apply(
                     &mut run.code,
                     grid[8 * stop.cell + stop.line - first][stop.column],
+                    false,
                 );
             }
             run.code.ops("ret");

@@ -309,6 +309,11 @@ impl Chosen<'_> {
         pieces.any(|piece| piece.kind == RegionKind::Runtime)
     }
 
+    /// Each asset, with the variant of it that was chosen.
+    pub fn variants(&self) -> impl Iterator<Item = (&dyn Asset, usize)> {
+        self.picks.iter().map(|pick| (pick.asset, pick.index))
+    }
+
     /// The size and speed of each sprite.
     pub fn reports(&self) -> Vec<SpriteReport> {
         let sizes = self.objects.sizes_by_owner();

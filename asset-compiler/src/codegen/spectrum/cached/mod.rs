@@ -13,8 +13,9 @@ use tapesmith_program::RegionKind;
 
 use self::model::{Block, Compiler};
 use super::art::Art;
+use super::band::BAND;
 use super::code::{Code, Output, Time, ops};
-use super::compiled::{BAND, enter};
+use super::compiled::enter;
 use super::dispatch::{Index, Start, Surface, Switch, for_each_start};
 use super::{automask, shifting};
 use crate::codegen::CacheUse;

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use crate::codegen::spectrum::art::{Art, Byte, Grid};
+use crate::codegen::spectrum::band::BAND;
 use crate::codegen::spectrum::code::Code;
-use crate::codegen::spectrum::compiled::{BAND, Crossings, NEXT_BAND};
+use crate::codegen::spectrum::compiled::{Crossings, NEXT_BAND};
 
 /// With this many rows left over, it pays to go through blank ones as well and make a band.
 const NEARLY_A_BAND: usize = 13;
@@ -14,7 +15,7 @@ const NEARLY_A_BAND: usize = 13;
 const ONCE: u32 = 2600;
 const ROW: u32 = 150;
 const BYTE: u32 = 150;
-const CODE_BYTE: u32 = 30;
+const CODE_BYTE: u32 = 27;
 
 /// The rows of the frame that get code.
 pub fn rows(art: &Art) -> Range<usize> {
@@ -114,9 +115,8 @@ impl Compiler {
             if row[column].is_clear() {
                 continue;
             }
-            match column.abs_diff(*at) {
-                near @ 0..4 => (0..near).for_each(|_| self.write("inc l")),
-                _ => self.write("ld a,l : add a,0 : ld l,a"),
+            for _ in 0..column.abs_diff(*at) {
+                self.write("inc l");
             }
             *at = column;
             self.write(form(row[column]));

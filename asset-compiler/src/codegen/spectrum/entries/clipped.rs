@@ -2,12 +2,12 @@
 
 use super::{Maker, is_clipped};
 use crate::codegen::spectrum::art::Art;
+use crate::codegen::spectrum::automask;
 use crate::codegen::spectrum::cached::Cached;
 use crate::codegen::spectrum::code::{Code, ops};
 use crate::codegen::spectrum::cut::{self, Cut};
 use crate::codegen::spectrum::shifting::{self, Pictures};
-use crate::codegen::spectrum::{Spectrum, automask};
-use crate::manifest::Blitter;
+use crate::manifest::{Blitter, Window};
 
 /// The widest frame that is drawn a row at a time when it is cut.
 pub(super) const WIDEST_ROWS: usize = cut::WIDEST;
@@ -28,7 +28,7 @@ impl Maker<'_> {
     /// Goes to `.edge` unless the frame is wholly in the window when its corner is at the bytes in
     /// `x` and `y`.
     pub(super) fn unless_inside(&self, code: &mut Code, x: char, y: char) {
-        let Spectrum { columns, lines, .. } = self.machine;
+        let Window { columns, lines } = &self.machine.window;
         let step = usize::from(self.sprite.step);
         let across = columns
             .len()
@@ -74,7 +74,7 @@ impl Maker<'_> {
         let mut code = self.start_clipped(label);
         self.find_cut_table(&mut code, art, source);
         let quick = cut::suits(self.machine, self.sheet.width)
-            .then(|| self.cut_routine(art, blitter, keeps_clock));
+            .then(|| self.cut_routine(art, source, blitter, keeps_clock));
         let wants_box = self.saves || self.sprite.colour.is_some() || blitter == Blitter::Automask;
         if let Some(quick) = quick.as_ref().filter(|_| !wants_box) {
             ops!(code, "jp {quick}");
@@ -127,7 +127,24 @@ impl Maker<'_> {
     }
 
     /// Adds the routine that cuts frames of the sprite's size, and gives its label.
-    fn cut_routine(&mut self, art: &Art, blitter: Blitter, keeps_clock: bool) -> String {
+    fn cut_routine(
+        &mut self,
+        art: &Art,
+        source: &Source,
+        blitter: Blitter,
+        keeps_clock: bool,
+    ) -> String {
+        let align = match (source, blitter) {
+            // With its own alignment, `shifting` has the loops already.
+            (_, Blitter::Shifting) => shifting::alignment(art),
+            (Source::Cache(_), _) | (_, Blitter::Automask) => 1,
+            _ if self.sprite.entry.at.is_some() => 1,
+            // No pair then lies across two pages, and the loops are a little quicker.
+            (Source::Tape(pictures), _) => {
+                self.piece(&pictures.label).align = 2;
+                2
+            }
+        };
         // The gain is in proportion to the cycles, so this much of it tells all.
         let rate = self.gain(GAIN_SAMPLE);
         let gain = move |cycles: u32| cycles * rate / GAIN_SAMPLE;
@@ -135,11 +152,7 @@ impl Maker<'_> {
             machine: self.machine,
             art,
             surface: self.surface,
-            // With its own alignment, `shifting` has the loops already.
-            align: match blitter {
-                Blitter::Shifting => shifting::alignment(art),
-                _ => 1,
-            },
+            align,
             gain: keeps_clock.then_some(&gain),
         };
         cut.routine(&mut self.out)

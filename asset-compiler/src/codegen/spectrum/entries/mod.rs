@@ -223,16 +223,16 @@ impl Maker<'_> {
 
     /// Places a REAL table for the blitter `shifting`, which reads it at every drawing.
     fn align_table(&mut self, art: &Art, label: &str) {
-        for table in self
-            .out
-            .library
-            .pieces
-            .iter_mut()
-            .filter(|piece| piece.name == label)
-        {
-            table.align = shifting::alignment(art) as u32;
-            table.cold = false;
-        }
+        let table = self.piece(label);
+        table.align = shifting::alignment(art) as u32;
+        table.cold = false;
+    }
+
+    /// One of the pieces that have been added.
+    fn piece(&mut self, label: &str) -> &mut Piece {
+        let mut pieces = self.out.library.pieces.iter_mut();
+        let piece = pieces.find(|piece| piece.name == label);
+        piece.expect("the piece was added")
     }
 
     /// What does not depend on the blitter.
