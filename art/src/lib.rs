@@ -38,6 +38,7 @@
 //! - **An assembler:** a `Syntax` in `src/export/assembly.rs`, and a [`Format`](export::Format) for
 //!   it.
 
+mod animation;
 mod bitmap;
 pub mod colour;
 pub mod export;
@@ -54,6 +55,7 @@ mod sheet;
 mod split_line;
 mod write;
 
+pub use animation::{AnimationSettings, Direction, Sequence};
 pub use bitmap::Bitmap;
 pub use layout::{Layout, SpriteTable, oric_table, real_table, sprite_table};
 pub use load::{Cell, load_sheet, size_in_name};

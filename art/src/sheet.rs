@@ -191,16 +191,7 @@ impl Sheet {
         if self.mirrored {
             add("mirror_offset", count / 2);
         }
-        let mut taken = std::collections::BTreeSet::new();
-        for (index, tag) in self.tags.iter().enumerate() {
-            // In one case, since BASIC and C's macros would not tell `Walk` from `walk`.
-            let mut name = label_part(&tag.name).to_ascii_lowercase();
-            if name.is_empty() {
-                name = format!("tag{index}");
-            }
-            while !taken.insert(name.clone()) {
-                name = format!("{name}_{index}");
-            }
+        for (name, tag) in self.tag_labels().into_iter().zip(&self.tags) {
             add(&format!("{name}_first"), tag.first);
             add(&format!("{name}_last"), tag.last);
             add(&format!("{name}_length"), tag.last + 1 - tag.first);
@@ -209,13 +200,35 @@ impl Sheet {
         constants
     }
 
+    /// Each tag's part of a label. No two are the same.
+    pub(crate) fn tag_labels(&self) -> Vec<String> {
+        let mut taken = std::collections::BTreeSet::new();
+        let label = |(index, tag): (usize, &Tag)| {
+            // In one case, since BASIC and C's macros would not tell `Walk` from `walk`.
+            let mut name = label_part(&tag.name).to_ascii_lowercase();
+            if name.is_empty() {
+                name = format!("tag{index}");
+            }
+            while !taken.insert(name.clone()) {
+                name = format!("{name}_{index}");
+            }
+            name
+        };
+        self.tags.iter().enumerate().map(label).collect()
+    }
+
     /// Each frame's duration in 50 Hz ticks, from 1 to 255. Empty if the art has no timing.
     pub fn duration_ticks(&self) -> Vec<u8> {
         self.durations
             .iter()
-            .map(|ms| (ms.saturating_add(10) / 20).clamp(1, 255) as u8)
+            .map(|&milliseconds| ticks(milliseconds).min(255) as u8)
             .collect()
     }
+}
+
+/// The nearest number of 50 Hz ticks, and at least one.
+pub(crate) fn ticks(milliseconds: u32) -> u32 {
+    (milliseconds.saturating_add(10) / 20).max(1)
 }
 
 /// The letters and digits of some text, with one underscore for each run of anything else.

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use tapesmith_source::{Error, Origin, Result, listed};
+use tapesmith_source::{Error, Origin, Result};
 
+use crate::animation::frames_named;
 use crate::read::MAX_FRAMES;
 use crate::settings::{GridSettings, Rect, Scan, Size};
 use crate::{Bitmap, Image, Picture, Rgba, Tag};
@@ -138,24 +139,8 @@ impl<'a> Grid<'a> {
         }
         let mut chosen: Vec<usize> = Vec::new();
         for word in words {
-            let number = |text: &str| text.trim().parse::<usize>().ok();
-            let (first, last) = word.split_once('-').unwrap_or((word, word));
-            let tag = tags
-                .iter()
-                .find(|tag| tag.name.to_lowercase() == word.to_lowercase());
-            let range = number(first)
-                .zip(number(last))
-                .or(tag.map(|tag| (tag.first, tag.last)));
-            let Some((first, last)) = range.filter(|&(first, last)| first.max(last) < count) else {
-                let error = origin.error(
-                    "frames",
-                    format!("{} has no frame `{word}`", self.picture.path.display()),
-                );
-                let names = tags.iter().map(|tag| format!("{:?}", tag.name));
-                let choices = listed([format!("from 0-{}", count - 1)].into_iter().chain(names));
-                return Err(error.help(format!("choose {choices}")).into());
-            };
-            chosen.extend((first..=last).chain((last..=first).rev().filter(|_| first > last)));
+            let path = self.picture.path.display();
+            chosen.extend(frames_named(word, &tags, count, origin, path)?);
             check_count(origin, "frames", chosen.len())?;
         }
         let moved = |tag: Tag| {

@@ -28,6 +28,7 @@
 pub(crate) mod cutting;
 pub(crate) mod faults;
 pub(crate) mod fit;
+mod font;
 pub(crate) mod job;
 pub(crate) mod oric;
 pub(crate) mod palette;
@@ -39,6 +40,7 @@ pub(crate) mod tiles;
 use tapesmith_machine::{Family, Target};
 use tapesmith_source::{Diagnostic, Files, Result};
 
+pub use self::font::{Font, FontSettings, Glyph};
 use self::job::Job;
 pub use self::oric::Scene;
 pub use self::preview::Preview;
@@ -93,9 +95,12 @@ pub fn tiles(settings: &TileSettings, target: Target, files: &Files) -> Result<C
     tiles::convert(settings, false, target, files)
 }
 
-/// Glyphs of one colour, in the order drawn.
+/// Glyphs of one colour, in the order drawn or stored. [`Font`] has what printing needs.
 pub fn font(settings: &TileSettings, target: Target, files: &Files) -> Result<Converted> {
-    tiles::convert(settings, true, target, files)
+    match font::Stored::read(settings, files)? {
+        Some(stored) => Ok(stored.table(target)),
+        None => tiles::convert(settings, true, target, files),
+    }
 }
 
 impl ScreenChoice {

@@ -65,6 +65,8 @@ settings! {
         /// The exact colour of the source's pixels that mark the ceiling and the floor, such as
         /// `#ff8000`.
         sentinel_colour: Option<Colour>,
+        /// Let a column have up to six floors, one under another.
+        ledges: bool,
         /// Leave the sentinels in the bytes, for a scan at run time.
         keep_sentinels: bool,
     }

@@ -6,9 +6,9 @@ use tapesmith_program::RegionKind;
 use tapesmith_source::{Diagnostic, Errors, Files, Origin, Result, in_parallel};
 use tapesmith_zx0::Version;
 
-use super::{Asset, Variant};
+use super::{Asset, Variant, read_fonts};
 use crate::link::{Entry, Library, Linking, Name, Piece, Used};
-use crate::manifest::{DataEntry, Manifest, Packing, Placing, ScreenEntry, TileEntry};
+use crate::manifest::{DataEntry, FontEntry, Manifest, Packing, Placing, ScreenEntry, TileEntry};
 
 /// No table can be larger than the CPU's memory, packed or not.
 const MAX_SIZE: usize = 0x10000;
@@ -29,11 +29,19 @@ enum Recipe<'a> {
     File(&'a DataEntry),
     Screen(&'a ScreenEntry),
     Tiles(&'a TileEntry),
-    Font(&'a TileEntry),
+    Font(&'a FontEntry),
 }
 
 /// Reads every such entry that has no wrong key.
 pub(crate) fn read_data(manifest: &Manifest, files: &Files, errors: &mut Errors) -> Vec<Data> {
+    let mut all = read_tables(manifest, files, errors);
+    let fonts = read_fonts(manifest, files, errors);
+    all.extend(fonts.into_iter().map(|font| font.data));
+    all
+}
+
+/// The same without the fonts, which have routines too.
+pub(super) fn read_tables(manifest: &Manifest, files: &Files, errors: &mut Errors) -> Vec<Data> {
     let mut recipes = Vec::new();
     recipes.extend(
         manifest
@@ -55,13 +63,6 @@ pub(crate) fn read_data(manifest: &Manifest, files: &Files, errors: &mut Errors)
             .0
             .iter()
             .map(|(name, entry)| (name, Recipe::Tiles(entry))),
-    );
-    recipes.extend(
-        manifest
-            .fonts
-            .0
-            .iter()
-            .map(|(name, entry)| (name, Recipe::Font(entry))),
     );
     recipes.retain(|(_, recipe)| !recipe.common_keys().0.is_faulty());
     let results = in_parallel(&recipes, |(name, recipe)| {
@@ -94,7 +95,7 @@ impl<'a> Recipe<'a> {
                 packing,
                 ..
             })
-            | Recipe::Font(TileEntry {
+            | Recipe::Font(FontEntry {
                 origin,
                 placing,
                 packing,
@@ -115,7 +116,7 @@ impl<'a> Recipe<'a> {
             }
             Recipe::Screen(settings) => screen::screen(&settings.screen, target, files),
             Recipe::Tiles(settings) => screen::tiles(&settings.tiles, target, files),
-            Recipe::Font(settings) => screen::font(&settings.tiles, target, files),
+            Recipe::Font(settings) => screen::font(&settings.font.tiles, target, files),
         };
         let Converted {
             tables,
@@ -142,6 +143,11 @@ impl Data {
             warnings: Vec::new(),
             kind: RegionKind::Data,
         }
+    }
+
+    /// A font's plain table.
+    pub fn of_font(name: &str, font: &FontEntry, target: Target, files: &Files) -> Result<Data> {
+        Recipe::Font(font).make(name, target, files)
     }
 
     /// Packs the tables if asked, and adds their sizes to the constants.

@@ -4,24 +4,29 @@
 //! To add a kind, give it a table in `manifest`, a module here, and a line in [`read`]. If it has
 //! routines, put their headers in `runtime/FAMILY/generated`.
 
+mod actor;
 mod data;
+mod font;
 mod map;
 mod scene;
 mod sprite;
 
 use std::sync::Arc;
 
+use tapesmith_program::Program;
 use tapesmith_program::header::Header;
 use tapesmith_source::{Diagnostic, Errors, Files, Result, in_parallel};
 
+use self::data::read_tables;
 pub(crate) use self::data::{Data, read_data};
+use self::font::read_fonts;
 use self::map::{Level, RoomMap};
 use self::scene::StoredScene;
 use self::sprite::SpriteAsset;
 pub(crate) use self::sprite::list_sprites;
 use crate::SpriteReport;
 use crate::codegen::Generator;
-use crate::link::{Entry, Library, Name, Used};
+use crate::link::{Entry, Layout, Library, Name, Used};
 use crate::manifest::Manifest;
 
 /// An entry of the manifest, with its files read.
@@ -59,6 +64,11 @@ pub(crate) trait Asset: Send + Sync {
     /// nothing fits.
     fn alternatives(&self, _index: usize, _used: &Used) -> Vec<(String, Variant)> {
         Vec::new()
+    }
+
+    /// Refuses a program that can be seen to use it wrongly.
+    fn check_program(&self, _program: &Program, _layout: &Layout) -> Result<()> {
+        Ok(())
     }
 
     /// Its tables, if it is no more than those. A build script's module holds them too.
@@ -113,7 +123,8 @@ pub(crate) fn read(
                 .map(boxed),
         );
     }
-    assets.extend(read_data(manifest, files, errors).into_iter().map(boxed));
+    assets.extend(read_tables(manifest, files, errors).into_iter().map(boxed));
+    assets.extend(read_fonts(manifest, files, errors).into_iter().map(boxed));
     assets
 }
 

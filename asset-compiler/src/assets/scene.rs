@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use tapesmith_art::screen::Scene;
 use tapesmith_machine::{Family, Target};
+use tapesmith_program::header::{Flag, Header};
 use tapesmith_source::{Diagnostic, Files, Result};
 use tapesmith_zx0::Version;
 
@@ -65,10 +66,11 @@ impl Asset for StoredScene {
 
     fn names(&self) -> Vec<Name> {
         let headers = &Runtime::of(Family::Oric).source("generated/scene").headers;
-        headers
-            .iter()
-            .map(|header| generated_name(header, &self.entry))
-            .collect()
+        let name = |header: &'static Header| Name {
+            is_reserved: header.is(Flag::Reserved),
+            ..generated_name(header, &self.entry)
+        };
+        headers.iter().map(name).collect()
     }
 
     fn warnings(&self) -> &[Diagnostic] {
@@ -78,6 +80,8 @@ impl Asset for StoredScene {
     fn variant(&self, _: usize, _: &Used) -> Result<Variant> {
         let entry = &self.entry;
         let lines = entry.symbol("_lines");
+        let floor = entry.symbol("floor");
+        let floors = self.scene.floors();
         let pieces = [
             Piece::bytes(&lines, self.bytes.clone()),
             show_scene(
@@ -87,7 +91,8 @@ impl Asset for StoredScene {
                 self.unpacked_size,
             ),
             Piece::bytes(entry.symbol("ceiling"), self.scene.ceiling.to_vec()),
-            Piece::bytes(entry.symbol("floor"), self.scene.floor.to_vec()),
+            floor_below(&entry.symbol("floor_below"), &floor, floors.len()),
+            Piece::bytes(&floor, floors),
         ];
         let pieces = pieces
             .into_iter()
@@ -115,4 +120,22 @@ fn half_height_lines(screen: &[u8]) -> Range<usize> {
         }
     }
     longest
+}
+
+/// The routine that searches the `size` bytes of floors at `floors`.
+fn floor_below(label: &str, floors: &str, size: usize) -> Piece {
+    let source = format!(
+        "{label}
+        pha
+        lda #<{floors}
+        sta __table
+        lda #>{floors}
+        sta __table+1
+        lda #{size}
+        sta __count
+        pla
+        jmp __floor_below
+"
+    );
+    Piece::source(label, source)
 }

@@ -11,6 +11,7 @@ use tapesmith_machine::{Family, Target};
 use tapesmith_program::header::SpriteShape;
 use tapesmith_source::{Diagnostic, Error, Errors, Files, Result, Settings, listed};
 
+use super::actor::Actor;
 use super::{Asset, Data, Variant};
 use crate::SpriteReport;
 use crate::codegen::{Generator, Sprite};
@@ -32,6 +33,7 @@ pub(super) struct SpriteAsset {
     weight: u8,
     /// Its measures, its durations, and its table in another engine's layout if one was asked for.
     data: Data,
+    actor: Actor,
 }
 
 /// The name and settings of every sprite that has no wrong key, with folders opened out.
@@ -210,6 +212,7 @@ impl SpriteAsset {
 
         let data = tables(&entry, &sheet, settings, target, files)?;
         let sprite = Sprite::new(entry, sheet, settings, generator.steps()[0]);
+        let actor = Actor::new(&sprite, &settings.acting, target)?;
         let chosen = settings.drawing.blitter.0;
         let blitters = generator
             .blitters()
@@ -233,6 +236,7 @@ impl SpriteAsset {
             is_auto: chosen.is_none(),
             weight,
             data,
+            actor,
         })
     }
 
@@ -245,10 +249,12 @@ impl SpriteAsset {
             ..
         } = sprite;
         let located = |error: Error| error.or_at(entry.place.clone());
+        let used = &self.actor.completed(used);
         let cache = self.generator.cache_use(sprite, used).map_err(located)?;
         let (code, cost) = self.generator.generate(sprite, used).map_err(located)?;
         let mut library = self.data.library();
         library.extend(code);
+        self.actor.add_to(&mut library, used)?;
         let cycles = u64::from(cost.draw.mean + cost.erase.mean) * u64::from(self.weight);
         let report = SpriteReport {
             name: entry.name.clone(),
@@ -322,6 +328,7 @@ impl Asset for SpriteAsset {
         });
         generated
             .chain(self.data.names_with(Linking::IfUsed))
+            .chain(self.actor.names())
             .collect()
     }
 
@@ -330,7 +337,10 @@ impl Asset for SpriteAsset {
     }
 
     fn demands(&self, used: &Used) -> Vec<(&'static str, usize)> {
-        self.generator.demands(&self.options[0], used)
+        let used = &self.actor.completed(used);
+        let mut demands = self.generator.demands(&self.options[0], used);
+        demands.extend(self.actor.demands(used));
+        demands
     }
 
     fn variant_count(&self) -> usize {

@@ -5,9 +5,12 @@
 
 mod code;
 mod cost;
+pub(crate) mod listing;
 pub(crate) mod oric;
+pub(crate) mod outlines;
 pub(crate) mod rooms;
 mod spectrum;
+pub(crate) mod text;
 
 use std::sync::Arc;
 

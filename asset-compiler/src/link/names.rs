@@ -98,6 +98,14 @@ impl Name {
             ..self
         }
     }
+
+    /// Lets a program define the name itself, as one from before the name was added may.
+    pub fn giving_way(self) -> Name {
+        Name {
+            is_reserved: false,
+            ..self
+        }
+    }
 }
 
 /// All the names of one build.

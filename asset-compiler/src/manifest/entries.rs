@@ -7,6 +7,8 @@ use tapesmith_art::settings::{LayoutSettings, SheetSettings};
 use tapesmith_machine::Bank;
 use tapesmith_source::{Choice, Field, Form, Result, Setting, choices, settings};
 
+use super::Acting;
+
 settings! {
     /// Name and place
     pub struct Placing {
@@ -48,7 +50,7 @@ settings! {
     }
 
     /// A sprite
-    pub struct SpriteEntry includes(sheet: SheetSettings, drawing: Drawing, layout: LayoutSettings, placing: Placing) {}
+    pub struct SpriteEntry includes(sheet: SheetSettings, drawing: Drawing, acting: Acting, layout: LayoutSettings, placing: Placing) {}
 
     /// A file
     pub struct DataEntry includes(placing: Placing, packing: Packing) {
@@ -59,7 +61,7 @@ settings! {
     /// A screen
     pub struct ScreenEntry includes(screen: ScreenSettings, placing: Placing, packing: Packing) {}
 
-    /// Tiles or a font
+    /// Tiles
     pub struct TileEntry includes(tiles: TileSettings, placing: Placing, packing: Packing) {}
 }
 

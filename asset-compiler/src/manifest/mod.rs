@@ -4,6 +4,7 @@
 //! and its part of the JSON Schema all follow from that row. The keys of pictures are in
 //! `tapesmith-art`.
 
+mod actors;
 mod entries;
 mod map;
 mod program;
@@ -15,6 +16,7 @@ use tapesmith_art::screen::SceneSettings;
 use tapesmith_machine::Target;
 use tapesmith_source::{Diagnostic, Errors, Named, Result, Settings, Table, Value, settings};
 
+pub use self::actors::*;
 pub use self::entries::*;
 pub use self::map::*;
 pub use self::program::*;
@@ -46,7 +48,7 @@ settings! {
         /// Maps, as rooms or to scroll, with their flags and objects.
         maps: Named<MapEntry>,
         /// Fonts.
-        fonts: Named<TileEntry>,
+        fonts: Named<FontEntry>,
         /// Backgrounds for split-line sprites.
         #[only(Oric)]
         scenes: Named<SceneEntry>,

@@ -60,6 +60,9 @@ impl Pipeline<'_> {
                 self.memory
                     .check_references(&chosen.layout, &trial.program, &self.names)?;
                 self.check_needs(&trial.program, &chosen)?;
+                for asset in &self.assets {
+                    asset.check_program(&trial.program, &chosen.layout)?;
+                }
                 trial.program.uses = Some(trial.externals_used);
                 let listing = Some(trial.listing);
                 return Ok(Joined {

@@ -6,7 +6,7 @@
 mod samples;
 
 use tapesmith_art::export::Format;
-use tapesmith_art::screen::{font, screen, tiles};
+use tapesmith_art::screen::{Font, font, screen, tiles};
 use tapesmith_art::{Colours, load_sheet, read_picture, split_line_table, sprite_table};
 use tapesmith_fuzz::{Parser, files, ours, path, show, target, texts};
 use tapesmith_machine::Target;
@@ -72,6 +72,16 @@ target![
         name: "hir",
         seeds: hir_seeds,
         read: hir
+    },
+    Parser {
+        name: "fzx",
+        seeds: || vec![b"\x08\x01!\x08\0\x03\x05\x40\x19\x06\0\xFF\xC0\x81\x40".into()],
+        read: |bytes| stored_font("a.fzx", bytes),
+    },
+    Parser {
+        name: "ch8",
+        seeds: || vec![vec![0x3C; 768]],
+        read: |bytes| stored_font("a.ch8", bytes),
     },
 ];
 
@@ -166,6 +176,17 @@ fn sprite(files: &Files, name: &str, keys: &[(&str, &str)], colours: Colours) ->
     sprite_table(&settings(name, keys), &sheet)?
         .export(&sheet, Format::Rust, "a")
         .map(drop)
+}
+
+fn stored_font(name: &str, bytes: &[u8]) -> Result<()> {
+    let files = files(&[(name, bytes)]);
+    font(&settings(name, &[]), Target::Oric, &files)?;
+    let keys = [("proportional", "true")];
+    let font = Font::read(&settings(name, &keys), Target::Zx48, &files)?;
+    // The routines that print keep an advance in seven bits, and a kern in less than a byte.
+    let mut glyphs = font.glyphs.values();
+    assert!(glyphs.all(|glyph| (1..128).contains(&glyph.advance) && glyph.kern < 4));
+    font.encode("A £\n").map(drop)
 }
 
 fn hir(bytes: &[u8]) -> Result<()> {

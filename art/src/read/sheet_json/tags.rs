@@ -17,12 +17,15 @@ pub fn read(json: &Value) -> Read<Vec<Tag>> {
     let tag = |tag: &Value| {
         let directions = ["forward", "reverse", "pingpong", "pingpong_reverse"];
         let direction = directions.iter().position(|name| tag["direction"] == *name);
+        // Aseprite writes this number in quotes.
+        let quoted = tag["repeat"].as_str().and_then(|text| text.parse().ok());
+        let repeat = quoted.or_else(|| number(&tag["repeat"]));
         Some(Tag {
             name: tag["name"].as_str()?.into(),
             first: number(&tag["from"])?,
             last: number(&tag["to"])?,
             direction: direction.unwrap_or(0) as u8,
-            ..Tag::default()
+            repeat: repeat.unwrap_or(0),
         })
     };
     let tags = json["meta"]["frameTags"].as_array().into_iter().flatten();

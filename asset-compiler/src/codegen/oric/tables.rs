@@ -23,6 +23,7 @@ pub fn library() -> Library {
         "__columns",
         across.clone().map(|x| x / 6).collect(),
     ));
+    library.alias("screen_columns", "__columns");
     for shifts in [2, 3, 6] {
         library.add(Piece::bytes(
             format!("__shifts{shifts}"),

@@ -4,6 +4,7 @@
 //! A routine needs one case in `spectrum.rs` or `oric.rs` for each of its `cycles` lines that has a
 //! number.
 
+mod actors;
 mod oric;
 mod rig;
 mod spectrum;
@@ -79,12 +80,12 @@ fn check_routines(target: Target, cases: &[Case]) {
 
 #[test]
 fn the_spectrums_routines_do_what_their_headers_say() {
-    check_routines(Target::Zx128, spectrum::CASES);
+    check_routines(Target::Zx128, &[spectrum::CASES, actors::SPECTRUM].concat());
 }
 
 #[test]
 fn the_orics_routines_do_what_their_headers_say() {
-    check_routines(Target::Oric, oric::CASES);
+    check_routines(Target::Oric, &[oric::CASES, actors::ORIC].concat());
 }
 
 #[test]

@@ -37,6 +37,8 @@ pub struct Scene {
     pub ceiling: [u8; 40],
     /// For each column of bytes, the line of its second sentinel, or 200.
     pub floor: [u8; 40],
+    /// The same for its third sentinel, its fourth and so on, if it has `ledges`.
+    pub lower_floors: Vec<[u8; 40]>,
     /// What the user should hear about.
     pub warnings: Vec<Diagnostic>,
     /// What it looks like.
@@ -163,27 +165,36 @@ impl Scene {
             preview.mark_byte(at, preview::FOREGROUND);
         }
         sentinels.mark(&mut preview);
-        let (ceiling, floor) = sentinels.tables();
+        let (ceiling, floor, lower_floors) = sentinels.tables();
         Ok(Scene {
             bytes,
             sprite_lines: area.0,
             ceiling,
             floor,
+            lower_floors,
             warnings,
             preview,
         })
     }
 }
 
+impl Scene {
+    /// The highest floor of each column, then the 40 under those, and so on.
+    pub fn floors(&self) -> Vec<u8> {
+        [&self.floor, self.lower_floors.as_flattened()].concat()
+    }
+}
+
 impl From<Scene> for Converted {
     fn from(scene: Scene) -> Converted {
+        let floors = scene.floors();
         let mut converted = Converted {
             warnings: scene.warnings,
             ..Converted::new(scene.bytes, scene.preview)
         };
         converted.tables.extend([
             ("ceiling".into(), scene.ceiling.into()),
-            ("floor".into(), scene.floor.into()),
+            ("floor".into(), floors),
         ]);
         converted
     }

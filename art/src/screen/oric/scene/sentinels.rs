@@ -1,5 +1,7 @@
 //! Rule 3: unseen marks that give each column of bytes a ceiling and a floor.
 
+use std::iter::{once, repeat};
+
 use crate::Image;
 use crate::colour::{CLEAR, hex, is_clear};
 use tapesmith_source::{Diagnostic, Result};
@@ -21,7 +23,10 @@ pub(super) fn is_sentinel(byte: u8) -> bool {
     (0x1C..=0x1F).contains(&byte)
 }
 
-/// For each column, the lines of its sentinels from the top: at most two.
+/// The most floors in a column. Their tables are then within reach of one index register.
+const MAX_FLOORS: usize = 6;
+
+/// For each column, the lines of its sentinels from the top: its ceiling, and then its floors.
 pub(super) struct Sentinels(Vec<Vec<usize>>);
 
 impl Sentinels {
@@ -52,6 +57,7 @@ impl Sentinels {
             painted[at / 6] = true;
         }
 
+        let most = 1 + if settings.ledges { MAX_FLOORS } else { 1 };
         let mut faults = Faults::new("columns");
         let mut columns = Vec::new();
         for column in 0..COLUMNS {
@@ -67,12 +73,13 @@ impl Sentinels {
                 .map(|stroke| (stroke[0], stroke[stroke.len() - 1]));
             let mut strokes: Vec<_> = strokes.chain(embedded.map(|y| (y, y))).collect();
             strokes.sort_unstable();
-            if let [(ceiling, _), (floor, _), (third, _), ..] = strokes[..] {
+            if let Some(&(extra, _)) = strokes.get(most) {
                 faults.add(|| {
-                    let place = cutting.describe(6 * column, third);
-                    format!("the byte at {place} is a third sentinel, under those on lines {ceiling} and {floor} (rule 3)")
+                    let place = cutting.describe(6 * column, extra);
+                    let above = strokes[most - 1].0;
+                    format!("the byte at {place} is a sentinel too many, under the one on line {above} (rule 3)")
                 });
-                for &(top, bottom) in &strokes[2..] {
+                for &(top, bottom) in &strokes[most..] {
                     faults.mark(6 * column, top, 6, bottom + 1 - top);
                 }
             }
@@ -83,7 +90,12 @@ impl Sentinels {
             columns.push(edges.collect());
         }
         if !faults.is_empty() {
-            let help = "give each column of 6 pixels one ceiling and one floor".into();
+            let floors = if settings.ledges {
+                format!("at most {MAX_FLOORS} floors")
+            } else {
+                format!("one floor, or use {}", job.spell("ledges", "true"))
+            };
+            let help = format!("give each column of 6 pixels one ceiling and {floors}");
             return Err(faults.into_error(
                 overlay.as_ref().map_or(job, |overlay| &overlay.job),
                 scene,
@@ -107,19 +119,22 @@ impl Sentinels {
         );
         let help = "the first sentinel down a column is its ceiling; to make it the floor, add one on line 0";
         // A gap in the ground is a pit, and meant.
-        (!self.0.iter().any(|lines| lines.len() == 2)).then(|| {
+        (!self.0.iter().any(|lines| lines.len() > 1)).then(|| {
             Diagnostic::warning(message)
                 .at(job.place.clone())
                 .help(help)
         })
     }
 
-    /// The ceiling and the floor. Where one is not marked, it is the edge of the screen.
-    pub fn tables(&self) -> ([u8; 40], [u8; 40]) {
+    /// The ceiling, the highest floor, and then each floor under that. Where one is not marked, it
+    /// is the edge of the screen.
+    pub fn tables(&self) -> ([u8; 40], [u8; 40], Vec<[u8; 40]>) {
         let table = |index: usize, edge| {
             std::array::from_fn(|column| *self.0[column].get(index).unwrap_or(&edge) as u8)
         };
-        (table(0, 0), table(1, LINES))
+        let most = self.0.iter().map(Vec::len).max().unwrap_or(0);
+        let lower = (2..most).map(|index| table(index, LINES));
+        (table(0, 0), table(1, LINES), lower.collect())
     }
 
     /// The bytes that are sentinels.
@@ -131,7 +146,8 @@ impl Sentinels {
 
     pub fn mark(&self, preview: &mut Preview) {
         for (column, lines) in self.0.iter().enumerate() {
-            for (y, colour) in lines.iter().zip([preview::CEILING, preview::FLOOR]) {
+            let colours = once(preview::CEILING).chain(repeat(preview::FLOOR));
+            for (y, colour) in lines.iter().zip(colours) {
                 preview.mark_byte(y * COLUMNS + column, colour);
             }
         }
