@@ -15,7 +15,9 @@ pub fn extract(document: &mut Document, settings: &MapSettings) -> Result<()> {
     let parse = |word: &String| {
         parse_range::<u32>(word).ok_or_else(|| {
             let error = origin.error("object_tiles", format!("`{word}` is no tile's number"));
-            error.help("give numbers from 0 and ranges, such as \"5,16-31\"")
+            error
+                .help("give numbers from 0 and ranges, such as \"5,16-31\"")
+                .into()
         })
     };
     let ranges: Vec<_> = settings
@@ -23,7 +25,7 @@ pub fn extract(document: &mut Document, settings: &MapSettings) -> Result<()> {
         .0
         .iter()
         .map(parse)
-        .collect::<Result<_, _>>()?;
+        .collect::<Result<_>>()?;
     let is_marker = |placed: &mut Placed| {
         placed.look.tileset == 0 && ranges.iter().any(|range| range.contains(&placed.look.tile))
     };

@@ -113,8 +113,10 @@ fn make_plain(plan: &Plan, sheet: &mut Picture, warnings: &mut Vec<Diagnostic>) 
         sheet.height * sheet.frames.len(),
         pixels.collect(),
     );
-    let mut settings = SheetSettings::default();
-    settings.origin = origin.clone();
+    let mut settings = SheetSettings {
+        origin: origin.clone(),
+        ..SheetSettings::default()
+    };
     settings.picture.source = sheet.path.with_extension("png");
     settings.picture.scale = Some(1);
     settings.shape.origin = origin.clone();
