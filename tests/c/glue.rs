@@ -6,7 +6,7 @@ use tapesmith_emulator::{Bench, Register};
 use crate::common::Folder;
 use crate::{manifest, project, run};
 
-const SDCC: [&str; 4] = [
+pub const SDCC: [&str; 4] = [
     "sdasz80 -o crt0.rel build/crt0.s",
     "sdasz80 -o assets.rel build/assets.s",
     "sdcc -mz80 -Ibuild -c main.c",

@@ -5,6 +5,7 @@
 mod common;
 
 mod assemblers;
+mod cache;
 mod checks;
 mod examples;
 mod glue;

@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use tapesmith_asset_compiler::{Build, Target};
-use tapesmith_emulator::Bench;
 use tapesmith_emulator::Register::*;
+use tapesmith_emulator::{Bench, Check};
 
 use crate::blitters::seeded;
 use crate::common::{Folder, assert_says};
@@ -198,6 +198,60 @@ done:   jr done
         &["misses of the sprite cache: 4, taking"],
     );
     assert_says(&profile.folded(), &["hero_draw;sprite cache miss"]);
+}
+
+#[test]
+fn what_a_miss_reads_is_kept_out_of_the_paged_window() {
+    let mut case = Case::new("cached", masked(&mut seeded(77), 100), 8);
+    case.target = Target::Zx128;
+    case.runtime = "sprite_cache = 1000\n[memory]\nfree = '$A000-$FCFF'".into();
+    assert!(case.folder(&["hero_draw"]).build().is_ok());
+    let paging = case.folder(&["hero_draw", "screen_flip"]);
+    assert_says(&paging.build_error(), &["does not fit in memory"]);
+}
+
+#[test]
+fn prepared_sprites_in_the_list_never_miss_or_flicker_as_they_cross_the_edges() {
+    let source = "
+        org $8000
+start:  call background_capture
+        call hero_prepare
+        ld hl,0
+        call interrupts_start
+turn:   ld ix,sprite_list
+        ld bc,6*256
+.slot:  ld (ix+slot_sprite),low hero_sprite
+        ld (ix+slot_sprite+1),high hero_sprite
+        ld (ix+slot_y),c
+        ld a,(ix+slot_x)
+        add a,b
+        ld (ix+slot_x),a
+        rra
+        and 3
+        ld (ix+slot_frame),a
+        ld a,c
+        add a,36
+        ld c,a
+        ld de,slot_size
+        add ix,de
+        djnz .slot
+        call sprite_list_update
+        jr turn
+";
+    let manifest = "[sprites.hero]\nsource = 'hero.sprite'\nblitter = 'cached'\nmirror = true\n\
+                    colour = 'art'\n[runtime]\nwindow = { x = 16, y = 8, width = 224 }\n\
+                    sprite_cache = 9000";
+    let folder = Folder::project(Target::Zx48, source, manifest);
+    folder.write("hero.sprite", model::text(&masked(&mut seeded(78), 2)));
+    let build = folder.build().unwrap();
+    let mut bench = Bench::load(Target::Zx48, &build.tape, &build.program).unwrap();
+    bench.set_check(Check::Beam, true);
+    bench.run_until("turn").unwrap();
+    bench.start_profile();
+    bench.run_frames(130).unwrap();
+    let profile = bench.profile().unwrap();
+    assert_eq!(profile.misses.unwrap().count, 0);
+    assert!(profile.routine("sprite_list_update").unwrap().calls >= 128);
 }
 
 /// Builds an `auto` sprite of these frames, with more lines for its table and after it.

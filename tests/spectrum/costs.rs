@@ -151,7 +151,8 @@ fn a_frame_across_an_edge_takes_no_longer_than_a_whole_one_through_shifting() {
     for (blitter, size) in [("table", 16), ("cached", 16), ("table", 24), ("table", 32)] {
         let frames = vec![creature(rng, size)];
         let whole = Case::new("shifting", frames.clone(), 1).folder(&["hero_draw"]);
-        let whole = whole.build().unwrap().sprites[0].cost.draw;
+        let cost = whole.build().unwrap().sprites[0].cost.clone();
+        let whole = cost.draw;
         let mut case = Case::new(blitter, frames, 1);
         case.mirror = blitter == "cached";
         case.window = (16..240, 64..160);
@@ -172,6 +173,7 @@ fn a_frame_across_an_edge_takes_no_longer_than_a_whole_one_through_shifting() {
                 )
             });
             println!("{blitter} {size}: draw {draw:?}, erase {erase:?}, against {whole:?}");
+            assert!(case.mirror || draw.0 + erase.0 <= (whole.mean + cost.erase.mean).into());
             // Finding a mirrored frame's table in the cache may add a little to the very worst.
             let spare = if case.mirror { 120 } else { 0 };
             assert!(draw.0 <= whole.mean.into() && draw.1 <= u64::from(whole.worst) + spare);

@@ -1,6 +1,10 @@
 //! Settings that cannot work are refused, with the cause and the way out.
 
-use crate::common::assert_says;
+use tapesmith_asset_compiler::Target;
+use tapesmith_emulator::Bench;
+use tapesmith_emulator::Register::*;
+
+use crate::common::{Folder, assert_says};
 use crate::model::Picture;
 use crate::rig::Case;
 
@@ -113,4 +117,28 @@ fn bad_settings_are_explained() {
     for (case, parts) in cases {
         assert_says(&case.folder(&["hero_draw"]).build_error(), parts);
     }
+}
+
+#[test]
+fn a_colour_that_the_spectrum_lacks_is_named_or_else_the_nearest() {
+    let orange_and_red = "[sprites.hero]\nsource = 'hero.bmp'\ncolour = 'art'\n";
+    // A BMP of two pixels.
+    let mut picture =
+        b"BM\x3E\0\0\0\0\0\0\0\x36\0\0\0\x28\0\0\0\x02\0\0\0\x01\0\0\0\x01\0\x18\0".to_vec();
+    picture.resize(0x36, 0);
+    picture.extend([0, 0, 0xD7, 0x20, 0x90, 0xFF, 0, 0]);
+    let project = |more: &str| {
+        let source = " org $8000\nstart: jr start\n dw hero_draw\n";
+        let folder = Folder::project(Target::Zx48, source, &format!("{orange_and_red}{more}"));
+        folder.write("hero.bmp", &picture);
+        folder
+    };
+    let parts = ["pixel (1, 0)", "no colour #ff9020", "nearest"];
+    assert_says(&project("").build_error(), &parts);
+
+    let build = project("ink = 'nearest'").build().unwrap();
+    let mut bench = Bench::load(Target::Zx48, &build.tape, &build.program).unwrap();
+    bench.write(0x5800, &[0x78; 3]);
+    bench.call("hero_draw", &[(A, 0), (D, 0), (E, 7)]).unwrap();
+    assert_eq!(bench.read(0x5800, 3), [0x3A, 0x3E, 0x78]);
 }

@@ -154,7 +154,13 @@ fn project(bench: &Bench, folder: &str, count: u64, blitter: &str) -> Result {
 }
 
 fn builds(bench: &Bench) -> Result {
-    for (count, blitter) in [(2, "compiled"), (20, "compiled"), (2, "auto"), (20, "auto")] {
+    for (count, blitter) in [
+        (2, "compiled"),
+        (20, "compiled"),
+        (20, "cached"),
+        (2, "auto"),
+        (20, "auto"),
+    ] {
         project(bench, "made", count, blitter)?;
         build(bench, &format!("build {count} `{blitter}` sprites"), "made")?;
     }

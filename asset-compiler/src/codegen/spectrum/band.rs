@@ -1,7 +1,7 @@
 //! How a band's pairs of rows use the registers: which row goes through DE, and what C holds.
 
 use super::art::Byte;
-use super::bytes::{constant_uses, slower_through_de};
+use super::bytes::{constant_uses, is_one_bit, slower_through_de};
 
 /// The rows that two pointers draw between them.
 pub const BAND: usize = 16;
@@ -10,9 +10,9 @@ pub const BAND: usize = 16;
 pub const LOWER: usize = 1;
 
 /// The cycles of `ex de,hl` and of `ld c,n`, and those that a constant saves by being in C.
-const EXCHANGE: i32 = 4;
-const LOAD: i32 = 7;
-const USE: i32 = 3;
+const EXCHANGE: i16 = 4;
+const LOAD: i16 = 7;
+const USE: i16 = 3;
 
 /// C holds one of 256 values, or nothing of use.
 const NOTHING: usize = 256;
@@ -30,13 +30,12 @@ pub struct State {
 /// lower half has to end in HL.
 pub fn plan(rows: &[Vec<Byte>], goes_on: bool) -> [State; 8] {
     // For each half in HL and each constant, the cycles of the best way there, and where it was.
-    let mut best = [[i32::MAX / 2; NOTHING + 1]; 2];
+    let mut best = [[i16::MAX / 2; NOTHING + 1]; 2];
     best[LOWER][NOTHING] = 0;
     let mut trail = Vec::new();
     for pair in 0..8 {
         let row = |half: usize| rows.get(8 * half + pair).map_or(&[][..], |row| row);
-        let by_hl = [0, 1].map(|half| row_cycles(row(half), false));
-        let by_de = [0, 1].map(|half| row_cycles(row(half), true));
+        let cycles = [0, 1].map(|half| RowCycles::of(row(half)));
         let cheapest = best.map(|it| (0..=NOTHING).min_by_key(|&at| it[at]).unwrap_or(0));
         let before = best;
         let mut came = [[(0, 0); NOTHING + 1]; 2];
@@ -52,10 +51,10 @@ pub fn plan(rows: &[Vec<Byte>], goes_on: bool) -> [State; 8] {
                 };
                 let other = 1 - in_hl;
                 let (mut same, mut exchanged) = (arrive(in_hl), arrive(other));
-                same.0 += by_de[other][constant];
-                exchanged.0 += EXCHANGE + by_hl[other][constant];
-                let (cycles, from) = same.min(exchanged);
-                best[in_hl][constant] = cycles + by_hl[in_hl][constant];
+                same.0 += cycles[other].by_de[constant];
+                exchanged.0 += EXCHANGE + cycles[other].by_hl[constant];
+                let (so_far, from) = same.min(exchanged);
+                best[in_hl][constant] = so_far + cycles[in_hl].by_hl[constant];
                 came[in_hl][constant] = from;
             }
         }
@@ -64,7 +63,7 @@ pub fn plan(rows: &[Vec<Byte>], goes_on: bool) -> [State; 8] {
 
     let ends = (0..2).flat_map(|in_hl| (0..=NOTHING).map(move |constant| (in_hl, constant)));
     let total = |&(in_hl, constant): &(usize, usize)| {
-        best[in_hl][constant] + EXCHANGE * i32::from(goes_on && in_hl != LOWER)
+        best[in_hl][constant] + EXCHANGE * i16::from(goes_on && in_hl != LOWER)
     };
     let mut at = ends.min_by_key(total).unwrap_or((LOWER, NOTHING));
     let mut states = [State {
@@ -80,13 +79,28 @@ pub fn plan(rows: &[Vec<Byte>], goes_on: bool) -> [State; 8] {
 }
 
 /// For each constant in C, a row's cycles beyond those that it takes through HL with none.
-fn row_cycles(row: &[Byte], is_de: bool) -> [i32; NOTHING + 1] {
-    let slower: u32 = row.iter().copied().map(slower_through_de).sum();
-    let mut cycles = [slower as i32 * i32::from(is_de); NOTHING + 1];
-    for &byte in row.iter().filter(|byte| !byte.is_clear()) {
-        for (cycles, uses) in cycles.iter_mut().zip(constant_uses(byte, is_de)) {
-            *cycles -= USE * i32::from(uses);
+struct RowCycles {
+    by_hl: [i16; NOTHING + 1],
+    by_de: [i16; NOTHING + 1],
+}
+
+impl RowCycles {
+    fn of(row: &[Byte]) -> RowCycles {
+        let slower: u32 = row.iter().copied().map(slower_through_de).sum();
+        let mut by_hl = [0; NOTHING + 1];
+        let mut by_de = [slower as i16; NOTHING + 1];
+        let save = |cycles: &mut [i16], uses: &[u8]| {
+            for (cycles, &uses) in cycles.iter_mut().zip(uses) {
+                *cycles -= USE * i16::from(uses);
+            }
+        };
+        for &byte in row.iter().filter(|byte| !byte.is_clear()) {
+            let uses = constant_uses(byte);
+            save(&mut by_de, &uses);
+            if !is_one_bit(byte) {
+                save(&mut by_hl, &uses);
+            }
         }
+        RowCycles { by_hl, by_de }
     }
-    cycles
 }

@@ -28,7 +28,7 @@ impl Operand {
 type Form = Vec<(&'static str, Operand)>;
 
 /// Whether `set` or `res` does `byte`.
-fn is_one_bit(byte: Byte) -> bool {
+pub fn is_one_bit(byte: Byte) -> bool {
     byte.keep.count_zeros() == 1 && byte.flip & byte.keep == 0
 }
 
@@ -108,11 +108,8 @@ fn forms(byte: Byte) -> Vec<Form> {
 }
 
 /// How many of the operands for `byte` a register can stand for, by the value that it holds.
-pub fn constant_uses(byte: Byte, is_de: bool) -> [u8; 256] {
+pub fn constant_uses(byte: Byte) -> [u8; 256] {
     let mut uses = [0; 256];
-    if is_one_bit(byte) && !is_de {
-        return uses;
-    }
     for form in forms(byte) {
         for value in form.iter().flat_map(|(_, operand)| operand.values()) {
             let hits = form.iter().filter(|(_, operand)| operand.accepts(value));

@@ -27,6 +27,20 @@ pub fn suits(machine: &Spectrum, width: usize) -> bool {
     width <= WIDEST && width.next_multiple_of(8) < machine.window.columns.len()
 }
 
+/// What the list's clock gains in [`Gains::SAMPLE`] cycles.
+#[derive(Clone, Copy)]
+pub struct Gains(pub u32);
+
+impl Gains {
+    /// Enough cycles to tell the clock's rate closely, and too few to fill it.
+    pub const SAMPLE: u32 = 50_000;
+
+    /// What `__list_lines` takes for `lines` that take `cycles` together: the gain of four.
+    pub fn of_four(self, cycles: u32, lines: usize) -> u32 {
+        4 * cycles / lines as u32 * self.0 / Gains::SAMPLE
+    }
+}
+
 /// What a routine is made for.
 pub struct Cut<'a> {
     pub machine: &'a Spectrum,
@@ -34,8 +48,8 @@ pub struct Cut<'a> {
     pub surface: Surface,
     /// The table's address is a multiple of this.
     pub align: usize,
-    /// For a sprite that keeps the list's clock, what that gains in some cycles.
-    pub gain: Option<&'a dyn Fn(u32) -> u32>,
+    /// Given for a sprite that keeps the list's clock.
+    pub gain: Option<Gains>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -125,8 +139,8 @@ impl Cut<'_> {
     fn whole_rows(&self, code: &mut Code, out: &mut Output, label: &str) {
         let (switch, cycles) = shifting::choose_loop(code, self.art, out, label, self.align);
         if let Some(gain) = self.gain {
-            let height = self.art.sheet.height as u32;
-            let gains = cycles.map(|cycles| gain(4 * cycles / height).to_string());
+            let height = self.art.sheet.height;
+            let gains = cycles.map(|cycles| gain.of_four(cycles, height).to_string());
             let table = format!("{label}_gains");
             add_words(out, &table, "The clock's gain at each shift.", &gains);
             ops!(code, "ld a,e : and 7 : add a,a : add a,{table}&255");
@@ -159,7 +173,7 @@ impl Cut<'_> {
                 };
                 entries[pixel] = format!("{}-{}", chain.end, steps * chain.step.bytes);
                 let row = chain.rest + steps as u32 * chain.step.cycles;
-                gains[pixel] = self.gain.map_or(0, |gain| gain(4 * row)).to_string();
+                gains[pixel] = self.gain.map_or(0, |gain| gain.of_four(row, 1)).to_string();
             }
         }
         if self.gain.is_some() {

@@ -3,7 +3,8 @@
 use super::art::{Art, Bounds};
 use super::cells::Job;
 use super::code::{Code, Output, Time, ops};
-use super::dispatch::{BACKGROUND_PAGES, Start, Surface, address, switch_by_box, widths};
+use super::cut::Gains;
+use super::dispatch::{BACKGROUND_PAGES, Start, Surface, Switch, address, switch_by_box, widths};
 use super::helpers::HELPERS;
 use super::unrolled::restore;
 use crate::codegen::Sprite;
@@ -92,6 +93,45 @@ pub fn shared(art: &Art, out: &mut Output, Start { label, surface }: &Start) -> 
     ops!(code, "jp {}", start.label);
     out.own(code.piece());
     Box::new(move |frame, shift, y| code.cycles + time(frame, shift, y))
+}
+
+/// Adds a routine that restores a box of this height a column at a time, which is the quick way for
+/// what is left of a frame across a side of the window. Gives its label.
+pub fn by_columns(
+    out: &mut Output,
+    height: usize,
+    surface: Surface,
+    gain: Option<Gains>,
+) -> String {
+    let timed = if gain.is_some() { "_timed" } else { "" };
+    let label = format!("__erase_columns_{height}{timed}");
+    let column = Job::Erase.routines(out, 1, height);
+    let mut code = Code::at(&label);
+    if let Some(gain) = gain {
+        let least = (0..8).map(column).min().unwrap_or(0);
+        ops!(code, "push de : ld de,{}", gain.of_four(least, height));
+        code.ops("ld hl,0 : ld a,c");
+        code.label(".gain");
+        code.ops("add hl,de : dec a : jr nz,.gain : pop de : call __list_lines");
+    }
+    code.ops("ld a,d : and 7 : add a,a : add a,a");
+    let routines: Vec<_> = (0..8)
+        .map(|line| Job::Erase.label(1, height, line))
+        .collect();
+    let table = format!("{label}_jumps");
+    let switch = out.sharing(|out| Switch::by_a(&mut code, out, &table, &routines));
+    code.ops("ld b,c : call __address : ld e,l");
+    code.ops(match surface {
+        Surface::Selected => "ld a,(__screen) : or h : ld d,a",
+        _ => "ld d,h",
+    });
+    ops!(code, "ld a,h : add a,{BACKGROUND_PAGES} : ld h,a");
+    code.label(".column");
+    code.ops("push hl : push de");
+    switch.go(&mut code, "call");
+    code.ops("pop de : pop hl : inc l : inc e : djnz .column : ret");
+    out.share(code.about("Restores a box a column at a time.").piece());
+    label
 }
 
 /// The label of the jumps that the records of the saving routine `label` point to.

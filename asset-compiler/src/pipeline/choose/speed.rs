@@ -8,8 +8,9 @@ use crate::link::{Body, Layout, Memory, Piece};
 const SPRITE_CACHE: &str = "__sprite_cache";
 
 /// How much longer a sprite takes over a whole frame if its code lies in contended memory, and if
-/// the tables that it reads do.
-const CONTENDED_CODE: f64 = 0.2;
+/// the tables that it reads do. The first was measured on a 48K, and the second is in proportion to
+/// the reads.
+const CONTENDED_CODE: f64 = 0.16;
 const CONTENDED_TABLES: f64 = 0.04;
 
 /// What some sprites ask of the cache together.

@@ -5,7 +5,7 @@ use crate::codegen::spectrum::art::Art;
 use crate::codegen::spectrum::automask;
 use crate::codegen::spectrum::cached::Cached;
 use crate::codegen::spectrum::code::{Code, ops};
-use crate::codegen::spectrum::cut::{self, Cut};
+use crate::codegen::spectrum::cut::{self, Cut, Gains};
 use crate::codegen::spectrum::shifting::{self, Pictures};
 use crate::manifest::{Blitter, Window};
 
@@ -17,9 +17,6 @@ pub(super) enum Source<'a> {
     Tape(Pictures),
     Cache(&'a Cached<'a>),
 }
-
-/// Enough cycles to tell the clock's rate closely, and too few to fill it.
-const GAIN_SAMPLE: u32 = 50_000;
 
 /// Fewer cycles than `automask_make` takes for a byte of ink, at any size.
 const MASK_CYCLES: u32 = 90;
@@ -145,17 +142,19 @@ impl Maker<'_> {
                 2
             }
         };
-        // The gain is in proportion to the cycles, so this much of it tells all.
-        let rate = self.gain(GAIN_SAMPLE);
-        let gain = move |cycles: u32| cycles * rate / GAIN_SAMPLE;
         let cut = Cut {
             machine: self.machine,
             art,
             surface: self.surface,
             align,
-            gain: keeps_clock.then_some(&gain),
+            gain: keeps_clock.then(|| self.gains()),
         };
         cut.routine(&mut self.out)
+    }
+
+    /// The list's clock, for the routines that sprites share.
+    pub(super) fn gains(&self) -> Gains {
+        Gains(self.gain(Gains::SAMPLE))
     }
 
     /// Turns the ink at `__put_table` into a REAL table there, and keeps the box.

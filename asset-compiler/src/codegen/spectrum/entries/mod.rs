@@ -3,6 +3,7 @@
 
 mod clipped;
 mod coloured;
+mod erasing;
 mod listed;
 
 use std::rc::Rc;
@@ -19,10 +20,10 @@ use super::dispatch::{BACKGROUND_PAGES, Start, Surface};
 use super::helpers::{CellLoop, HELPERS};
 use super::inked::Inked;
 use super::shifting::Pictures;
-use super::{Spectrum, automask, colour, compiled, erase, runtime, shifting, table, unrolled};
+use super::{Spectrum, automask, compiled, runtime, shifting, table, unrolled};
 use crate::codegen::{Cost, Sprite, Timing};
 use crate::link::{Library, Piece, Used};
-use crate::manifest::{Blitter, Cells, Erase, Mode};
+use crate::manifest::{Blitter, Cells, Mode};
 
 /// Whether the program may put the sprite in a slot of the sprite list.
 pub fn is_listed(sprite: &Sprite, used: &Used) -> bool {
@@ -147,7 +148,21 @@ impl Maker<'_> {
         if self.uses("sprite") {
             self.description(&art, (&draw, cost.draw), (&erase, cost.erase));
         }
+        if self.sprite.blitter == Blitter::Cached || self.keeps_clock() {
+            self.keep_tables_in_view();
+        }
         cost
+    }
+
+    /// The linker lets seldom-used tables lie where paging hides them, as the program can page them
+    /// back. It cannot if the runtime reads them, so without a place of their own they stay in view.
+    fn keep_tables_in_view(&mut self) {
+        let entry = &self.sprite.entry;
+        if entry.bank.is_none() && entry.at.is_none() {
+            for piece in &mut self.out.library.pieces {
+                piece.in_view |= piece.cold;
+            }
+        }
     }
 
     /// A routine that works on the sprite's surface.
@@ -269,78 +284,6 @@ impl Maker<'_> {
             let target = self.start(format!("{name}_put"));
             shifting::draw_buffer(art, &mut self.out, &format!("{name}__buffer"), &target);
         }
-    }
-
-    /// Makes `_erase` and `_erase_clipped`. Returns the time of saving, if there is any, and of
-    /// erasing.
-    fn erasing(&mut self, art: &Art) -> (Option<Time>, Time) {
-        let name = self.name;
-        let is_coloured = self.sprite.colour.is_some();
-        let label = format!("{name}_erase");
-        let inner = format!("{name}__erase");
-        let is_saved = self.machine.settings.save_under > 0;
-        let mut code = self.start_clipped(&label);
-        ops!(code, "{} : call __clip : ret c", self.size());
-        if self.keeps_clock() && !is_saved {
-            code.ops("call __list_restored");
-        }
-        code.ops(match (is_saved, is_coloured) {
-            (true, _) => "jp __unsave",
-            (false, true) => "call __restore_cells : jp __restore_box",
-            (false, false) => "jp __restore_box",
-        });
-        self.out.own(code.piece());
-
-        if is_saved {
-            let mut code = Code::at(&label);
-            code.ops("jp __unsave");
-            self.out.own(code.piece());
-            let start = self.start(format!("{name}__save"));
-            let (save, restore) = erase::save(art, &mut self.out, &start);
-            // Any erase puts back the latest record, which may be another bank's sprite.
-            let clipped = format!("{label}_clipped");
-            for piece in [&label, &clipped, &erase::saved_jumps(&start.label)] {
-                self.keep_in_view(piece);
-            }
-            let restore_cells = self.cells(HELPERS.restore_cells);
-            return (
-                Some(save),
-                Box::new(move |frame, shift, y| restore(frame, shift, y) + restore_cells(shift, y)),
-            );
-        }
-        let target = self.start(if is_coloured {
-            inner.clone()
-        } else {
-            label.clone()
-        });
-        let usual = if self.sprite.blitter == Blitter::Unrolled {
-            Erase::Shape
-        } else {
-            Erase::Box
-        };
-        let pixels = if self.sprite.erase.unwrap_or(usual) == Erase::Shape {
-            unrolled::erase(art, &mut self.out, &target)
-        } else if self.sprite.blitter == Blitter::Cached {
-            erase::shared(art, &mut self.out, &target)
-        } else {
-            // Inline code is worth its room only beside a good deal of other code.
-            let copies = art.frames() * art.shifts().count();
-            let bytes = art.columns(0) * art.bounds.height;
-            let is_inline = matches!(self.sprite.blitter, Blitter::Compiled | Blitter::Unrolled)
-                && copies >= 16
-                && bytes <= 72;
-            erase::from_background(art, &mut self.out, &target, is_inline)
-        };
-        if !is_coloured {
-            return (None, pixels);
-        }
-        let mut code = Code::at(&label);
-        let cells = colour::restore(&mut code, art, self.surface, &inner);
-        self.out.own(code.piece());
-        (
-            None,
-            Box::new(move |frame, shift, y| cells(frame, shift, y) + pixels(frame, shift, y)),
-        )
     }
 
     /// The cycles of `routine` over the cells under a frame, at a shift and y. Without a colour
