@@ -13,11 +13,14 @@ impl Machine {
     pub fn run(&mut self, until: u64) -> Result<Event> {
         self.follow_routines();
         loop {
+            let limit = self.run_limit(until);
             let event = self
                 .computer
-                .run(until)
+                .run(limit)
                 .map_err(|mut error| self.report_call(error.diagnostics.remove(0)))?;
+            self.follow_handler(event)?;
             match event {
+                Event::Time if self.cycles() < until => {}
                 Event::Breakpoint if self.meet_breakpoint()? => return Ok(event),
                 Event::Breakpoint => {}
                 Event::NotCode => self.check_code()?,
@@ -26,7 +29,7 @@ impl Machine {
                 Event::Stuck => self.check_stuck()?,
                 Event::Frame => {
                     self.frame_ended_at = Some(self.cycles());
-                    self.collect_sweep();
+                    self.collect_writes();
                     return Ok(event);
                 }
                 _ => return Ok(event),

@@ -86,6 +86,9 @@ pub struct MachineArgs {
     /// Play the tape's pulses to the ROM, in place of loading at once
     #[arg(long)]
     pulses: bool,
+    /// The line, from 0 to 311, that an Oric's beam is on as the program starts [default: 0]
+    #[arg(long, value_name = "LINE", value_parser = ui::number::<u32>)]
+    beam_phase: Option<u32>,
     #[command(flatten)]
     pub project: ProjectArgs,
 }
@@ -96,6 +99,7 @@ impl MachineArgs {
             target: self.target,
             rom: self.rom.clone(),
             pulses: self.pulses,
+            beam_phase: self.beam_phase,
         }
     }
 }
@@ -118,15 +122,17 @@ pub fn load(path: &Path, args: &MachineArgs, files: &Arc<Files>) -> Result<Bench
     if Snapshot::is_extension(extension) {
         let snapshot = Snapshot::read(&file)?;
         let target = setup.target.unwrap_or(snapshot.target());
-        return Ok(
-            Machine::from_snapshot(target, &setup.rom_for(target, files)?, &snapshot)?.into(),
-        );
+        let mut machine =
+            Machine::from_snapshot(target, &setup.rom_for(target, files)?, &snapshot)?;
+        setup.place_beam(&mut machine)?;
+        return Ok(machine.into());
     }
     let tape = Tape::read(&file)?;
     let mut machine =
         setup.machine(Target::smallest(tape.family().platform().cpu, false), files)?;
     machine.load_tape(&tape)?;
     machine.check_started(&tape)?;
+    setup.place_beam(&mut machine)?;
     Ok(machine.into())
 }
 

@@ -13,6 +13,7 @@ mod disk;
 mod example;
 mod game;
 mod hero;
+mod list;
 mod machine;
 mod model;
 mod rig;

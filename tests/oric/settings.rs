@@ -25,6 +25,8 @@ const SETTINGS: &[Setting] = &[
     ("clipped", &["no", "yes"]),
     ("moved", &["no", "yes"]),
     ("stamp", &["no", "yes"]),
+    ("list", &["no", "clipped", "unclipped"]),
+    ("window", &["no", "yes"]),
 ];
 
 /// The first has a hole that only `filled` closes. Each pair of rows has one colour.
@@ -110,6 +112,10 @@ fn manifest(row: &Row) -> String {
             text += &format!("{key} = {}\n", row[key]);
         }
     }
+    text += &format!("[runtime]\nlist_clips = {}\n", row["list"] != "unclipped");
+    if row["window"] == "yes" {
+        text += "window = { x = 6, y = 1, width = 228, height = 197 }\n";
+    }
     if !row["zero_page"].is_empty() {
         text += &format!("[memory]\nzero_page = {}\n", row["zero_page"]);
     }
@@ -133,11 +139,17 @@ fn names(row: &Row) -> String {
             names += &format!(", {more}");
         }
     }
+    if row["list"] != "no" {
+        names += ", hero_sprite, sprite_list, sprite_list_draw, sprite_list_erase";
+    }
     if !row["scene"].is_empty() {
         names += ", forest_show";
     }
     names
 }
+
+/// How a frame is drawn when it is cut to the window.
+const CLIPPED: &str = "clipped";
 
 struct Trial<'a> {
     row: &'a Row<'a>,
@@ -150,10 +162,19 @@ impl Trial<'_> {
     /// Checks that the screen shows one frame over the background.
     fn assert_shows(&self, frame: usize, (x, y): (i32, i32), look: Look, what: &str) {
         let left = x - x.rem_euclid(self.row["step"].parse().unwrap());
-        let wanted = match self.row["rows"] {
+        let mut wanted = match self.row["rows"] {
             "all" => self.frames[frame].plain_over(&self.screen, left, y, look),
             _ => self.frames[frame].split_over(&self.screen, left, y, look),
         };
+        if what == CLIPPED && self.row["window"] == "yes" {
+            let first = if self.row["rows"] == "all" { 6 } else { 12 };
+            let is_outside = |x, y| !(first..234).contains(&x) || !(1..198).contains(&y);
+            for (at, pixel) in Picture::of(&self.screen).0.into_iter().enumerate() {
+                if is_outside(at % 240, at / 240) {
+                    wanted.0[at] = pixel;
+                }
+            }
+        }
         let what = format!("{}: frame {frame} {what} at ({x}, {y})", self.row);
         self.rig.picture().assert_is(&wanted, &what);
     }
@@ -183,17 +204,32 @@ impl Trial<'_> {
                 self.assert_shows(frame, now, look, "moved");
             }
             self.erase("hero_erase", now);
+            let edge = [(-3, -3), within, (230, 195)][turn];
+            match row["list"] {
+                "clipped" => self.list(frame, edge, CLIPPED),
+                "unclipped" => self.list(frame, place, "listed"),
+                _ => {}
+            }
             if row["clipped"] == "yes" {
-                let edge = [(-3, -3), within, (235, 197)][turn];
                 self.rig.place(edge.0, edge.1);
                 self.rig.call(&format!("{draw}_clipped"), frame, 0, 0);
-                self.assert_shows(frame, edge, look, "clipped");
+                self.assert_shows(frame, edge, look, CLIPPED);
                 self.erase("hero_erase_clipped", (0, 0));
             }
         }
         if row["stamp"] == "yes" {
             places.into_iter().for_each(|place| self.stamp(place));
         }
+    }
+
+    fn list(&mut self, frame: usize, (x, y): (i32, i32), what: &str) {
+        let bench = &mut self.rig.bench;
+        let sprite = bench.address("hero_sprite").unwrap();
+        let slot = [sprite, y as u16, x as u16, frame as u16].map(u16::to_le_bytes);
+        bench.set_bytes("sprite_list", &slot.concat()).unwrap();
+        self.rig.run("sprite_list_draw");
+        self.assert_shows(frame, (x, y), Look::Whole, what);
+        self.erase("sprite_list_erase", (0, 0));
     }
 
     /// A stamp outlasts an erase, and changes no byte that the build gave to something else.

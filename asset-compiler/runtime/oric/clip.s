@@ -162,19 +162,19 @@ cut     cmp #0
 ;   out         carry set if none of the box shows
 ;   changes     A X Y
 ;   cycles      about 110 more than __clip_box
-;   bytes       84
+;   bytes       88
 __clip_window
 .(
         jsr __clip_box
         bcs done
         lda __frame
-        adc #__window_left/6
-        ldy #__window_right/6
+        adc __window
+        ldy __window+1
         ldx #__clip_column-__clip_line
         jsr cut
         bcs done
-        lda #__window_top
-        ldy #__window_bottom
+        lda __window+2
+        ldy __window+3
         ldx #0
 
 cut     sty __temp              ; to the lines from A up to Y, or the columns that are X bytes further on
@@ -205,6 +205,13 @@ end     lda __clip_line,x
 fits    clc
 done    rts
 .)
+
+;;; private variable __window
+; The window's first column and the one after its last, then the same for its lines.
+;   holds       byte[4]
+;   bytes       4
+__window
+        .byt __window_left/6,__window_right/6,__window_top,__window_bottom
 
 ;;; private routine __clip_address
 ; Finds a byte of the screen.

@@ -269,7 +269,11 @@ sprite_list_update:
         inc l
         exx
         or a
+        if __list_layers
+        jp z,.finish
+        else
         jr z,.finish
+        endif
         ld l,a
         ld h,sprite_list>>8
         ld d,(hl)
@@ -295,6 +299,11 @@ sprite_list_update:
         else
         inc l
         endif
+        if __list_layers
+        ld a,(__list_waiting)
+        or a
+        call nz,__list_flush
+        endif
         ld a,(bc)
         add a,d
         if __list_tallest > 63
@@ -309,6 +318,11 @@ sprite_list_update:
         ld a,e
 .old:   cp 255                  ; the top line of the first old sprite
         call nc,__list_erase_to
+        if __list_layers
+        or a
+        call __list_queue
+        ex af,af'
+        endif
 
         ld e,(hl)
         inc l
@@ -326,6 +340,11 @@ sprite_list_update:
         ld (hl),b
         inc l
         ld (.write+1),hl
+        if __list_layers
+        ex af,af'
+        jr nz,.tick
+        ex af,af'
+        endif
         ld hl,4+10*__list_clips
         add hl,bc
         call __list_call
@@ -336,6 +355,9 @@ sprite_list_update:
         jr .next
 
 .finish:
+        if __list_layers
+        call __list_flush_all
+        endif
         ld a,(.old+1)
         inc a
         ld a,255
@@ -390,6 +412,11 @@ sprite_list_update:
         cp 192
         jp nc,.next
 .top:   ld d,a
+        if __list_layers
+        ld a,(__list_waiting)
+        or a
+        call nz,__list_flush
+        endif
         ld a,(bc)
         add a,d
         call __list_cut
@@ -402,6 +429,13 @@ sprite_list_update:
         sbc a,e
         ld a,e
         call c,__list_erase_to
+        if __list_layers
+        inc l
+        scf
+        call __list_queue
+        push af
+        dec l
+        endif
 
         ld a,d
         ld d,(hl)
@@ -450,6 +484,10 @@ sprite_list_update:
         ex de,hl
         ld d,b
         ld e,c
+        if __list_layers
+        pop af
+        jp nz,.tick
+        endif
         ex af,af'
         inc ixh
 .draw:  call 0

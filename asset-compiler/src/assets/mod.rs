@@ -7,6 +7,7 @@
 mod actor;
 mod data;
 mod font;
+pub(crate) mod foreground;
 mod map;
 mod scene;
 mod sprite;
@@ -20,6 +21,7 @@ use tapesmith_source::{Diagnostic, Errors, Files, Result, in_parallel};
 use self::data::read_tables;
 pub(crate) use self::data::{Data, read_data};
 use self::font::read_fonts;
+use self::foreground::Foreground;
 use self::map::{Level, RoomMap};
 use self::scene::StoredScene;
 use self::sprite::SpriteAsset;
@@ -113,6 +115,8 @@ pub(crate) fn read(
     }) {
         assets.extend(errors.keep(scene).map(boxed));
     }
+    let foregrounds = Foreground::read_all(manifest, files, errors);
+    assets.extend(foregrounds.into_iter().map(boxed));
     assets.extend(map::read_maps(manifest, files, errors));
     for (name, settings) in list_sprites(manifest, files, errors) {
         assets.extend(

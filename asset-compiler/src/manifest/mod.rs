@@ -6,6 +6,7 @@
 
 mod actors;
 mod entries;
+mod foreground;
 mod map;
 mod program;
 mod runtime;
@@ -18,6 +19,7 @@ use tapesmith_source::{Diagnostic, Errors, Named, Result, Settings, Table, Value
 
 pub use self::actors::*;
 pub use self::entries::*;
+pub use self::foreground::*;
 pub use self::map::*;
 pub use self::program::*;
 pub use self::runtime::*;
@@ -43,6 +45,9 @@ settings! {
         data: Named<DataEntry>,
         /// Whole screens.
         screens: Named<ScreenEntry>,
+        /// Scenery that sprites pass behind.
+        #[only(Spectrum)]
+        foregrounds: Named<ForegroundEntry>,
         /// Sets of tiles, each with a map.
         tiles: Named<TileEntry>,
         /// Maps, as rooms or to scroll, with their flags and objects.

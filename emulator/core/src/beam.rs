@@ -4,6 +4,7 @@
 //! its time. To draw the last frame, the logs are undone on a copy of memory, and then redone as
 //! the beam moves.
 
+use crate::Computer;
 use crate::memory::Location;
 
 #[derive(Clone, Copy)]
@@ -75,6 +76,27 @@ impl Beam {
             bytes,
             changes: &self.last,
         }
+    }
+}
+
+impl Computer {
+    /// The time, location, and old and new byte of each change to the screen on show, from the time
+    /// `since` on, as far back as the last frame.
+    pub fn screen_changes(&self, since: u64) -> impl Iterator<Item = (u64, Location, [u8; 2])> {
+        let screen = self.screen_locations();
+        let parts = self.board.parts();
+        let length = self.target().frame_cycles();
+        let changes = parts.beam.changes(parts.frame_start, length);
+        changes.filter(move |(time, location, _)| *time >= since && screen.contains(location))
+    }
+
+    /// Puts the beam at the start of this line of the frame, and forgets what it has drawn.
+    pub fn move_beam(&mut self, line: u32) {
+        let passed = line * self.target().model().timing.line;
+        let now = self.cycles();
+        let parts = self.board.parts_mut();
+        parts.frame_start = now.saturating_sub(passed.into());
+        parts.beam = Beam::default();
     }
 }
 

@@ -247,7 +247,10 @@ impl Machine {
         }
         // Erasing and moving start from the background, and not from what is on the screen.
         if !shape.split_line && routine.action != Action::Erase && routine.old_place.is_none() {
-            judge(Check::Range, self.covers_attribute(name, shape, place))?;
+            let what = format!("`{name}` was called for");
+            let screen = self.screen_locations().start as u16;
+            let problem = self.covers_attribute(&what, shape, place, screen, routine.clips);
+            judge(Check::Range, problem)?;
         }
         Ok(())
     }

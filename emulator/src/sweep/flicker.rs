@@ -43,10 +43,7 @@ impl Machine {
             return;
         }
         let back = self.location(self.peek_word(self.get(Register::SP)));
-        if !self.sweeps.returns.contains(&back) {
-            self.sweeps.returns.push(back);
-            self.computer.add_breakpoint(back);
-        }
+        self.stop_at_return(back);
         self.sweeps.current = Some(Sweep::default());
     }
 
@@ -72,8 +69,7 @@ impl Machine {
         });
     }
 
-    /// Keeps the sweep's writes, which the computer forgets after a frame.
-    pub(crate) fn collect_sweep(&mut self) {
+    pub(super) fn collect_sweep(&mut self) {
         let has_begun = |sweep: &&mut Sweep| !sweep.sprites.is_empty();
         if let Some(sweep) = self.sweeps.current.as_mut().filter(has_begun) {
             sweep
@@ -104,13 +100,7 @@ impl Machine {
         ))
         .note("the sprite list had not finished with it when the beam came round")
         .help("do less in a frame, use a quicker `blitter`, or set `sprite_list_pace` to 2");
-        // The call of the list is just before where it has returned to.
-        let report = self.report(problem, self.pc().wrapping_sub(1));
-        let how = format!(
-            "to allow flicker, put `ignore = [\"{}\"]` under [emulator]",
-            Check::Beam
-        );
-        Err(report.note(how).into())
+        Err(self.flicker_report(problem).into())
     }
 
     /// The first sprite that a frame showed neither as it was nor as it is, how, and that frame.

@@ -1,8 +1,11 @@
-//! Follows the Spectrum's sprite list and sprite routines, as their headers describe them.
+//! Follows the sprite list and sprite routines, as their headers describe them.
 //!
-//! `flicker` judges what the beam showed of each sweep of the list, and `paging` what is in view.
+//! On the Spectrum, `flicker` judges what the beam showed of each sweep of the list, `paging` what
+//! is in view, and `handler` what an interrupt finds there. `oric` judges the Oric's list.
 
 mod flicker;
+mod handler;
+mod oric;
 mod paging;
 
 use std::collections::HashMap;
@@ -13,6 +16,8 @@ use tapesmith_program::header::{Declared, Holder, PagingUse, Type, Wait};
 use tapesmith_source::{Diagnostic, Result};
 
 use self::flicker::Sweep;
+use self::handler::Handlers;
+use self::oric::Updates;
 use crate::checks::entry;
 use crate::{Check, Location, Machine};
 
@@ -24,6 +29,8 @@ pub struct Sweeps {
     /// Where calls of the list have returned to.
     returns: Vec<Location>,
     current: Option<Sweep>,
+    handlers: Handlers,
+    oric: Updates,
     /// The last breakpoint that was dealt with, and when. A run may stop there and then go on.
     met: Option<(Location, u64)>,
     /// When a test had last called a routine itself, as the last sweep began.
@@ -34,7 +41,9 @@ impl Sweeps {
     /// Whether the breakpoint here must stay.
     pub fn watches(&self, location: Location) -> bool {
         let is_routine = |routines: &Arc<HashMap<_, _>>| routines.contains_key(&location);
-        self.routines.as_ref().is_some_and(is_routine) || self.returns.contains(&location)
+        self.routines.as_ref().is_some_and(is_routine)
+            || self.returns.contains(&location)
+            || self.handlers.entries.contains(&location)
     }
 }
 
@@ -83,12 +92,19 @@ impl Machine {
         }
         if self.sweeps.returns.contains(&location) {
             self.end_sweep()?;
+            self.end_update()?;
+        }
+        if self.sweeps.handlers.entries.contains(&location) {
+            self.enter_handler();
         }
         let routines = self.sweeps.routines.clone();
         let Some(routine) = routines.as_ref().and_then(|all| all.get(&location)) else {
             return Ok(());
         };
         self.check_entry(routine)?;
+        if self.is_oric_list(routine) {
+            self.begin_update(routine)?;
+        }
         if !self.is_followed(routine) {
             return Ok(());
         }
@@ -101,11 +117,42 @@ impl Machine {
         }
         let problem = failure(routine)
             .or_else(|| self.hidden_stack(routine))
+            .or_else(|| self.hidden_handler(routine))
             .or_else(|| self.changed_picture(routine))
             .or_else(|| self.hidden_screen(routine));
         problem.map_or(Ok(()), |problem| {
             Err(self.crash(Check::Range, problem).into())
         })
+    }
+
+    /// Keeps the list's writes, which the computer forgets after a frame.
+    pub(crate) fn collect_writes(&mut self) {
+        self.collect_sweep();
+        self.collect_update();
+    }
+
+    /// Has the list's return to `back` noticed.
+    fn stop_at_return(&mut self, back: Location) {
+        if !self.sweeps.returns.contains(&back) {
+            self.sweeps.returns.push(back);
+            self.computer.add_breakpoint(back);
+        }
+    }
+
+    /// The report of flicker, once the list has returned.
+    fn flicker_report(&self, problem: Diagnostic) -> Diagnostic {
+        // The call of the list is just before where it has returned to.
+        let report = self.report(problem, self.pc().wrapping_sub(1));
+        report.note(format!(
+            "to allow flicker, put `ignore = [\"{}\"]` under [emulator]",
+            Check::Beam
+        ))
+    }
+
+    /// A routine or variable of the runtime, if it is linked.
+    pub(crate) fn declared(&self, name: &str) -> Option<&Declared> {
+        let mut declared = self.names.program.declared.iter();
+        declared.find(|it| it.header.name == name)
     }
 
     /// The value of an input that a routine which is starting has in a register.

@@ -10,7 +10,7 @@ use crate::{Machine, Register};
 const SELECTED_SCREEN: &str = "__screen";
 
 /// The runtime's variable that has the rest of the paging port's value, and its bit for the screen.
-const SCREEN_PAGING: &str = "screen_paging";
+pub const SCREEN_PAGING: &str = "screen_paging";
 const SHOWS_SECOND: u8 = 8;
 
 /// Whether a routine draws at a place on the selected screen, or copies it. Those of the sprite
@@ -79,12 +79,10 @@ impl Machine {
 
     /// A byte of the runtime, if it is linked.
     fn variable(&self, name: &str) -> Option<u8> {
-        let mut declared = self.names.program.declared.iter();
-        let variable = declared.find(|variable| variable.header.name == name)?;
-        Some(self.peek(variable.at.cpu))
+        Some(self.peek(self.declared(name)?.at.cpu))
     }
 
-    fn paged_bank(&self) -> Bank {
+    pub(super) fn paged_bank(&self) -> Bank {
         Bank::from(self.paging() & 7)
     }
 }

@@ -47,6 +47,8 @@ pub struct Setup {
     pub rom: Option<PathBuf>,
     /// Whether the ROM loads the tape from its pulses.
     pub pulses: bool,
+    /// The line that an Oric's beam is on as the program starts.
+    pub beam_phase: Option<u32>,
 }
 
 impl Setup {
@@ -85,15 +87,24 @@ impl Setup {
     pub fn bench(&self, build: &Build, files: &Files) -> Result<Bench> {
         let machine = self.for_build(build)?.machine(build.target, files)?;
         let mut bench = Bench::load_on(machine, &build.tape, &build.program)?;
+        self.place_beam(&mut bench)?;
         watch(&mut bench, &build.manifest.emulator)?;
         Ok(bench)
+    }
+
+    /// Gives the beam its phase, in a machine that has just loaded its program.
+    pub fn place_beam(&self, machine: &mut Machine) -> Result<()> {
+        self.beam_phase
+            .map_or(Ok(()), |line| machine.set_beam_phase(line))
     }
 
     /// A test must give the same result for everyone, so the user's own ROM plays no part.
     fn load_for_tests(&self, build: &Build, files: &Files) -> Result<Bench> {
         let target = self.target.unwrap_or(build.target);
         let machine = self.switch_on(target, self.read_rom(files)?)?;
-        Bench::load_on(machine, &build.tape, &build.program)
+        let mut bench = Bench::load_on(machine, &build.tape, &build.program)?;
+        self.place_beam(&mut bench)?;
+        Ok(bench)
     }
 
     /// Loads the machine that a test names. A ROM that was given for another would not fit it.
@@ -195,13 +206,20 @@ impl Suite {
         for (index, settings) in build.manifest.test.iter().enumerate() {
             let target = settings.target.unwrap_or(benches[0].target());
             let known = benches.iter().position(|bench| bench.target() == target);
-            let at = known.unwrap_or(benches.len());
+            let mut at = known.unwrap_or(benches.len());
             if known.is_none() {
                 let loaded = options.setup.load_other(target, build, &project.files);
                 let place = settings.origin.place_of("target");
                 let Some(bench) = errors.keep(loaded.map_err(|error| error.or_at(place))) else {
                     continue;
                 };
+                benches.push(bench);
+            }
+            if let Some(line) = settings.beam_phase {
+                let mut bench = benches[at].clone();
+                let place = settings.origin.place_of("beam_phase");
+                errors.keep(bench.set_beam_phase(line).map_err(|it| it.or_at(place)));
+                at = benches.len();
                 benches.push(bench);
             }
             let mut test = Test::new(settings, index, &benches, at, &mut errors);

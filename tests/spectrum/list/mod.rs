@@ -1,5 +1,6 @@
 //! The sprite list, judged by the frames that the beam draws.
 
+mod depth;
 mod flicker;
 mod paging;
 
@@ -31,6 +32,11 @@ struct Watcher {
     scenery: Vec<u8>,
     /// The slots from back to front.
     order: Vec<usize>,
+    /// The last byte of each slot, and whether the program takes it for a layer.
+    layers: Vec<u8>,
+    has_layers: bool,
+    /// A bitmap of the pixels that are in front of sprites.
+    front: Vec<u8>,
     /// The screens that may show next: the last one seen, and those given since.
     screens: VecDeque<Vec<u8>>,
 }
@@ -45,6 +51,9 @@ impl Watcher {
             kinds,
             window,
             order,
+            layers: vec![0; 32],
+            has_layers: false,
+            front: vec![0; 6144],
             screens: VecDeque::new(),
         }
     }
@@ -54,27 +63,14 @@ impl Watcher {
     fn watch(
         &mut self,
         frames: usize,
-        mut slots: impl FnMut(&mut Bench) -> Vec<Slot>,
+        mut slots: impl FnMut(&mut Watcher) -> Vec<Slot>,
     ) -> (usize, usize) {
         let mut torn = 0;
         let mut repeated = 0;
         for frame in 0..frames + 3 {
             while self.bench.run_frame_until("sprite_list_update").unwrap() {
-                let slots = slots(&mut self.bench);
-                let mut screen = self.scenery.clone();
-                self.order
-                    .sort_by_key(|&slot| slots[slot].map_or(0, |(.., y)| y));
-                for (kind, frame, x, y) in self.order.iter().filter_map(|&slot| slots[slot]) {
-                    let Species { frames, colour } = &self.kinds[kind];
-                    model::draw(
-                        &mut screen,
-                        &frames[frame],
-                        (x, y),
-                        &self.window,
-                        "masked",
-                        *colour,
-                    );
-                }
+                let slots = slots(self);
+                let screen = self.wanted(&slots);
                 self.screens.push_back(screen);
             }
             let shown = self.bench.screen().bitmap().pixels;
@@ -96,27 +92,54 @@ impl Watcher {
 
     /// As `watch`, with the test as the game.
     fn play(&mut self, frames: usize, mut next: impl FnMut() -> Vec<Slot>) -> (usize, usize) {
-        self.watch(frames, |bench| {
+        self.watch(frames, |watcher| {
             let slots = next();
-            let bytes = |slot: &Slot| {
-                let Some((kind, frame, x, y)) = *slot else {
-                    return [0; 4];
-                };
-                [
-                    bench.address(&format!("s{kind}_sprite")).unwrap(),
-                    y as u16,
-                    x as u16,
-                    frame as u16,
-                ]
-            };
-            let bytes: Vec<_> = slots
-                .iter()
-                .flat_map(bytes)
-                .flat_map(u16::to_le_bytes)
-                .collect();
-            bench.set_bytes("sprite_list", &bytes).unwrap();
+            watcher.fill(&slots);
             slots
         })
+    }
+
+    /// Sets the program's slots.
+    fn fill(&mut self, slots: &[Slot]) {
+        let words = |(slot, layer): (&Slot, &u8)| {
+            slot.map_or([0; 4], |(kind, frame, x, y)| {
+                let sprite = self.bench.address(&format!("s{kind}_sprite"));
+                let last = u16::from_le_bytes([frame as u8, *layer]);
+                [sprite.unwrap(), y as u16, x as u16, last]
+            })
+        };
+        let words = slots.iter().zip(&self.layers).flat_map(words);
+        let bytes: Vec<_> = words.flat_map(u16::to_le_bytes).collect();
+        self.bench.set_bytes("sprite_list", &bytes).unwrap();
+    }
+
+    /// The screen that the model makes of the next state.
+    fn wanted(&mut self, slots: &[Slot]) -> Vec<u8> {
+        self.order
+            .sort_by_key(|&slot| slots[slot].map_or(0, |(.., y)| y));
+        let mut order = self.order.clone();
+        if self.has_layers {
+            order.sort_by_key(|&slot| self.layers[slot]);
+        }
+        let mut screen = self.scenery.clone();
+        for (kind, frame, x, y) in order.iter().filter_map(|&slot| slots[slot]) {
+            let Species { frames, colour } = &self.kinds[kind];
+            let picture = &frames[frame];
+            model::draw(
+                &mut screen,
+                picture,
+                (x, y),
+                &self.window,
+                "masked",
+                *colour,
+            );
+        }
+        for (at, &mask) in self.front.iter().enumerate().filter(|it| *it.1 != 0) {
+            screen[at] = screen[at] & !mask | self.scenery[at] & mask;
+            let cell = 6144 + at / 2048 * 256 + at % 256;
+            screen[cell] = self.scenery[cell];
+        }
+        screen
     }
 }
 
@@ -256,8 +279,8 @@ fn every_frame_of_swarm_shows_every_bee_whole() {
     let count = watcher.order.len();
     assert!(count >= 20 && build.target == Target::Zx48);
     let bee = |slot: &[u8]| Some((0, slot[6].into(), slot[4].into(), slot[2].into()));
-    let faults = watcher.watch(500, |bench| {
-        bench
+    let faults = watcher.watch(500, |watcher| {
+        (watcher.bench)
             .bytes("sprite_list", 8 * count)
             .unwrap()
             .chunks(8)

@@ -155,3 +155,46 @@ fn the_routine_for_each_interrupt_finds_the_programs_bank() {
     watcher.bench.run_until("frame").unwrap();
     assert_eq!((torn, beats(&watcher.bench)), (0, before));
 }
+
+/// Runs a program whose own handler, through a table at `table`, does `work`.
+fn with_own_handler(table: u16, work: &str) -> Result<(), String> {
+    let rng = &mut seeded(57);
+    let jump = (table / 256 + 1) * 257;
+    let start = format!(
+        "di : ld sp,$8000 : ld bc,$7FFD : ld a,$16 : out (c),a : ld ($5B5C),a\n\
+         ld hl,{table} : ld de,{table}+1 : ld bc,256 : ld (hl),{jump}&255 : ldir\n\
+         ld a,$C3 : ld ({jump}),a : ld hl,tick : ld ({jump}+1),hl\n\
+         ld a,{table}>>8 : ld i,a : im 2"
+    );
+    let source = source(&start, 0, "call sprite_list_update")
+        + &format!(
+            "tick: push af : push bc : {work} : call frame_tick : pop bc : pop af : ei : ret\n"
+        );
+    let sprites = vec![("bank = 1", kind(rng, 16))];
+    let runtime = "list_length = 6\n[memory]\nfree = '$8200-$BFFF'";
+    let mut watcher = load(rng, [Target::Zx128; 2], &source, runtime, sprites, WHOLE);
+    watcher.bench.write(0xF000, &[0xC9]);
+    // So low on the screen, they are being drawn when the interrupt comes.
+    let slots: Vec<_> = (0..6).map(|n| Some((0, 0, 30 * n, 170 + n))).collect();
+    watcher.fill(&slots);
+    watcher.bench.run_frames(12).map_err(|it| it.to_string())
+}
+
+#[test]
+fn a_handler_of_the_programs_own_that_meets_a_sprites_bank_is_reported() {
+    let page = |value: &str| format!("ld bc,$7FFD : ld a,{value} : out (c),a");
+    let careful = format!("{} : call $F000 : {}", page("$16"), page("($5B5C)"));
+    assert_eq!(with_own_handler(0x7000, "nop"), Ok(()));
+    assert_eq!(with_own_handler(0x7000, &careful), Ok(()));
+    for work in ["ld a,($F000)", "ld ($F001),a", "call $F000"] {
+        let report = with_own_handler(0x7000, work).unwrap_err();
+        assert_says(
+            &report,
+            &["handler used $F00", "bank 1, in place of bank 6"],
+        );
+    }
+    let report = with_own_handler(0x7000, &page("$16")).unwrap_err();
+    assert_says(&report, &["has left bank 6 paged in", "BANKM"]);
+    let report = with_own_handler(0xFC00, "nop").unwrap_err();
+    assert_says(&report, &["an interrupt needs $FCFF of bank 6"]);
+}

@@ -4,7 +4,7 @@
 //! blitters, erasing and clipping are each generated from that.
 
 mod clip;
-mod code;
+pub(super) mod code;
 mod compiled;
 mod draw;
 mod erase;

@@ -73,6 +73,10 @@ settings! {
         /// The machine that it runs on, such as a 128K for a 48K game. Without it, that is the one
         /// that `--target` names, or else the project's.
         target: Option<Target>,
+        /// The line, from 0 to 311, that the Oric's beam is on as the program starts. Without it,
+        /// that is what `--beam-phase` says, or else 0.
+        #[only(Oric)]
+        beam_phase: Option<u32>,
         /// Further steps, each going on from the last.
         then: Vec<StepSettings>,
     }

@@ -31,6 +31,13 @@ fn pair(rig: &mut Rig, lower: u16) {
     rig.set(&[(DE, 0x4800), (HL, 0x4800 + lower)]);
 }
 
+/// 16x16 pixels, under a foreground whose cells all have this byte.
+fn covered(rig: &mut Rig, cell: u8) {
+    let foreground = rig.address("foreground");
+    rig.computer.write(foreground, &[cell; 768]);
+    rectangle(rig, 16);
+}
+
 /// BANKM agrees with the port.
 fn in_bank_0(rig: &mut Rig) -> &mut Rig {
     rig.computer.poke(0x5B5C, 0x10);
@@ -125,6 +132,13 @@ pub const CASES: &[Case] = &[
     ("__paging_resume", |_| {}),
     ("__saved_full", |_| {}),
     ("__list_negative", |_| {}),
+    ("__list_queue", |rig| _ = rig.set(&[(HL, BUFFER)])),
+    ("__list_flush_all", |_| {}),
+    ("__list_by_layer", |_| {}),
+    ("foreground_clear", |_| {}),
+    ("foreground_cover", |rig| covered(rig, 0)),
+    ("foreground_cover", |rig| covered(rig, 255)),
+    ("foreground_cover", |rig| covered(rig, 1)),
     ("__saved_open", |_| {}),
     ("__unsave", |rig| _ = small_box(rig).first("__save_box")),
     ("__save_box", |rig| _ = small_box(rig)),

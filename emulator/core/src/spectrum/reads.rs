@@ -51,10 +51,7 @@ impl Computer {
     pub fn screen_writes(&self, since: u64) -> Vec<ScreenWrite> {
         let timing = &self.target().model().timing;
         let screen = self.screen_locations();
-        let parts = self.board.parts();
-        let changes = parts.beam.changes(parts.frame_start, timing.frame);
-        changes
-            .filter(|&(time, location, _)| time >= since && screen.contains(&location))
+        self.screen_changes(since)
             .map(|(time, location, [old, new])| ScreenWrite {
                 time,
                 location,

@@ -20,6 +20,9 @@ const MAX_TIMES: usize = 128;
 /// About the most cycles that a cut sprite takes for one byte of its table.
 const CUT_BYTE_CYCLES: usize = 170;
 
+/// The most cells that straight code looks at, to see whether a sprite has any foreground over it.
+const MAX_GLANCED_CELLS: usize = 36;
+
 impl Maker<'_> {
     /// Whether the sprite's clipping routines must add their time to the list's clock.
     pub(super) fn keeps_clock(&self) -> bool {
@@ -54,6 +57,9 @@ impl Maker<'_> {
             }
             self.page_in(&mut code);
             self.add_time(&mut code, art, routine, time);
+            if routine == "draw" {
+                self.cover_whole(&mut code);
+            }
             self.finish(&mut code, &format!("{name}_{routine}"), timing.worst, false);
             if clips {
                 self.cut(&mut code, routine, timing);
@@ -84,7 +90,41 @@ impl Maker<'_> {
         }
         code.label(&format!("{name}__cut_{routine}"));
         self.page_in(code);
+        if routine == "draw" {
+            self.cover_cut(code);
+        }
         self.finish(code, &format!("{name}_{routine}_clipped"), longest, true);
+    }
+
+    /// In a program with a foreground, calls the drawing that follows and then covers it.
+    fn cover_whole(&mut self, code: &mut Code) {
+        let (width, height) = (self.sheet.width, self.sheet.height);
+        let label = format!("__list_cover_{width}x{height}_{}", self.sprite.step);
+        code.line("if __list_covers");
+        ops!(code, "push de : call .bare : pop de : jp {label}");
+        code.line("endif");
+        code.label(".bare");
+
+        let mut cover = Code::at(&label);
+        cover.about("Puts the foreground back over a frame at D = y and E = x.");
+        let columns = (width + 8 - usize::from(self.sprite.step)).div_ceil(8);
+        let rows = (height + 7).div_ceil(8);
+        if columns * rows <= MAX_GLANCED_CELLS {
+            glance(&mut cover, columns, rows);
+        }
+        self.round(&mut cover, 'e');
+        ops!(cover, "{} : jp __list_cover", self.size());
+        self.out.share(cover.piece());
+    }
+
+    /// The same from a signed position.
+    fn cover_cut(&self, code: &mut Code) {
+        code.line("if __list_covers");
+        code.ops("push hl : push de : call .bare : pop de : pop hl");
+        self.round(code, 'l');
+        ops!(code, "{} : jp __list_cover_cut", self.size());
+        code.line("endif");
+        code.label(".bare");
     }
 
     /// Pages in the sprite's bank, if it has one. It changes BC.
@@ -142,6 +182,21 @@ impl Maker<'_> {
             "ld a,c : jp nc,{routine} : call {routine} : jp __list_long"
         );
     }
+}
+
+/// Returns if the foreground is empty in these cells from D = y and E = x. Mostly it is.
+fn glance(code: &mut Code, columns: usize, rows: usize) {
+    code.ops("ld a,d : rlca : rlca : ld l,a : and 3 : add a,foreground>>8 : ld h,a");
+    code.ops("ld a,e : rrca : rrca : rrca : xor l : and 31 : xor l : ld l,a");
+    ops!(code, "ld bc,{} : xor a", 33 - columns);
+    for row in 0..rows {
+        if row > 0 {
+            code.ops("add hl,bc");
+        }
+        code.repeat(columns - 1, "or (hl) : inc hl");
+        code.ops("or (hl)");
+    }
+    code.ops("ret z");
 }
 
 fn by_shift(art: &Art) -> Index {
