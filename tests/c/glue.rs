@@ -12,7 +12,7 @@ pub const SDCC: [&str; 4] = [
     "sdcc -mz80 -Ibuild -c main.c",
     "sdcc -mz80 --no-std-crt0 --code-loc 0x8000 --data-loc 0 -o main.ihx crt0.rel assets.rel main.rel",
 ];
-const CC65: [&str; 1] = [
+pub const CC65: [&str; 1] = [
     "cl65 -t none -Oi -I build -C build/assets.cfg -Ln main.lbl -o main.bin main.c build/assets.s",
 ];
 

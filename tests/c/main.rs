@@ -9,6 +9,7 @@ mod cache;
 mod checks;
 mod examples;
 mod glue;
+mod list;
 
 use std::process::Command;
 

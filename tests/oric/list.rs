@@ -272,6 +272,30 @@ fn crowds_are_drawn_as_the_model_does_and_without_flicker() {
     }
 }
 
+#[test]
+fn a_sprite_with_more_images_than_one_table_holds_is_listed() {
+    let rng = &mut Rng::with_seed(72);
+    for blitter in ["table", "compiled"] {
+        let mut kind = Kind::new(rng, (5, 4), true, 1);
+        for _ in 0..8 {
+            kind.frames.extend(Kind::new(rng, (5, 4), true, 1).frames);
+        }
+        let kinds = vec![kind];
+        let folder = project(&kinds, &format!("blitter = '{blitter}'"), "", "");
+        Game::new(&folder, kinds, WHOLE, model::scenery(rng)).wander(rng, 6, true, false);
+    }
+}
+
+#[test]
+fn a_program_keeps_its_own_labels_with_the_lists_names() {
+    let source =
+        "*= $0500\nstart jsr s_draw\n jmp start\ns_sprite .byt 1\nsprite_list .byt 2\nslot_x = 3\n";
+    let manifest = "[sprites.s]\nsource = 's.sprite'\nrows = 'all'\n";
+    let folder = Folder::project(Target::Oric, source, manifest);
+    let build = folder.write("s.sprite", "#.\n.#\n").build().unwrap();
+    assert_eq!(build.program.symbol("s_sprite").unwrap().value, 0x506);
+}
+
 fn sprite_at(x: i32, y: i32) -> Sprite {
     Sprite {
         kind: 0,

@@ -128,10 +128,16 @@ impl Generator for Oric {
     }
 
     fn names(&self, sprite: &Sprite) -> Vec<Name> {
-        headers()
-            .iter()
-            .map(|header| generated_name(header, &sprite.entry))
-            .collect()
+        let named = |header: &'static Header| {
+            let name = generated_name(header, &sprite.entry);
+            // Programs from before the Oric had a sprite list may have such a label of their own.
+            if header.name == "NAME_sprite" {
+                name.giving_way()
+            } else {
+                name
+            }
+        };
+        headers().iter().map(named).collect()
     }
 
     fn demands(&self, sprite: &Sprite, used: &Used) -> Vec<(&'static str, usize)> {
