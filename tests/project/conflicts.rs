@@ -432,3 +432,26 @@ fn the_oric_draws_only_in_hires() {
         memory(&project(Oric, &source(setup), ORIC_BOX));
     }
 }
+
+#[test]
+fn an_entry_may_have_the_name_of_a_routine_until_that_is_needed() {
+    let entries = format!(
+        "{BOX}[data.foreground]\nsource = 'tune.bin'\n\
+         [data.random_byte]\nsource = 'tune.bin'\n"
+    );
+    let plain = format!(
+        "{ZX} / ld hl,foreground / ld de,random_byte / call background_capture / ld hl,box_sprite / call sprite_list_update"
+    );
+    let build = project(Zx48, &plain, &entries).build().unwrap();
+    for name in ["foreground", "random_byte"] {
+        let address = build.program.symbol(name).unwrap().value as u16;
+        let mut regions = build.program.regions.iter();
+        let region = regions.find(|region| region.address == address).unwrap();
+        assert_eq!((region.name.as_str(), region.size), (name, 3000));
+    }
+    let error = project(Zx48, &format!("{ZX} / call foreground_clear"), &entries).build_error();
+    assert_says(
+        &error,
+        &["`foreground`, which is the runtime's", "`symbol`"],
+    );
+}

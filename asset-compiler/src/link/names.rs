@@ -109,31 +109,59 @@ impl Name {
 }
 
 /// All the names of one build.
-pub struct Names(BTreeMap<String, Name>);
+pub struct Names {
+    known: BTreeMap<String, Name>,
+    /// The names that have given way to an entry's, each with the error for a program that needs it.
+    displaced: BTreeMap<String, Diagnostic>,
+}
 
 impl Names {
-    /// Refuses two entries that give one name.
+    /// Refuses two entries that give one name. A name that gives way to the program's gives way to an
+    /// entry's too, so that a new routine never breaks an old manifest.
     pub fn new(names: impl IntoIterator<Item = Name>) -> Result<Names> {
         let free_ends = [FREE_START, FREE_END].map(|name| Name {
             is_reserved: true,
             ..Name::address(name)
         });
         let mut known: BTreeMap<String, Name> = BTreeMap::new();
+        let mut displaced = BTreeMap::new();
         for name in free_ends.into_iter().chain(names) {
-            if let Some(first) = known.get(&name.name) {
-                return Err(given_twice(first, &name).into());
-            }
-            known.insert(name.name.clone(), name);
+            let Some(first) = known.remove(&name.name) else {
+                known.insert(name.name.clone(), name);
+                continue;
+            };
+            let error = given_twice(&first, &name);
+            let winner = match (first.is_reserved, name.is_reserved) {
+                (true, false) if first.place.is_some() => first,
+                (false, true) => name,
+                _ => return Err(error.into()),
+            };
+            displaced.insert(winner.name.clone(), error);
+            known.insert(winner.name.clone(), winner);
         }
-        Ok(Names(known))
+        Ok(Names { known, displaced })
+    }
+
+    /// Whether an entry has taken this name from a routine or a variable.
+    pub fn is_displaced(&self, name: &str) -> bool {
+        self.displaced.contains_key(name)
+    }
+
+    /// The error for linking a piece that has or uses `name`, if that is now another entry's.
+    pub(super) fn clash(&self, name: &str, owner: Option<&Entry>) -> Option<&Diagnostic> {
+        let error = self.displaced.get(name)?;
+        let range = |place: &Option<Place>| place.as_ref().map(|place| place.range.clone());
+        let is_winner =
+            owner.is_some_and(|owner| range(&owner.place) == range(&self.known[name].place));
+        (!is_winner).then_some(error)
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Name> {
-        self.0.values()
+        self.known.values()
     }
 
     pub fn get(&self, name: &str) -> Option<&Name> {
-        self.0.get(name)
+        self.known.get(name)
     }
 
     pub fn constants(&self) -> impl Iterator<Item = (String, i32)> {

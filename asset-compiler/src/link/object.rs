@@ -38,6 +38,8 @@ pub struct Object {
     imports: Vec<String>,
     /// The constants that its source uses.
     constants: Vec<String>,
+    /// Why it cannot be linked, if an entry has taken a name that it has or uses.
+    clash: Option<Diagnostic>,
 }
 
 /// A measured [`Library`], or the part of one that a program reaches.
@@ -52,15 +54,36 @@ pub struct Objects {
 impl Linker<'_> {
     /// Learns the size, labels and needs of each piece.
     pub fn measure(&self, library: Library) -> Result<Objects> {
-        let objects = library
-            .pieces
-            .into_iter()
-            .map(|piece| self.measure_piece(piece).map(Arc::new));
+        let Library {
+            mut aliases,
+            mut forks,
+            ..
+        } = library;
+        let is_taken = |name: &str| self.names.is_displaced(name);
+        // A fork that asks about such a name would take the entry for the runtime's piece.
+        let settled = forks.extract_if(.., |(_, fork)| is_taken(&fork.when));
+        aliases.extend(settled.map(|(name, fork)| (name, fork.otherwise)));
+        aliases.retain(|(name, _)| !is_taken(name));
+        forks.retain(|(name, _)| !is_taken(name));
+        let objects = library.pieces.into_iter().map(|piece| {
+            self.measure_piece(piece)
+                .map(|object| Arc::new(self.yielding(object)))
+        });
         Ok(Objects {
             objects: objects.collect::<Result<_>>()?,
-            aliases: library.aliases.into_iter().collect(),
-            forks: library.forks.into_iter().collect(),
+            aliases: aliases.into_iter().collect(),
+            forks: forks.into_iter().collect(),
         })
+    }
+
+    /// A piece without the labels that entries have taken.
+    fn yielding(&self, mut object: Object) -> Object {
+        let clash = |name: &str| self.names.clash(name, object.piece.owner.as_ref());
+        let labels = object.labels.iter().map(|(label, _)| label);
+        let mut names = labels.chain(&object.imports).chain(&object.constants);
+        object.clash = names.find_map(|name| clash(name)).cloned();
+        object.labels.retain(|(label, _)| clash(label).is_none());
+        object
     }
 
     fn measure_piece(&self, piece: Piece) -> Result<Object> {
@@ -96,6 +119,7 @@ impl Linker<'_> {
                     labels,
                     imports,
                     constants,
+                    clash: None,
                 });
             }
         };
@@ -105,6 +129,7 @@ impl Linker<'_> {
             labels: vec![(piece.name.clone(), 0)],
             imports: Vec::new(),
             constants: Vec::new(),
+            clash: None,
             piece,
         })
     }
@@ -202,6 +227,9 @@ impl Objects {
                     .note("this is a fault in Tapesmith")
             };
             let &home = homes.get(name).ok_or_else(lacking)?;
+            if let Some(clash) = &self.objects[home].clash {
+                return Err(clash.clone().into());
+            }
             if !reached[home] {
                 reached[home] = true;
                 wanted.extend(self.objects[home].imports.iter().map(String::as_str));

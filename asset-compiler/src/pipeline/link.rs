@@ -137,7 +137,10 @@ impl Pipeline<'_> {
                 .filter(|name| name.linking == Linking::Always)
                 .map(|name| name.name.clone()),
         );
-        let roots: Vec<_> = used
+        let wanted = used.clone();
+        // What is generated for a program that uses a routine is not for one that uses its namesake.
+        used.retain(|name| !self.names.is_displaced(name));
+        let roots: Vec<_> = wanted
             .iter()
             .map(String::as_str)
             .filter(|name| self.names.is_label(name))
