@@ -19,7 +19,9 @@ fall = { frames = '4-3', repeat = 1, duration = 45 }
 ";
 
 /// An animation's name, each frame with its ticks, and whether it loops.
-const EXPECTED: [(&str, &[(u8, usize)], bool); 6] = [
+type Expected = (&'static str, &'static [(u8, usize)], bool);
+
+const EXPECTED: [Expected; 6] = [
     ("stand", &[(0, 300)], true),
     ("walk", &[(1, 3), (2, 3), (3, 1)], true),
     ("back", &[(3, 2), (2, 2), (1, 2)], true),

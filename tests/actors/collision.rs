@@ -32,7 +32,7 @@ type Place = (usize, usize, i32, i32);
 
 /// Even rows of a split-line sprite can have no ink.
 fn is_ink(x: usize, y: usize) -> bool {
-    y % 2 == 1 && x % 5 != 0
+    y % 2 == 1 && !x.is_multiple_of(5)
 }
 
 impl Sprite {

@@ -3,7 +3,7 @@
 use tapesmith_art::AnimationSettings;
 use tapesmith_art::screen::FontSettings;
 use tapesmith_art::settings::Rect;
-use tapesmith_source::{Field, Form, Named, Place, Result, Setting, choices, settings};
+use tapesmith_source::{Field, Form, Named, Place, Result, Setting, Settings, choices, settings};
 
 use super::{Packing, Placing};
 
@@ -23,6 +23,14 @@ settings! {
     pub struct FontEntry includes(font: FontSettings, placing: Placing, packing: Packing) {
         /// Texts in this font. Each is checked against its characters, and becomes `NAME_KEY`.
         strings: Named<PlacedText>,
+    }
+}
+
+impl FontEntry {
+    /// The keys that are about printing, and not about the font's plain table.
+    pub(crate) fn printing_keys() -> Vec<&'static str> {
+        let keys = FontSettings::SCHEMA.keys.iter().chain(Self::SCHEMA.keys);
+        keys.map(|key| key.name).collect()
     }
 }
 

@@ -6,7 +6,7 @@ use tapesmith_art::screen::Font;
 use tapesmith_machine::Target;
 use tapesmith_program::Program;
 use tapesmith_program::header::{Header, Type};
-use tapesmith_source::{Diagnostic, Error, Errors, Files, Result, Settings, in_parallel};
+use tapesmith_source::{Diagnostic, Error, Errors, Files, Result, in_parallel};
 
 use super::{Asset, Data, Variant, generated_name};
 use crate::codegen::text::Printer;
@@ -53,8 +53,7 @@ impl FontAsset {
         let data = Data::of_font(name, settings, target, files)?;
         let mut font =
             Font::read(&settings.font, target, files).map_err(|error| error.or_at(origin.place()));
-        let printing_keys = tapesmith_art::screen::FontSettings::SCHEMA.keys;
-        if origin.has("strings") || printing_keys.iter().any(|key| origin.has(key.name)) {
+        if FontEntry::printing_keys().iter().any(|key| origin.has(key)) {
             font = Ok(font?);
         }
         let mut errors = Errors::default();
