@@ -355,11 +355,24 @@ fn the_orics_rooms_may_have_colours() {
             };
         }
     }
-    let mut rig = Rig::new(&world, "", "cave_draw");
+    let mut rig = Rig::new(&world, "tiles = { red = 0 }", "cave_draw, cave_set_tile");
     let before = rig.picture().0;
-    for room in [0, 4] {
-        world.enter(room);
-        rig.call("cave_draw", room);
-        rig.check_picture(&world, &before);
+    world.enter(4);
+    rig.call("cave_draw", 4);
+    for x in (0..240).step_by(36) {
+        rig.set_tile(rig.value("cave_tile_red"), (x, 20), 0);
+        let cell = world.cell(x, 20).unwrap();
+        world.layers[0].1[cell] = 1;
     }
+    rig.check_picture(&world, &before);
+
+    // This tile takes its ink from the one to its left.
+    world.tiles.push(vec![[255, 0, 0]; 12 * 8]);
+    let cell = world.cell(60, 0).unwrap();
+    world.layers[0].1[cell - 1..=cell].copy_from_slice(&[1, 9]);
+    let mut rig = Rig::new(&world, "", "cave_draw");
+    rig.call("cave_draw", 4);
+    rig.check_picture(&world, &before);
+    let error = project(&world, "", "cave_draw, cave_set_tile").build_error();
+    assert_says(&error, &["would change the colours"]);
 }

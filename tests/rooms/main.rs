@@ -4,6 +4,7 @@
 mod common;
 mod costs;
 mod drawing;
+mod foreground;
 mod from_c;
 mod manual;
 mod movement;

@@ -2,10 +2,10 @@
 
 use fastrand::Rng;
 use tapesmith_asset_compiler::Target;
-use tapesmith_emulator::Register::{A, DE};
+use tapesmith_emulator::Register::{A, D, E, X, Y};
 
 use crate::common::assert_says;
-use crate::rig::{Rig, project};
+use crate::rig::{Rig, TARGETS, project};
 use crate::world::World;
 
 fn small(target: Target, corner: (usize, usize)) -> World {
@@ -63,7 +63,6 @@ fn rooms_must_suit_the_window() {
 
 #[test]
 fn the_number_of_no_room_tile_or_flag_is_a_crash() {
-    let world = small(Target::Zx48, (0, 0));
     let cases = [
         ("cave_draw", 6, "no room with this number"),
         ("cave_objects_start", 255, "no room with this number"),
@@ -76,13 +75,15 @@ fn the_number_of_no_room_tile_or_flag_is_a_crash() {
         ("cave_set_flags", 9, "no tile or no flag"),
     ];
     let names = cases.map(|(routine, ..)| routine).join(", ");
-    let rig = Rig::new(&world, "flags = 'walls'\nkept_tiles = 0", &names);
-    for (routine, number, message) in cases {
-        let error = rig
-            .bench
-            .clone()
-            .call(routine, &[(A, number), (DE, 0)])
-            .unwrap_err();
-        assert_says(&error.to_string(), &[message]);
+    for target in TARGETS {
+        let keys = "flags = 'walls'\nkept_tiles = 0";
+        let mut rig = Rig::new(&small(target, (0, 0)), keys, &names);
+        rig.call_at("cave_draw", 0, (0, 0), &[]);
+        let [x, y] = if rig.is_oric() { [X, Y] } else { [E, D] };
+        for (routine, number, message) in cases {
+            let mut bench = rig.bench.clone();
+            let error = bench.call(routine, &[(A, number), (x, 0), (y, 0)]);
+            assert_says(&error.unwrap_err().to_string(), &[message]);
+        }
     }
 }

@@ -12,6 +12,8 @@ pub type Colour = [u8; 3];
 
 pub const BLACK: Colour = [0; 3];
 pub const WHITE: Colour = [255; 3];
+/// What stands for a pixel that is saved as clear.
+pub const CLEAR: Colour = [1; 3];
 
 /// Each direction's name, its bit in `move_edge` and its step.
 pub const DIRECTIONS: [(&str, u8, (i32, i32)); 4] = [
@@ -124,8 +126,8 @@ impl World {
         let ((width, height), (columns, rows)) = (self.tile, self.size);
         let count = self.tiles.len();
         let sheet = Image::from_fn(width, height * count, |x, y| {
-            let [red, green, blue] = self.tiles[y / height][y % height * width + x];
-            [red, green, blue, 255]
+            let colour @ [red, green, blue] = self.tiles[y / height][y % height * width + x];
+            [red, green, blue, if colour == CLEAR { 0 } else { 255 }]
         });
         let tile = format!("tilewidth='{width}' tileheight='{height}'");
         let size = format!("width='{columns}' height='{rows}'");

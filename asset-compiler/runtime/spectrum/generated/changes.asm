@@ -15,7 +15,7 @@
 ;   in          byte y = D
 ;   in          byte flags = C
 ;   changes     AF BC DE HL BC'
-;   writes      screen, background
+;   writes      screen, background, foreground, foreground_masks
 ;   cycles      as NAME_set_tile, with 500 more and 100 for each cell that is kept
 NAME_keep_tile:
         if {tile_count} < 256

@@ -13,7 +13,7 @@
 ; Draws a room at the window's corner, and into the background if that is linked.
 ;   in          byte room = A
 ;   changes     AF BC DE HL BC' DE' HL'
-;   writes      screen, background
+;   writes      screen, background, foreground, foreground_masks
 ;   cycles      about 145,000 for 16x10 tiles of 16x16 pixels, with flags
 ;   cycles      about 240,000 with the background
 ;   flags       usual
@@ -32,11 +32,12 @@ NAME_draw:
 ;;; routine NAME_redraw
 ; Draws the room again, with the tiles that have been changed since NAME_draw.
 ;   changes     AF BC DE HL BC' DE' HL'
-;   writes      screen, background
+;   writes      screen, background, foreground, foreground_masks
 ;   cycles      about 136,000 for 16x10 tiles of 16x16 pixels
 ;   cycles      about 231,000 with the background
 NAME_redraw:
         call NAME__paint
+        call NAME__cover_room
         ld de,{top}*256+{left}
         ld bc,{height}*256+({width}&255)
         jp NAME__keep
@@ -93,7 +94,7 @@ NAME_tile_at:
 ;   in          byte y = D
 ;   in          byte flags = C
 ;   changes     AF BC DE HL BC'
-;   writes      screen, background
+;   writes      screen, background, foreground, foreground_masks
 ;   cycles      about 2,400 for 16x16 pixels
 ;   cycles      about 4,600 with the background
 NAME_set_tile:
@@ -127,8 +128,13 @@ NAME_set_tile:
         {column_to_byte}
         add a,{left}/8
         ld e,a
+        push hl
         push de
         call NAME__put
+        pop de
+        pop hl
+        push de
+        call NAME__cover_tile
         pop de
         ld a,e
         add a,a
@@ -170,16 +176,16 @@ NAME__look_up_flags:
         jp nz,.next
         ret
 
-;;; private routine NAME__paint_each
-; Draws the room with a call for each tile, which is the smallest way.
-;   cycles      as NAME__put for each tile
-NAME__paint_each:
+;;; private routine NAME__{job}_each
+; Calls NAME__{job} for each cell of the room, with HL at the cell, D = its line and E = its byte column.
+;   cycles      about 110 a cell, and those calls
+NAME__{job}_each:
         ld hl,{cells}
         ld d,{top}
 .row:   ld e,{left}/8
 .tile:  push hl
         push de
-        call NAME__put
+        call NAME__{job}
         pop de
         pop hl
         inc hl
@@ -195,11 +201,11 @@ NAME__paint_each:
         jr nz,.row
         ret
 
-;;; private routine NAME__find
-; Turns HL from the address of a cell into that of its tile's bytes.
+;;; private routine NAME__find_{table}
+; Turns HL from the address of a cell into that of its tile's bytes in NAME__{table}.
 ;   changes     AF BC HL
 ;   cycles      about 120
-NAME__find:
+NAME__find_{table}:
         if {tile_count} > 256
         ld a,(hl)
         ld bc,{cell_count}
@@ -213,7 +219,7 @@ NAME__find:
         ld h,b
         ld l,c
         {times_tile_bytes}
-        ld bc,NAME__tiles
+        ld bc,NAME__{table}
         add hl,bc
         ret
 
@@ -223,7 +229,7 @@ NAME__find:
 ;   changes     AF BC DE HL
 ;   cycles      about 1,900 for 16x16 pixels
 NAME__put:
-        call NAME__find
+        call NAME__find_tiles
         ld b,{tile_height}/8
 .strip: push bc
         push de
@@ -317,7 +323,7 @@ NAME__paint_rows:
         inc hl
         exx
         pop hl
-        call NAME__find
+        call NAME__find_tiles
         else
         ld a,(hl)
         inc hl
@@ -344,3 +350,45 @@ NAME__paint_rows:
         {put_page_ends}
         ret
 .rows:  {row_table}
+
+;;; private routine NAME__cover
+; Puts in `foreground` what stands in front in the tile of the cell at HL, which is on line D from byte column E.
+;   changes     AF BC DE HL
+;   cycles      about 400 for 16x16 pixels
+NAME__cover:
+        if {has_foreground}
+        ld bc,NAME__front_masks
+        ld (foreground_masks),bc
+        call NAME__find_fronts
+        endif
+        ld a,d
+        rlca
+        rlca
+        ld d,a
+        and $E0
+        or e
+        ld e,a
+        ld a,d
+        and 3
+        add a,foreground>>8
+        ld d,a
+        ld bc,{tile_height}/8*256+255
+.row:   if {has_foreground}
+        dup {span}
+        ldi
+        edup
+        else
+        xor a
+        dup {span}
+        ld (de),a
+        inc de
+        edup
+        endif
+        ld a,e
+        add a,32-{span}
+        ld e,a
+        adc a,d
+        sub e
+        ld d,a
+        djnz .row
+        ret

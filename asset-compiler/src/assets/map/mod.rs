@@ -4,7 +4,7 @@ mod rooms;
 mod tiles;
 
 use tapesmith_art::map::{Map, ObjectTable};
-use tapesmith_machine::Target;
+use tapesmith_machine::{Family, Target};
 use tapesmith_source::{Diagnostic, Errors, Files, Result, in_parallel};
 
 pub(super) use self::rooms::RoomMap;
@@ -73,6 +73,9 @@ impl Level {
         match settings.scroll {
             Some(_) => origin.refuse(ROOM_KEYS, "it is for a map that has rooms")?,
             None => origin.refuse(SCROLLING_KEYS, "it is for a map that has `scroll`")?,
+        }
+        if settings.scroll.is_some() && target.family() == Family::Spectrum {
+            origin.refuse(&["foreground"], "on the Spectrum only rooms can have one")?;
         }
         let (mut map, named) = NamedTiles::read_map(settings, target, files)?;
         let tile = map.tile_size;
@@ -226,7 +229,7 @@ impl Level {
             return Ok(());
         }
         let message =
-            format!("the map's {what} take {size} bytes, and the limit is {LARGEST_TABLE}");
+            format!("the map's {what} take {size} bytes or more, and the limit is {LARGEST_TABLE}");
         let help = "cut it into several maps with `rect`";
         Err(self.error(message).help(help).into())
     }

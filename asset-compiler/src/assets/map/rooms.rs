@@ -2,13 +2,15 @@
 
 use std::sync::OnceLock;
 
+use tapesmith_art::map::Tile;
 use tapesmith_machine::Family;
 use tapesmith_program::header::HeaderKind;
 use tapesmith_source::{Diagnostic, Result};
 
 use super::{FLAGS, Level};
+use crate::assets::foreground::Masks;
 use crate::assets::{Asset, Variant};
-use crate::codegen::rooms::{Rooms, TileStorage};
+use crate::codegen::rooms::{Fronts, Rooms, TileStorage};
 use crate::link::{Entry, Library, Name, Used};
 use crate::runtime::{CHOSEN_SCREEN, Runtime};
 
@@ -19,6 +21,7 @@ const BYTE_NUMBERS: usize = 0x100;
 
 pub(in crate::assets) struct RoomMap {
     level: Level,
+    fronts: Option<Fronts>,
     /// They are packed when a program first uses them.
     rooms: OnceLock<Rooms>,
 }
@@ -43,6 +46,7 @@ impl RoomMap {
             .map(|it| it.bytes.len() + it.attributes.len());
         level.check_size("different tiles", tile_bytes.sum())?;
         Ok(RoomMap {
+            fronts: fronts(&level)?,
             level,
             rooms: OnceLock::new(),
         })
@@ -97,6 +101,21 @@ impl RoomMap {
         }
     }
 
+    /// Refuses to change a tile where that would recolour those to its right.
+    fn check_tiles_can_change(&self, used: &Used) -> Result<()> {
+        let level = &self.level;
+        let routines = ["set_tile", "keep_tile"].map(|suffix| level.entry.symbol(suffix));
+        let routine = routines.iter().find(|&routine| used.contains(routine));
+        let Some(routine) = routine.filter(|_| !level.map.has_independent_tiles()) else {
+            return Ok(());
+        };
+        let message = format!(
+            "`{routine}` would change the colours of other tiles, as this map's run on from one tile to the next"
+        );
+        let help = "on each line of every tile, leave six black pixels before each colour; or use ink = \"light\", and set each line's colours to the left of the window";
+        Err(level.error(message).help(help).into())
+    }
+
     fn check_tile_numbers(&self, used: &Used) -> Result<()> {
         let routine = self.level.entry.symbol("tile_at");
         let count = self.level.map.tiles.len();
@@ -109,6 +128,27 @@ impl RoomMap {
         let help = "give the cells flags to tell them by, or cut the map into several with `rect`";
         Err(self.level.error(message).help(help).into())
     }
+}
+
+/// Numbers the shapes of a Spectrum map's foreground, if it has one.
+fn fronts(level: &Level) -> Result<Option<Fronts>> {
+    let tiles = &level.map.tiles;
+    if tiles.iter().all(|tile| tile.foreground.is_empty()) {
+        return Ok(None);
+    }
+    let mut masks = Masks::default();
+    let number_cells = |tile: &Tile| tile.foreground.iter().map(|&it| masks.number(it)).collect();
+    let Some(numbers) = tiles.iter().map(number_cells).collect() else {
+        let message = format!(
+            "a foreground may have {} shapes of cell that are partly in front, and this has more",
+            Masks::MOST
+        );
+        let error = level.settings.origin.error("foreground", message);
+        let help = "fill the holes in its shapes, or cut the map into several with `rect`";
+        return Err(error.help(help).into());
+    };
+    let masks = masks.bytes();
+    Ok(Some(Fronts { numbers, masks }))
 }
 
 /// Refuses rooms that are larger than the window.
@@ -183,6 +223,12 @@ impl Asset for RoomMap {
         self.level.warnings_for(used)
     }
 
+    fn demands(&self, used: &Used) -> Vec<(&'static str, usize)> {
+        let is_drawn = used.contains(&self.level.entry.symbol("draw"));
+        let covers = self.fronts.is_some() && is_drawn;
+        covers.then_some(("__list_covers", 1)).into_iter().collect()
+    }
+
     fn variant_count(&self) -> usize {
         self.storages().len()
     }
@@ -197,8 +243,9 @@ impl Asset for RoomMap {
         if level.first_used(FILES, used).is_some() {
             self.check_bank(used)?;
             self.check_tile_numbers(used)?;
+            self.check_tiles_can_change(used)?;
             let view = level.view();
-            let pack = || Rooms::new(&view, &level.named_tiles);
+            let pack = || Rooms::new(&view, &level.named_tiles, self.fronts.as_ref());
             let rooms = self.rooms.get_or_init(pack);
             level.check_size("packed rooms", rooms.largest_table())?;
             let storage = self.storages()[index];

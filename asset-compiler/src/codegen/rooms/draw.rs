@@ -10,7 +10,7 @@ use tapesmith_machine::Family;
 
 use super::packing::pack;
 use super::pattern::Pattern;
-use super::{SKIP, View, merged, oric, spectrum};
+use super::{SKIP, View, merged_as, oric, spectrum};
 use crate::link::{Library, Piece};
 
 /// How many tiles a byte can number.
@@ -31,12 +31,22 @@ pub(crate) enum TileStorage {
     Small,
 }
 
+/// What stands in front of the Spectrum's sprites.
+#[derive(Clone)]
+pub(crate) struct Fronts {
+    /// For each tile, its cells' bytes of the runtime's `foreground`.
+    pub numbers: Vec<Vec<u8>>,
+    /// The masks that those stand for.
+    pub masks: Vec<u8>,
+}
+
 /// A map's rooms, packed.
 pub(crate) struct Rooms {
     /// For each tile's number, its place among the map's tiles.
     order: Vec<usize>,
     cells: Packed,
     flags: StoredFlags,
+    fronts: Option<Fronts>,
 }
 
 /// Every room's bytes, and the place of each room's among them.
@@ -53,7 +63,7 @@ impl Rooms {
     pub const NONE: u8 = u8::MAX;
 
     /// Packs the rooms. The tiles of `named` get the first numbers.
-    pub fn new(view: &View, named: &[u16]) -> Rooms {
+    pub fn new(view: &View, named: &[u16], fronts: Option<&Fronts>) -> Rooms {
         let map = view.map;
         let order = tile_order(view, named);
         let mut numbers = vec![0; map.tiles.len()];
@@ -63,7 +73,8 @@ impl Rooms {
         let number_of = |cell: usize| numbers[usize::from(map.cells[cell])];
         let flags_of = |cell: usize| map.flags.get(cell).copied().unwrap_or(0);
         let packed = |cells_of: &dyn Fn(usize) -> Vec<u8>| {
-            merged((0..map.room_count()).map(|room| pack(&cells_of(room), map.room_size.0)))
+            let rooms = (0..map.room_count()).map(cells_of);
+            merged_as(rooms, |cells| pack(cells, map.room_size.0))
         };
 
         let planes = view.plane_count();
@@ -87,7 +98,12 @@ impl Rooms {
         } else {
             StoredFlags::ByRoom(by_room)
         };
+        let fronts = fronts.map(|fronts| Fronts {
+            numbers: order.iter().map(|&at| fronts.numbers[at].clone()).collect(),
+            masks: fronts.masks.clone(),
+        });
         Rooms {
+            fronts,
             order,
             cells,
             flags,
@@ -121,6 +137,9 @@ impl Rooms {
             Family::Spectrum => spectrum::tiles(view, &tiles, storage, pattern),
             Family::Oric => oric::tiles(view, &tiles, pattern),
         };
+        if view.family() == Family::Spectrum {
+            library.extend(spectrum::foreground(view, &pattern, self.fronts.clone()));
+        }
         let routines = ["NAME_draw", "NAME_redraw", "NAME_set_tile"];
         library.pieces.extend(routines.map(|it| pattern.piece(it)));
         library.pieces.extend(tables(view, "rooms", &self.cells));

@@ -18,7 +18,7 @@ use tapesmith_art::map::Map;
 use tapesmith_machine::{Cpu, Family};
 use tapesmith_program::RegionKind;
 
-pub(crate) use self::draw::{Rooms, TileStorage};
+pub(crate) use self::draw::{Fronts, Rooms, TileStorage};
 pub(crate) use self::masks::Masks;
 pub(crate) use self::pattern::{Pattern, public_headers};
 use crate::link::{Entry, Piece};
@@ -113,12 +113,24 @@ impl View<'_> {
 
 /// Joins the parts, with those that are alike stored once, and gives the place of each.
 fn merged(parts: impl IntoIterator<Item = Vec<u8>>) -> (Vec<u8>, Vec<usize>) {
+    merged_as(parts, <[u8]>::to_vec)
+}
+
+/// The same, with each different part as `encode` makes it. It stops encoding once no machine could
+/// hold the bytes, so that a map which is far too large is refused quickly.
+fn merged_as(
+    parts: impl IntoIterator<Item = Vec<u8>>,
+    encode: impl Fn(&[u8]) -> Vec<u8>,
+) -> (Vec<u8>, Vec<usize>) {
     let mut known = HashMap::new();
     let mut bytes = Vec::new();
     let place_of = |part: Vec<u8>| {
         *known.entry(part).or_insert_with_key(|part| {
-            bytes.extend(part);
-            bytes.len() - part.len()
+            let place = bytes.len();
+            if place <= usize::from(u16::MAX) {
+                bytes.extend(encode(part));
+            }
+            place
         })
     };
     let places = parts.into_iter().map(place_of).collect();

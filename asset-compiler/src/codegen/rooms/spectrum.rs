@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use tapesmith_art::map::Tile;
 use tapesmith_machine::spectrum::{BITMAP, PLATFORM};
 
-use super::draw::{GROUP, TileStorage};
+use super::draw::{Fronts, GROUP, TileStorage};
 use super::pattern::Pattern;
 use super::{PAGE, SKIP, View, times};
 use crate::link::{Library, Piece};
@@ -59,16 +59,12 @@ pub(super) fn tiles(
             "cells_at_once",
             1 << view.cell_count().trailing_zeros().min(2),
         )
-        .with("pattern_number_bytes", stored.number_bytes)
-        .with(
-            "times_tile_bytes",
-            times(record_size, "add hl,hl", "add hl,bc"),
-        );
+        .with("pattern_number_bytes", stored.number_bytes);
 
     let mut library = Library::default();
     library.add(Piece::bytes(view.private("tiles"), stored.records));
     library.add(Piece::bytes(view.private("patterns"), stored.patterns).aligned(PAGE));
-    library.add(pattern.piece("NAME__find"));
+    library.add(find(&pattern, "tiles", record_size));
     library.add(pattern.piece("NAME__put"));
     // The unrolled loop may leave the last tile of a row to `NAME__put`, and must have another.
     if storage == TileStorage::Fast && view.map.room_size.0 > 1 {
@@ -79,12 +75,50 @@ pub(super) fn tiles(
             library.pieces.extend(tables);
         }
     } else {
-        library.add(pattern.piece("NAME__paint_each"));
-        library.alias(view.private("paint"), view.private("paint_each"));
+        library.add(for_each_cell(&pattern, "put"));
+        library.alias(view.private("paint"), view.private("put_each"));
     }
     let capture = "background_capture_box";
     library.alias_if(view.private("keep"), "background", capture, SKIP);
     (pattern, library)
+}
+
+/// The routine that finds a cell's tile in a table with records of this size.
+fn find(pattern: &Pattern, table: &str, record_size: usize) -> Piece {
+    let product = times(record_size, "add hl,hl", "add hl,bc");
+    let pattern = pattern.clone().with("table", table);
+    pattern
+        .with("times_tile_bytes", product)
+        .piece("NAME__find_{table}")
+}
+
+/// The routine that calls another for each cell.
+fn for_each_cell(pattern: &Pattern, job: &str) -> Piece {
+    pattern.clone().with("job", job).piece("NAME__{job}_each")
+}
+
+/// What fills the sprite list's foreground. A map that has none clears it, for another may have.
+pub(super) fn foreground(view: &View, pattern: &Pattern, fronts: Option<Fronts>) -> Library {
+    let pattern = pattern
+        .clone()
+        .with_truth("has_foreground", fronts.is_some());
+    let mut library = Library::default();
+    library.add(pattern.piece("NAME__cover"));
+    library.add(for_each_cell(&pattern, "cover"));
+    for (name, routine) in [("cover_tile", "cover"), ("cover_room", "cover_each")] {
+        library.alias_if(
+            view.private(name),
+            "foreground",
+            view.private(routine),
+            SKIP,
+        );
+    }
+    if let Some(Fronts { numbers, masks }) = fronts {
+        library.add(find(&pattern, "fronts", numbers[0].len()));
+        library.add(Piece::bytes(view.private("fronts"), numbers.concat()).cold());
+        library.add(Piece::bytes(view.private("front_masks"), masks).in_view());
+    }
+    library
 }
 
 /// For each strip, its lines and then its attributes.
