@@ -56,3 +56,16 @@ fn a_floor_too_many_is_refused() {
     let error = cave(&floors(7), "ledges = true").build_error();
     assert_says(&error, &["pixel (0, 70)", "at most 6 floors"]);
 }
+
+#[test]
+fn a_programs_own_labels_may_have_the_new_names() {
+    let folder = cave(&vec![vec![10]; 40], "");
+    let manifest = folder.text("tapesmith.toml");
+    let lines = manifest.lines().filter(|line| !line.starts_with("uses"));
+    let source = "*= $600\nscreen_columns jsr cave_floor_below\ncave_floor_below rts\n";
+    folder
+        .write("tapesmith.toml", lines.collect::<Vec<_>>().join("\n"))
+        .write("main.s", source);
+    let program = folder.build().unwrap().program;
+    assert_eq!(program.segments[0].bytes, [0x20, 0x03, 0x06, 0x60]);
+}
