@@ -212,6 +212,21 @@ fn any_number_of_frames_is_found() {
 }
 
 #[test]
+fn compiled_sprites_of_one_band_and_many_frames_have_their_own_entry() {
+    let rng = &mut seeded(10);
+    for (count, width, height) in [(4, 16, 16), (8, 7, 11), (5, 12, 20)] {
+        let margins = [0, height / 20 * 4, 0, 0];
+        let mut frames: Vec<_> = (0..count)
+            .map(|_| Picture::random(rng, width, height, margins))
+            .collect();
+        frames[0] = Picture::from_fn(width, height, |x, y| {
+            b".-#"[if y < margins[1] { 0 } else { 1 + x * y % 2 }]
+        });
+        check(rng, &Case::new("compiled", frames, 1), 60);
+    }
+}
+
+#[test]
 fn each_put_mode_is_offered_beside_the_sprites_own() {
     let rng = &mut seeded(5);
     let names: Vec<_> = MODES

@@ -254,6 +254,27 @@ turn:   ld ix,sprite_list
     assert!(profile.routine("sprite_list_update").unwrap().calls >= 128);
 }
 
+#[test]
+fn a_program_keeps_its_own_labels_of_the_caches_names() {
+    let source = "
+        org $8000
+start:  jr start
+hero_prepare:
+hero_prepare_frames:
+sprite_cache_clear:
+        jp hero_draw
+        dw hero_prepare, hero_prepare_frames, sprite_cache_clear
+";
+    let folder = Folder::project(
+        Target::Zx48,
+        source,
+        "[sprites.hero]\nsource = 'hero.sprite'",
+    );
+    let build = folder.write("hero.sprite", "#.\n.#\n").build().unwrap();
+    let bench = Bench::load(Target::Zx48, &build.tape, &build.program).unwrap();
+    assert_eq!(bench.read(0x8005, 6), [2, 0x80, 2, 0x80, 2, 0x80]);
+}
+
 /// Builds an `auto` sprite of these frames, with more lines for its table and after it.
 fn automatic(target: Target, frames: &[Picture], more: &str) -> Build {
     let source = " org $8000\nstart: jr start\n dw hero_draw\n";

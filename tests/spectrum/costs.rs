@@ -37,7 +37,9 @@ fn reported_cycles_are_the_emulators() {
         let mut case = Case::random(rng, blitter, size, 6000);
         case.frames.truncate(2);
         if index == 1 || index == 4 {
-            case = Case::new(blitter, vec![creature(rng, 16), creature(rng, 16)], 1);
+            // Four frames of `compiled` have an entry of their own.
+            let frames = (0..5 - index).map(|_| creature(rng, 16)).collect();
+            case = Case::new(blitter, frames, 1);
         }
         case.mirror = blitter == "cached";
         case.colour = (index >= 19).then_some(("red", 0xF8, 2));
@@ -182,7 +184,7 @@ fn a_frame_across_an_edge_takes_no_longer_than_a_whole_one_through_shifting() {
 }
 
 /// Any four frames must average at most 1,250 cycles. A mean over every place, with the frames taken
-/// at random, deviates from the exact one by about 1.2.
+/// at random, deviates from the exact one by about 2, so 10 are kept spare.
 #[test]
 #[ignore = "needs the reference material"]
 fn reference_castleboys_four_slowest_frames_are_within_the_limit() {
@@ -190,19 +192,20 @@ fn reference_castleboys_four_slowest_frames_are_within_the_limit() {
     let picture =
         std::fs::read(std::path::Path::new(&shared).join("data/art/castleboy_player_16x16.png"))
             .unwrap();
-    let mut manifest = String::new();
-    for frame in 0..22 {
-        manifest += &format!(
-            "[sprites.s{frame}]\nsource = 'boy.png'\nsize = '16x16'\nink = 'light'\n\
+    let mean = |frame: usize| {
+        let manifest = format!(
+            "[sprites.boy]\nsource = 'boy.png'\nsize = '16x16'\nink = 'light'\n\
              blitter = 'compiled'\nframes = '{frame},{frame},{frame},{frame}'\n"
         );
-    }
-    let folder = Folder::project(Target::Zx48, " org $8000\nstart: jr start\n", &manifest);
-    let build = folder.write("boy.png", picture).build().unwrap();
-    let mut means: Vec<_> = build.sprites.iter().map(|it| it.cost.draw.mean).collect();
+        let source = " org $8000\nstart: jr start\n dw boy_draw\n";
+        let folder = Folder::project(Target::Zx48, source, &manifest);
+        let build = folder.write("boy.png", &picture).build().unwrap();
+        build.sprites[0].cost.draw.mean
+    };
+    let mut means: Vec<_> = (0..22).map(mean).collect();
     means.sort_unstable();
     let slowest = means[18..].iter().sum::<u32>() / 4;
-    assert!(slowest <= 1247, "{means:?}");
+    assert!(slowest <= 1240, "{means:?}");
 }
 
 #[test]

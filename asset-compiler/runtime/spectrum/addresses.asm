@@ -3,6 +3,10 @@
 ;
 ; In the headers of these files, a "box" is D = top line, E = first byte column, B = lines, C = byte columns.
 
+;;; private constant __row_counts
+; 1 if __rows has a third page: the lines from each one to the next cell. A large compiled sprite raises it.
+;   value       0
+
 ;;; private table __rows
 ; The address of each line of the main screen: its low byte, and one page on its high byte.
 ; The steps that every blitter takes lie in the gap between the two.
@@ -86,6 +90,12 @@ __down_other:
         dup 192
         db $40 | (($ & $C0) >> 3) | ($ & 7)
         edup
+        if __row_counts
+        ds __rows+512-$
+        dup 192
+        db 8-($ & 7)
+        edup
+        endif
 
 ;;; private routine __pair_down_de
 ; As __down, for two pointers eight lines apart: the upper in DE, the lower in HL.

@@ -28,7 +28,6 @@ pub(super) struct SpriteAsset {
     generator: Arc<dyn Generator>,
     /// With each blitter that it may have: one, unless it is `auto`.
     options: Vec<Sprite>,
-    is_auto: bool,
     /// How many are drawn a frame, which weighs its time against the others'.
     weight: u8,
     /// Its measures, its durations, and its table in another engine's layout if one was asked for.
@@ -233,7 +232,6 @@ impl SpriteAsset {
         Ok(SpriteAsset {
             generator: Arc::clone(generator),
             options,
-            is_auto: chosen.is_none(),
             weight,
             data,
             actor,
@@ -262,7 +260,7 @@ impl SpriteAsset {
             height: sheet.height,
             frames: sheet.frames.len(),
             blitter: *blitter,
-            is_auto: self.is_auto,
+            is_auto: sprite.is_auto,
             step: *step,
             bytes: 0,
             cost,

@@ -30,6 +30,8 @@ pub(crate) struct Sprite {
     /// Its frames, mirrored ones included: 256 at most.
     pub sheet: Arc<Sheet>,
     pub blitter: Blitter,
+    /// Whether the build chooses the blitter, so that the sprite can make no demands for one.
+    pub is_auto: bool,
     /// x moves in steps of this many pixels.
     pub step: u8,
     pub mode: Mode,
@@ -53,6 +55,7 @@ impl Sprite {
             entry,
             sheet: Arc::new(sheet),
             blitter: blitter.0.unwrap_or_default(),
+            is_auto: blitter.0.is_none(),
             step: settings.layout.step.unwrap_or(usual_step),
             mode,
             colour: settings.sheet.colour,

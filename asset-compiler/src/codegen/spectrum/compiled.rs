@@ -17,12 +17,6 @@ use super::path::{footprint, zigzag};
 /// With fewer rows than this, a second pointer does not pay for itself.
 const PAIRED_ROWS: usize = 11;
 
-/// Beside this many frames and shifts, further routines for a cell's end are worth their room.
-const MANY_VERSIONS: usize = 32;
-
-/// Starts the count of lines to the next cell, from D = y.
-const COUNT: &str = "ld a,d : or $F8 : ld b,a";
-
 /// Starts each band but the first, from HL at its first row.
 pub const NEXT_BAND: &str = "ex de,hl : ld a,e : add a,32 : ld l,a : ld h,d : call c,__third_hl";
 
@@ -30,12 +24,19 @@ pub const NEXT_BAND: &str = "ex de,hl : ld a,e : add a,32 : ld l,a : ld h,d : ca
 const SPLIT: &str = "add a,32 : ld l,a : ld h,d";
 
 /// What follows when the first split carries. It ends by making the jump again.
-const FIRST_THIRD: &str = "ld a,h : add a,8 : ld h,a : jr .go";
+const FIRST_THIRD: &str = "ld a,h : add a,8 : ld h,a : jp .go";
 
-pub fn draw(art: &Art, out: &mut Output, stem: &str, starts: &[Start]) -> Time {
+/// Whether the art is one band high, and has enough code to be worth the room that the last 15 T
+/// take: a page of line counts, a larger table of jumps, and more routines for a cell's end.
+pub fn suits_quick_entry(art: &Art) -> bool {
+    let is_one_band = (PAIRED_ROWS..=BAND).contains(&art.bounds.height);
+    is_one_band && art.step == 1 && (4..=8).contains(&art.frames())
+}
+
+/// `is_quick` is for art that [suits it](suits_quick_entry), with one start on the main screen.
+pub fn draw(art: &Art, out: &mut Output, stem: &str, starts: &[Start], is_quick: bool) -> Time {
     let is_paired = art.bounds.height >= PAIRED_ROWS;
     let index = Index::of(art);
-    let is_large = index.cases().count() >= MANY_VERSIONS;
     let mut known: HashMap<Grid, usize> = HashMap::new();
     let mut labels = Vec::new();
     let mut times = Vec::new();
@@ -44,7 +45,7 @@ pub fn draw(art: &Art, out: &mut Output, stem: &str, starts: &[Start]) -> Time {
         let grid = art.shifted(frame, shift);
         if !known.contains_key(&grid) {
             let label = format!("{stem}_f{frame}_s{shift}");
-            let mut version = Version::compile(&label, &grid, is_paired, is_large);
+            let mut version = Version::compile(&label, &grid, is_paired, is_quick);
             let comment = format!(
                 "Frame {}, {shift} pixels to the right.",
                 art.shown(frame, shift)
@@ -63,9 +64,8 @@ pub fn draw(art: &Art, out: &mut Output, stem: &str, starts: &[Start]) -> Time {
     let start = for_each_start(starts, |Start { label, surface }| {
         let mut code = Code::at(label);
         let table = format!("{stem}_jumps");
-        let is_alone = starts.len() == 1 && *surface == Surface::Main;
-        let cycles = if is_paired && is_alone && art.step == 1 && (4..=8).contains(&art.frames()) {
-            enter_by_shift(&mut code, out, &table, art, &routines)
+        let cycles = if is_quick {
+            enter_quickly(&mut code, out, &table, art, &routines)
         } else {
             let switch = index.switch(&mut code, out, &table, &routines);
             code.add(&['d'], art.bounds.top as i32);
@@ -83,7 +83,7 @@ pub fn draw(art: &Art, out: &mut Output, stem: &str, starts: &[Start]) -> Time {
 /// Goes from D = y of the first row and E = x to the code that `switch` has chosen, and returns the
 /// cycles of all of `code`.
 pub fn enter(code: &mut Code, switch: &Switch, is_paired: bool, surface: Surface) -> u32 {
-    code.ops(COUNT);
+    code.ops("ld a,d : or $F8 : ld b,a");
     if !is_paired {
         address(code, surface, 'h', 'l');
         switch.go(code, "jp");
@@ -95,7 +95,7 @@ pub fn enter(code: &mut Code, switch: &Switch, is_paired: bool, surface: Surface
 
 /// As [`enter`], with the choice among `routines`, for up to 8 frames at every shift. Rotating x
 /// gives the column in its low bits and the shift in its high ones, so one rotation serves both.
-fn enter_by_shift(
+fn enter_quickly(
     code: &mut Code,
     out: &mut Output,
     table: &str,
@@ -107,10 +107,10 @@ fn enter_by_shift(
     let routines: Vec<_> = (0..56 + art.frames()).map(routine).collect();
     code.ops("add a,a : add a,a : ld c,a");
     code.add(&['d'], art.bounds.top as i32);
-    code.ops(COUNT);
     code.ops("ld a,e : rrca : rrca : rrca : ld e,a : and $E0 : xor c");
     let switch = Switch::by_a(code, out, table, &routines);
-    code.ops("xor c : xor e : ld l,d : ld h,__rows>>8 : or (hl) : inc h : ld d,(hl) : ld e,a");
+    code.ops("xor c : xor e : ld l,d : ld h,__rows>>8 : or (hl) : ld e,a");
+    code.ops("inc h : ld d,(hl) : inc h : ld b,(hl)");
     split(code, &switch)
 }
 
@@ -147,6 +147,13 @@ impl Crossings {
         }
     }
 
+    /// Counts more cycles for a cell that starts at `row`.
+    fn add(&mut self, row: usize, cycles: u32) {
+        for y in (0..64).filter(|y| (y + row).is_multiple_of(8)) {
+            self.0[y] += cycles;
+        }
+    }
+
     /// Counts the start of the band at `row`.
     pub fn split(&mut self, row: usize) {
         let third = match row {
@@ -172,12 +179,12 @@ struct Version<'a> {
     constants: Constants,
     /// How many more times B is counted.
     steps_left: usize,
-    /// Whether it is one of [`MANY_VERSIONS`].
-    is_large: bool,
+    /// Whether it follows [`enter_quickly`], so that B counts down.
+    is_quick: bool,
 }
 
 impl Version<'_> {
-    fn compile<'a>(label: &str, grid: &'a Grid, is_paired: bool, is_large: bool) -> Version<'a> {
+    fn compile<'a>(label: &str, grid: &'a Grid, is_paired: bool, is_quick: bool) -> Version<'a> {
         let mut rows = footprint(grid);
         rows.truncate(
             rows.iter()
@@ -196,7 +203,7 @@ impl Version<'_> {
             grid,
             constants: Constants::default(),
             steps_left,
-            is_large,
+            is_quick,
         };
         if is_paired {
             version.crossings.split(0);
@@ -273,7 +280,7 @@ impl Version<'_> {
         }
         let place = match upper as i32 - lower as i32 {
             0 => "_level",
-            _ if self.counts_again() || !self.is_large => "",
+            _ if !self.is_quick => "",
             -1 => "_left",
             1 => "_right",
             _ => "",
@@ -281,11 +288,6 @@ impl Version<'_> {
         let routine = ["__pair_down_hl", "__pair_down_de"][in_hl];
         self.code.ops("inc d");
         self.step(row, &format!("{routine}{place}"), 8);
-    }
-
-    /// Whether another cell's end may follow one at the next step.
-    fn counts_again(&self) -> bool {
-        self.steps_left > 8
     }
 
     /// Loads `constants`, unless they are there.
@@ -298,11 +300,20 @@ impl Version<'_> {
 
     /// Steps down, as [`Crossings::step`] counts it.
     fn step(&mut self, row: usize, routine: &str, below: usize) {
-        let again = if self.counts_again() { "_again" } else { "" };
+        let again = if self.steps_left > 8 { "_again" } else { "" };
         let routine = format!("{routine}{again}");
         self.steps_left -= 1;
-        ops!(self.code, "inc h : inc b : call z,{routine}");
         self.crossings.step(row, &routine, below);
+        if !self.is_quick {
+            return ops!(self.code, "inc h : inc b : call z,{routine}");
+        }
+        ops!(self.code, "inc h : djnz .row_{row} : call {routine}");
+        self.code.label(&format!(".row_{row}"));
+        // The usual way is the jump. The step has counted the call as a conditional one.
+        let slower = Code::cycles_of("call 0") - Code::extra_if_taken("djnz 0");
+        self.code.cycles -= slower;
+        self.crossings
+            .add(row, slower - Code::extra_if_taken("call z,0"));
     }
 
     fn row(&mut self, row: usize, columns: &[usize], at: &mut usize, is_de: bool) {

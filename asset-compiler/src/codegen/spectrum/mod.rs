@@ -54,6 +54,9 @@ pub struct Spectrum {
 /// The runtime's variable that says which screen is drawn on.
 const SELECTED_SCREEN: &str = "__screen";
 
+/// The generated names that are newer than some programs, which may have such labels of their own.
+const GIVING_WAY: [&str; 2] = ["NAME_prepare", "NAME_prepare_frames"];
+
 fn has_second_screen(used: &Used) -> bool {
     runtime().is_touched(SELECTED_SCREEN, used)
 }
@@ -173,6 +176,7 @@ impl Generator for Spectrum {
         {
             let name = generated_name(header, &sprite.entry);
             match header.name.split_once("MODE") {
+                None if GIVING_WAY.contains(&header.name) => names.push(name.giving_way()),
                 None => names.push(name),
                 Some((before, after)) => names.extend(Mode::ALL.iter().map(|mode| Name {
                     name: format!(
@@ -218,6 +222,9 @@ impl Generator for Spectrum {
         let is_cut = entries::is_clipped(self, sprite, used) || Mode::ALL.iter().any(uses_clipped);
         if is_cut && cut::suits(self, sprite.sheet.width) {
             demands.push(("__cut_steps", sprite.sheet.width.div_ceil(8) - 1));
+        }
+        if entries::has_quick_entry(self, sprite, used) {
+            demands.push(("__row_counts", 1));
         }
         if entries::is_erased(sprite, used) {
             demands.push(("__saved_record", erase::record_size(sprite)));

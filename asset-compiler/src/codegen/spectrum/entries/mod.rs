@@ -45,6 +45,15 @@ pub fn is_clipped(machine: &Spectrum, sprite: &Sprite, used: &Used) -> bool {
         || uses(&format!("draw_{}_clipped", sprite.mode))
 }
 
+/// Whether the sprite is `compiled` with the entry that needs `__row_counts`, and is drawn.
+pub fn has_quick_entry(machine: &Spectrum, sprite: &Sprite, used: &Used) -> bool {
+    let uses = |suffix: &str| used.contains(&sprite.entry.symbol(suffix));
+    let is_drawn = uses("draw") || is_listed(sprite, used) || is_clipped(machine, sprite, used);
+    let has_one_surface = !uses("stamp") && !super::has_second_screen(used);
+    let is_compiled = sprite.blitter == Blitter::Compiled && !sprite.is_auto;
+    is_compiled && is_drawn && has_one_surface && compiled::suits_quick_entry(&Art::of(sprite))
+}
+
 /// The lines from a sprite's top to the last that drawing it may change, with the cells that it
 /// colours.
 pub fn reach(sprite: &Sprite) -> usize {
@@ -365,7 +374,10 @@ impl Maker<'_> {
                 self.preparing(Some(cached));
                 cached.draw(&mut self.out, &data, self.machine.line_cycles, &starts)
             }
-            Blitter::Compiled => compiled::draw(art, &mut self.out, &stem, &starts),
+            Blitter::Compiled => {
+                let is_quick = has_quick_entry(self.machine, self.sprite, self.used);
+                compiled::draw(art, &mut self.out, &stem, &starts, is_quick)
+            }
             Blitter::Unrolled => unrolled::draw(art, &mut self.out, &stem, &starts),
             Blitter::Shifting => shifting::draw(art, &mut self.out, &stem, &data, &starts),
             Blitter::Automask => automask::draw(art, &mut self.out, &stem, &starts),
