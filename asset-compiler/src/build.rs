@@ -10,7 +10,7 @@ use tapesmith_tape::Tape;
 
 use crate::assets::Data;
 use crate::manifest::{Blitter, Manifest};
-use crate::{Cost, ledger};
+use crate::{Cost, ScrollReport, ledger};
 
 /// A built project, in memory.
 pub struct Build {
@@ -30,6 +30,8 @@ pub struct Build {
     pub warnings: Vec<Diagnostic>,
     /// The size and speed of each sprite.
     pub sprites: Vec<SpriteReport>,
+    /// The same of each map that scrolls.
+    pub scrollers: Vec<ScrollReport>,
     /// Entries of the manifest that the program never names, and so were left out.
     pub unused: Vec<String>,
     /// The memory outside the banks that nothing uses.
@@ -51,6 +53,8 @@ pub struct Assets {
     pub warnings: Vec<Diagnostic>,
     /// The size and speed of each sprite.
     pub sprites: Vec<SpriteReport>,
+    /// The same of each map that scrolls.
+    pub scrollers: Vec<ScrollReport>,
     /// The path and bytes of each file for the program's compiler.
     pub outputs: Vec<(PathBuf, Vec<u8>)>,
     pub(crate) files: Arc<Files>,

@@ -41,6 +41,7 @@ pub mod runtime;
 
 pub use build::{Assets, Build, SpriteReport};
 pub use cargo::{Builder, Compiled, compile};
+pub use codegen::scroll::{ScrollReport, TileCost};
 pub use codegen::{CacheUse, Cost, Timing};
 pub use project::{MANIFEST, Project};
 pub use tapesmith_machine::Target;

@@ -10,6 +10,7 @@ mod font;
 pub(crate) mod foreground;
 mod map;
 mod scene;
+mod scroll;
 mod sprite;
 
 use std::sync::Arc;
@@ -24,12 +25,13 @@ use self::font::read_fonts;
 use self::foreground::Foreground;
 use self::map::{Level, RoomMap};
 use self::scene::StoredScene;
+use self::scroll::ScrollingMap;
 use self::sprite::SpriteAsset;
 pub(crate) use self::sprite::list_sprites;
-use crate::SpriteReport;
 use crate::codegen::Generator;
 use crate::link::{Entry, Layout, Library, Name, Used};
 use crate::manifest::Manifest;
+use crate::{ScrollReport, SpriteReport};
 
 /// An entry of the manifest, with its files read.
 pub(crate) trait Asset: Send + Sync {
@@ -71,6 +73,12 @@ pub(crate) trait Asset: Send + Sync {
     /// Refuses a program that can be seen to use it wrongly.
     fn check_program(&self, _program: &Program, _layout: &Layout) -> Result<()> {
         Ok(())
+    }
+
+    /// That variant's lines in the build's summary, if it is a map that scrolls. The build adds the
+    /// bytes of its own pieces.
+    fn scroll_report(&self, _index: usize, _used: &Used) -> Option<ScrollReport> {
+        None
     }
 
     /// Its tables, if it is no more than those. A build script's module holds them too.
@@ -136,11 +144,7 @@ pub(crate) fn read(
 fn map_asset(level: Level) -> Result<Box<dyn Asset>> {
     match level.settings.scroll {
         None => RoomMap::new(level).map(boxed),
-        Some(_) => {
-            let origin = &level.settings.origin;
-            let error = origin.error("scroll", "this build cannot scroll a map");
-            Err(error.help("give `room` in its place").into())
-        }
+        Some(_) => ScrollingMap::new(level).map(boxed),
     }
 }
 

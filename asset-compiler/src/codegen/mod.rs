@@ -9,6 +9,7 @@ pub(crate) mod listing;
 pub(crate) mod oric;
 pub(crate) mod outlines;
 pub(crate) mod rooms;
+pub(crate) mod scroll;
 mod spectrum;
 pub(crate) mod text;
 

@@ -24,7 +24,7 @@ use crate::codegen::{self, Generator};
 use crate::link::{Constants, Memory, Names, Used, free_symbols};
 use crate::loader::Recipe;
 use crate::runtime::Runtime;
-use crate::{Build, Project, report};
+use crate::{Build, Project, ScrollReport, report};
 
 /// A manifest with its art and data read.
 pub(crate) struct Pipeline<'a> {
@@ -157,6 +157,7 @@ impl<'a> Pipeline<'a> {
             manifest: Arc::clone(&project.manifest),
             inputs: project.files.inputs(),
             sprites: chosen.reports(),
+            scrollers: scroll_reports(&chosen),
             unused: chosen.unused(),
             free: left_free,
             outputs: tapes.collect(),
@@ -190,6 +191,18 @@ impl<'a> Pipeline<'a> {
             .cloned()
             .collect()
     }
+}
+
+/// The size and speed of each scroller that was linked.
+fn scroll_reports(chosen: &Chosen) -> Vec<ScrollReport> {
+    let sizes = chosen.objects.sizes_by_owner();
+    let report = |(asset, index): (&dyn Asset, usize)| {
+        let own = sizes.get(asset.entry().name.as_str())?;
+        let mut report = asset.scroll_report(index, &chosen.used)?;
+        report.bytes += own;
+        Some(report)
+    };
+    chosen.variants().filter_map(report).collect()
 }
 
 /// Reads a table's files unless one of its keys is wrong. That was reported, and more errors would

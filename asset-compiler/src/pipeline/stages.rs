@@ -32,6 +32,7 @@ impl Pipeline<'_> {
             program,
             source,
             sprites: chosen.reports(),
+            scrollers: super::scroll_reports(&chosen),
             warnings,
             outputs,
             files: self.project.files.clone(),

@@ -7,6 +7,7 @@ use tapesmith_machine::oric::PAGE_ZERO;
 use tapesmith_machine::show_range;
 use tapesmith_program::{Program, RegionKind};
 
+use super::scrollers;
 use crate::{Assets, Build, SpriteReport, Timing};
 
 impl Build {
@@ -18,7 +19,7 @@ impl Build {
             .filter(|sprite| !self.unused.contains(&sprite.name))
             .cloned()
             .collect();
-        let mut text = table(&used, &self.program);
+        let mut text = table(&used, &self.program) + &scrollers::table(&self.scrollers);
         if !self.unused.is_empty() {
             _ = writeln!(
                 text,
@@ -74,7 +75,7 @@ impl Build {
 impl Assets {
     /// Each sprite's size and speed, the memory taken, and the files.
     pub fn summary(&self) -> String {
-        let mut text = table(&self.sprites, &self.program);
+        let mut text = table(&self.sprites, &self.program) + &scrollers::table(&self.scrollers);
         let in_view = || {
             self.program.regions.iter().filter(|region| {
                 region.bank.is_none() && !PAGE_ZERO.contains(&region.address.into())

@@ -1,0 +1,225 @@
+//! The parts of the compiled scroller across that draw one byte's column of a band.
+//!
+//! The scroller walks a band's table from right to left. An entry has a length, and then the low
+//! byte of a jump in a page of jumps. The walk has these registers, and the other set has the
+//! address of the band's first byte in DE:
+//!
+//! | Register | Holds |
+//! |---|---|
+//! | A, B | the column in the window |
+//! | C | the low byte of the address of the first column's jump byte |
+//! | DE | the address of the entry's length |
+//! | H | the page of jumps |
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::{band_lines, line_address};
+use crate::codegen::code::ops;
+use crate::codegen::scroll::Scenery;
+use crate::codegen::scroll::output::{Output, timed};
+use crate::codegen::scroll::scenery::CELL_LINES;
+use crate::codegen::spectrum::code::Code;
+
+/// Ends a cell, in the walk's registers.
+const NEXT: &str = "dec b : jp p,__scroll_next";
+
+/// Finds the cell's top byte, in the other registers.
+const ENTER: &str = "exx : add a,e : ld l,a : ld h,d";
+
+/// Where the lower half of a band is on the screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Shape {
+    /// In the next row of cells, which one bit of the address selects.
+    Even,
+    /// In the next row.
+    Odd,
+    /// In the next third of the screen.
+    Third,
+    /// The band has only an upper half.
+    Half,
+}
+
+impl Shape {
+    const ALL: [Shape; 4] = [Shape::Even, Shape::Odd, Shape::Third, Shape::Half];
+
+    pub fn of(scenery: &Scenery, band: usize) -> Shape {
+        let lines = band_lines(scenery, band);
+        let upper = line_address(scenery, lines.start);
+        match upper ^ line_address(scenery, lines.start + CELL_LINES) {
+            _ if lines.len() == CELL_LINES => Shape::Half,
+            0x20 => Shape::Even,
+            0..0x100 => Shape::Odd,
+            _ => Shape::Third,
+        }
+    }
+
+    /// The bytes from the upper half to the lower.
+    pub fn distance(self) -> i32 {
+        if self == Shape::Third { 0x720 } else { 0x20 }
+    }
+
+    /// Moves HL to the same line of the lower half. Only `Even` keeps A.
+    fn go_down(self) -> &'static str {
+        match self {
+            Shape::Even => "set 5,l",
+            Shape::Odd => "ld a,l : add a,32 : ld l,a",
+            Shape::Third => "ld a,l : add a,32 : ld l,a : ld a,h : add a,8 : ld h,a",
+            Shape::Half => "",
+        }
+    }
+
+    fn copier(self) -> String {
+        format!("__scroll_copy_{self:?}").to_lowercase()
+    }
+}
+
+/// The cycles of the walk, each up to the first instruction of what an entry names.
+#[derive(Clone, Copy)]
+pub struct Walk {
+    /// From `__scroll_seek`, which goes to the column in A.
+    pub seek: u32,
+    /// From `__scroll_next`, which goes to the column in B, one on from the last.
+    pub next: u32,
+    /// From `__scroll_skip` up to `__scroll_seek`, or through its return at the band's end.
+    pub skip: u32,
+    pub skip_to_end: u32,
+    /// The return of a cell or a run that is the band's last.
+    pub end: u32,
+}
+
+/// Adds the walk, and the routines for cells that are stored as data.
+pub fn add_walk(out: &mut Output) -> Walk {
+    let go = "ld a,(de) : dec e : ld l,a : ld a,b : jp (hl)";
+    let jump = Code::cycles_of("jp 0");
+    let mut code = Code::at("__scroll_skip");
+    code.about("Walks a band's table of cells, runs and empty stretches from right to left.");
+    let test = timed(&mut code, "ex de,hl : sub (hl) : ret c");
+    let skip = test + timed(&mut code, "ex de,hl");
+    code.label("__scroll_seek");
+    let mut seek = timed(&mut code, "ld b,a : add a,a : add a,c : ld e,a");
+    code.label("__scroll_high");
+    seek += timed(&mut code, &format!("adc a,0 : sub e : ld d,a : {go}"));
+    code.label("__scroll_next");
+    let next = timed(&mut code, &format!("dec de : {go}"));
+    out.share(code.piece());
+    for shape in Shape::ALL {
+        out.share(copier(shape).piece());
+    }
+    Walk {
+        seek: seek + jump,
+        next: next + jump,
+        skip,
+        skip_to_end: test + Code::extra_if_taken("ret c"),
+        end: Code::cycles_of("ret"),
+    }
+}
+
+/// The stores of a column, by line. The time leaves out the return at the band's end.
+pub fn as_code(label: &str, shape: Shape, bytes: &[Option<u8>]) -> Code {
+    let mut code = Code::at(label);
+    if bytes.iter().any(Option::is_some) {
+        code.ops(ENTER);
+        let registers = load_constants(&mut code, shape, bytes);
+        let mut at = 0;
+        for (half, bytes) in bytes.chunks(CELL_LINES).enumerate() {
+            let written = |(line, byte): (usize, &Option<u8>)| Some((line as i32, (*byte)?));
+            let mut stores: Vec<_> = bytes.iter().enumerate().filter_map(written).collect();
+            let (Some(&(first, _)), Some(&(last, _))) = (stores.first(), stores.last()) else {
+                continue;
+            };
+            if half > 0 {
+                code.ops(shape.go_down());
+            }
+            if i32::abs(last - at) < i32::abs(first - at) {
+                stores.reverse();
+            }
+            for (line, byte) in stores {
+                let way = if line > at { "inc h" } else { "dec h" };
+                code.repeat(line.abs_diff(at) as usize, way);
+                at = line;
+                match registers.get(&byte) {
+                    Some(register) => ops!(code, "ld (hl),{register}"),
+                    None => ops!(code, "ld (hl),{byte}"),
+                }
+            }
+        }
+        code.ops("exx");
+    }
+    finish(&mut code);
+    code
+}
+
+/// Loads the bytes that come often enough to pay for it, and says where each is.
+fn load_constants(code: &mut Code, shape: Shape, bytes: &[Option<u8>]) -> BTreeMap<u8, char> {
+    let mut counts = BTreeMap::<u8, usize>::new();
+    for &byte in bytes.iter().flatten() {
+        *counts.entry(byte).or_default() += 1;
+    }
+    let mut counts = Vec::from_iter(counts);
+    counts.sort_by_key(|&(_, count)| Reverse(count));
+    counts.retain(|&(_, count)| count > 1);
+    let mut registers = BTreeMap::new();
+    let keeps_a = matches!(shape, Shape::Even | Shape::Half);
+    let pays_for_a = |&(byte, count): &(u8, usize)| keeps_a && (byte == 0 || count > 2);
+    if let Some(place) = counts.iter().position(pays_for_a) {
+        let (byte, _) = counts.remove(place);
+        match byte {
+            0 => code.ops("xor a"),
+            _ => ops!(code, "ld a,{byte}"),
+        }
+        registers.insert(byte, 'a');
+    }
+    match counts[..] {
+        [(b, _), (c, _), ..] => {
+            ops!(code, "ld bc,{b}*256+{c}");
+            registers.extend([(b, 'b'), (c, 'c')]);
+        }
+        [(c, 3..)] => {
+            ops!(code, "ld c,{c}");
+            registers.insert(c, 'c');
+        }
+        _ => {}
+    }
+    registers
+}
+
+/// The same as data for a shared routine, which is smaller and slower. It must lie within a page.
+pub fn as_data(label: &str, shape: Shape, bytes: &[u8]) -> Code {
+    let mut code = Code::at(label);
+    ops!(code, "exx : ld bc,.bytes : jp {}", shape.copier());
+    code.cycles += copier(shape).cycles;
+    code.label(".bytes");
+    let (upper, lower) = bytes.split_at(CELL_LINES);
+    let listed: Vec<_> = upper
+        .iter()
+        .chain(lower.iter().rev())
+        .map(u8::to_string)
+        .collect();
+    code.line(&format!("db {}", listed.join(",")));
+    code.bytes += bytes.len();
+    code
+}
+
+fn copier(shape: Shape) -> Code {
+    let mut code = Code::at(&shape.copier());
+    code.about("Draws the cell at BC: down its upper half, and up its lower.");
+    code.ops("add a,e : ld l,a : ld h,d");
+    let store = "ld a,(bc) : ld (hl),a";
+    code.repeat(CELL_LINES - 1, &format!("{store} : inc c : inc h"));
+    code.ops(store);
+    if shape != Shape::Half {
+        code.ops(shape.go_down());
+        code.repeat(CELL_LINES - 1, &format!("inc c : {store} : dec h"));
+        ops!(code, "inc c : {store}");
+    }
+    code.ops("exx");
+    finish(&mut code);
+    code
+}
+
+fn finish(code: &mut Code) {
+    code.ops(NEXT);
+    code.line("ret");
+    code.bytes += 1;
+}
