@@ -241,8 +241,11 @@ fn crowds_are_drawn_as_the_model_does_and_without_flicker() {
         } else {
             &WHOLE
         };
-        // The last is so large that each box is kept at its own place, or else in several strips.
-        let large = [(12, 24), (50, 70), (6, 38), (20, 9)][round % 4];
+        // Tall boxes are kept in several strips, and the very large one each at its own place.
+        let large = match round {
+            1 => (50, 70),
+            _ => [(12, 24), (26, 34), (6, 38), (20, 9)][round % 4],
+        };
         let sizes = [(rng.usize(1..20), 2 * rng.usize(1..9)), large];
         let steps = [rng.choice([1, 2, 3]).unwrap(), 6];
         let kind = |((width, height), step): ((usize, usize), i32)| {

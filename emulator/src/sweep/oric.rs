@@ -86,9 +86,9 @@ impl Machine {
         let sprites = self.read_slots()?;
         // A test that makes calls of its own may have skipped the program's start.
         let is_programs = self.checks.called_directly_at.is_none();
-        if is_programs && !sprites.is_empty() && self.checking(Check::Needs) {
-            let problem = self.in_text_mode(&routine.name);
-            problem.map_or(Ok(()), |problem| Err(self.crash(Check::Needs, problem)))?;
+        let is_checked = is_programs && !sprites.is_empty() && self.checking(Check::Needs);
+        if is_checked && let Some(problem) = self.in_text_mode(&routine.name) {
+            return Err(self.crash(Check::Needs, problem).into());
         }
         let [latest, before] = &mut self.sweeps.oric.sprites;
         *before = std::mem::replace(latest, sprites);
