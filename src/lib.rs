@@ -24,6 +24,8 @@
 mod commands;
 #[cfg(feature = "tools")]
 mod flags;
+#[cfg(feature = "sound")]
+mod listener;
 mod progress;
 mod ui;
 mod xtask;

@@ -41,5 +41,7 @@ pub use profile::{CacheMisses, FrameWork, Profile, Routine, thousands};
 pub use screen::Screen;
 pub use tapesmith_art::Animation;
 pub use tapesmith_asset_compiler::manifest::Check;
-pub use tapesmith_emulator_core::{Access, Computer, Event, Keys, Location, Rom, m6502, z80};
+pub use tapesmith_emulator_core::{
+    Access, Computer, Event, Keys, Location, Rom, SoundWrite, Voice, m6502, z80,
+};
 pub use tapesmith_machine::{Register, Rgb};

@@ -2,8 +2,12 @@
 
 #[cfg_attr(all(unix, not(target_os = "macos")), path = "play/canvas_x11.rs")]
 mod canvas;
+#[cfg_attr(all(unix, not(target_os = "macos")), path = "play/device_pulse.rs")]
+mod device;
 mod keyboard;
 mod message;
+mod queue;
+mod speaker;
 mod watcher;
 mod window;
 
@@ -18,6 +22,7 @@ use super::run::MachineArgs;
 use crate::testing::KeyScript;
 use crate::ui;
 use keyboard::Keyboard;
+use speaker::Speaker;
 use watcher::Watcher;
 use window::Display;
 
@@ -27,7 +32,7 @@ const FAST_FORWARD: usize = 8;
 
 #[derive(clap::Args)]
 #[command(after_help = "Keys:
-  arrows, Alt   the joystick and its button     F5  restart      F7  one frame
+  arrows, Alt   the joystick and its button     F5  restart      F7  one frame            F9  mute
   Shift, Ctrl   Caps Shift and Symbol Shift     F6  pause        F8  fast, while held     F10  quit
 
 Example:
@@ -39,6 +44,9 @@ pub struct Args {
     /// On quitting, write the keys pressed since the last restart, as a script for a test's `keys`
     #[arg(long, value_name = "F")]
     record: Option<PathBuf>,
+    /// Start with the sound off
+    #[arg(long)]
+    mute: bool,
     /// Do not watch a project for crashes
     #[arg(long)]
     no_checks: bool,
@@ -69,6 +77,8 @@ struct Session {
 struct Player<'a> {
     args: &'a Args,
     session: Session,
+    speaker: Speaker,
+    is_muted: bool,
     is_paused: bool,
     /// Whether to run one frame, though paused.
     must_step: bool,
@@ -87,6 +97,8 @@ pub fn run(args: Args) -> Result<()> {
     let mut player = Player {
         args: &args,
         session,
+        speaker: Speaker::default(),
+        is_muted: args.mute,
         is_paused: false,
         must_step: false,
         due: Instant::now(),
@@ -103,6 +115,9 @@ pub fn run(args: Args) -> Result<()> {
 
 impl Player<'_> {
     fn restart(&mut self) {
+        if let Some(bench) = &mut self.session.bench {
+            self.speaker.stop(bench);
+        }
         let error;
         (self.session, error) = Session::start(self.args);
         self.session.show(error);
@@ -119,19 +134,44 @@ impl Player<'_> {
             (false, true) => FAST_FORWARD,
             (false, false) => 1,
         };
+        let is_heard = !self.is_muted && frames != FAST_FORWARD;
         let mut lasted = None;
         for _ in 0..frames {
-            lasted = self.session.run_frame(keyboard);
+            lasted = self.run_frame(keyboard, is_heard);
+        }
+        if lasted.is_none() || self.is_paused {
+            self.speaker.pause();
         }
         if lasted.is_none() {
             keyboard.forget_taps();
         }
         // After a long build or a stall, go on from now instead of racing to catch up.
         let now = Instant::now();
-        if now > self.due + 5 * IDLE_FRAME {
+        if now > self.due + 10 * IDLE_FRAME {
             self.due = now;
         }
         self.due += lasted.unwrap_or(IDLE_FRAME);
+    }
+
+    /// Runs a frame, and gives the time to wait for the next: what the real machine would have
+    /// taken, by the sound device's clock.
+    fn run_frame(&mut self, keyboard: &mut Keyboard, is_heard: bool) -> Option<Duration> {
+        let session = &mut self.session;
+        let bench = session.bench.as_mut().filter(|_| session.error.is_none())?;
+        if is_heard {
+            self.speaker.listen(bench);
+        } else {
+            self.speaker.stop(bench);
+        }
+        let keys = keyboard.take(bench.target());
+        let start = bench.cycles();
+        bench.set_keys(keys);
+        session.keys.hold(keys, 1);
+        let result = bench.run_frames(1);
+        let lasted = Duration::from_secs(bench.cycles() - start) / bench.clock();
+        let pace = self.speaker.play(bench);
+        session.show(result.err());
+        Some(lasted.mul_f64(pace))
     }
 
     fn picture(&self) -> Option<Picture> {
@@ -193,18 +233,5 @@ impl Session {
             ui::warn(&error.diagnostics);
             message::draw(&error.render(false))
         });
-    }
-
-    /// Runs a frame, and gives the time that the real machine would have taken.
-    fn run_frame(&mut self, keyboard: &mut Keyboard) -> Option<Duration> {
-        let bench = self.bench.as_mut().filter(|_| self.error.is_none())?;
-        let keys = keyboard.take(bench.target());
-        let start = bench.cycles();
-        bench.set_keys(keys);
-        self.keys.hold(keys, 1);
-        let result = bench.run_frames(1);
-        let lasted = Duration::from_secs(bench.cycles() - start) / bench.clock();
-        self.show(result.err());
-        Some(lasted)
     }
 }

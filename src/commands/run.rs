@@ -1,5 +1,8 @@
 //! `tapesmith run`, and the loading that `play` shares.
 
+#[cfg_attr(not(feature = "sound"), path = "run/no_recording.rs")]
+mod recording;
+
 use std::ffi::OsStr;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -14,9 +17,12 @@ use tapesmith_tape::{Snapshot, Tape};
 use super::build::ProjectArgs;
 use crate::testing::{KeyScript, MAX_FRAMES, MAX_GIF_FRAMES, Setup};
 use crate::{progress, ui};
+use recording::Recording;
 
 /// Five seconds.
 const DEFAULT_FRAMES: u64 = 250;
+/// Half an hour, or 159 MB.
+const MAX_WAV_FRAMES: u64 = 90_000;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -52,6 +58,9 @@ pub struct Args {
     /// Enlarge the screenshot and the GIF
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = RangedU64ValueParser::<usize>::new().range(1..=8))]
     scale: usize,
+    /// Write the sound
+    #[arg(long, value_name = "F.wav")]
+    wav: Option<PathBuf>,
     /// Write the 65,536 bytes that the CPU sees at the end
     #[arg(long, value_name = "F")]
     dump: Option<PathBuf>,
@@ -139,6 +148,7 @@ pub fn load(path: &Path, args: &MachineArgs, files: &Arc<Files>) -> Result<Bench
 pub fn run(args: Args) -> Result<()> {
     check_extension(&args.screenshot, "screenshot", "png")?;
     check_extension(&args.gif, "gif", "gif")?;
+    check_extension(&args.wav, "wav", "wav")?;
     let files = Arc::new(Files::new());
     let mut bench = load(&args.path, &args.machine, &files)?;
     // Flicker is no crash, so it stops a run only when that is asked for.
@@ -152,7 +162,9 @@ pub fn run(args: Args) -> Result<()> {
     for name in &args.show {
         bench.address(name)?;
     }
-    let animation = run_frames(&args, &mut bench)?;
+    let recording = args.wav.as_ref().map(|_| Recording::start(&mut bench));
+    let mut recording = recording.transpose()?;
+    let animation = run_frames(&args, &mut bench, &mut recording)?;
 
     let mut outputs = Outputs::new();
     let profile = bench.profile();
@@ -161,6 +173,9 @@ pub fn run(args: Args) -> Result<()> {
     }
     if let Some(path) = &args.gif {
         outputs.add(path, animation.finish());
+    }
+    if let Some((path, recording)) = args.wav.as_ref().zip(recording) {
+        outputs.add(path, recording.to_wav());
     }
     if let Some(path) = &args.dump {
         outputs.add(path, bench.read(0, 0x10000));
@@ -193,7 +208,11 @@ pub fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-fn run_frames(args: &Args, bench: &mut Bench) -> Result<Animation> {
+fn run_frames(
+    args: &Args,
+    bench: &mut Bench,
+    recording: &mut Option<Recording>,
+) -> Result<Animation> {
     let keys = KeyScript::parse(bench.target(), args.keys.as_deref().unwrap_or(""))?;
     let usual = if args.until.is_some() {
         keys.frames() + Machine::TIMEOUT
@@ -203,6 +222,8 @@ fn run_frames(args: &Args, bench: &mut Bench) -> Result<Animation> {
     let frames = args.frames.unwrap_or(usual);
     let (limit, of) = if args.gif.is_some() {
         (MAX_GIF_FRAMES, "a GIF")
+    } else if args.wav.is_some() {
+        (MAX_WAV_FRAMES, "a recording")
     } else {
         (MAX_FRAMES, "a run")
     };
@@ -235,6 +256,9 @@ fn run_frames(args: &Args, bench: &mut Bench) -> Result<Animation> {
             _ if frames == 0 => {}
             Some(label) => reached = bench.run_frame_until(label)?,
             None => bench.run_frames(1)?,
+        }
+        if let Some(recording) = recording {
+            recording.add(bench);
         }
         // A run that stops early still gives a picture.
         if args.gif.is_some() && (is_filmed(frame) || reached) {

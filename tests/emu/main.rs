@@ -7,6 +7,7 @@ mod flags;
 mod manifest_tests;
 mod play;
 mod run;
+mod sound;
 mod values;
 
 use common::Folder;

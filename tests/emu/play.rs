@@ -3,17 +3,29 @@
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+use tapesmith_machine::Target;
 
 use crate::common::{Folder, assert_says};
 use crate::game;
+use crate::sound::notes;
 
 fn play(folder: &Folder) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tapesmith"));
     command
         .args(["play", "--record", "keys.txt"])
         .current_dir(folder.path(""));
-    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    // It gets no display and no sound server but a test's own.
+    for name in [
+        "DISPLAY",
+        "WAYLAND_DISPLAY",
+        "PULSE_SERVER",
+        "PULSE_RUNTIME_PATH",
+        "XDG_RUNTIME_DIR",
+    ] {
+        command.env_remove(name);
+    }
     command
 }
 
@@ -37,10 +49,8 @@ impl Drop for Running {
     }
 }
 
-#[test]
-#[ignore = "needs Xvfb, xdotool and setxkbmap"]
-fn a_key_moves_the_hero_and_a_save_rebuilds() {
-    let folder = game("");
+/// An X server whose pixels are in the folder, and its name.
+fn display(folder: &Folder) -> (Running, String) {
     let mut server = Command::new("Xvfb");
     server
         .args([
@@ -66,7 +76,14 @@ fn a_key_moves_the_hero_and_a_save_rebuilds() {
         .next()
         .unwrap()
         .unwrap();
-    let display = format!(":{number}");
+    (server, format!(":{number}"))
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and setxkbmap"]
+fn a_key_moves_the_hero_and_a_save_rebuilds() {
+    let folder = game("");
+    let (_server, display) = display(&folder);
     let xdotool = |words: &[&str]| {
         assert!(
             Command::new("xdotool")
@@ -137,4 +154,64 @@ fn a_key_moves_the_hero_and_a_save_rebuilds() {
     ]);
     wait_for("it quit", &mut |_| window.0.try_wait().unwrap().is_some());
     assert_says(&folder.text("keys.txt"), &["wait ", "\np ", "\n2 "]);
+}
+
+/// Looks until `is_done`, for half a minute at most.
+fn wait_until(what: &str, mut is_done: impl FnMut() -> bool) {
+    let end = Instant::now() + Duration::from_secs(30);
+    while !is_done() {
+        assert!(Instant::now() < end, "never saw {what}");
+        std::thread::sleep(Duration::from_millis(250));
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, PulseAudio and its utilities"]
+fn a_sound_server_gets_the_tune() {
+    let folder = notes::tune(Target::Oric, "");
+    let (_server, display) = display(&folder);
+    let socket = folder.path("socket");
+    let start = |command: &mut Command| {
+        let command = command
+            .env("HOME", folder.path(""))
+            .env("XDG_CONFIG_HOME", folder.path(""))
+            .env("XDG_RUNTIME_DIR", folder.path(""))
+            .env("PULSE_SERVER", format!("unix:{}", socket.display()))
+            .env("DISPLAY", &display)
+            .current_dir(folder.path(""))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
+        Running(command.spawn().unwrap())
+    };
+    let _pulse = start(Command::new("pulseaudio").args([
+        "-n",
+        "--exit-idle-time=-1",
+        "--high-priority=no",
+        "--realtime=no",
+        "--load=module-null-sink rate=48000 channels=1 norewinds=1",
+        &format!(
+            "--load=module-native-protocol-unix auth-anonymous=1 socket={}",
+            socket.display()
+        ),
+    ]));
+    wait_until("the sound server", || socket.exists());
+    let flags =
+        "-d null.monitor --latency-msec=20 --rate=48000 --channels=1 --file-format=wav a.wav";
+    let _recorder = start(Command::new("parec").args(flags.split(' ')));
+    let has_begun = |file: std::fs::Metadata| file.len() > 10_000;
+    wait_until("the recording", || {
+        folder.path("a.wav").metadata().is_ok_and(has_begun)
+    });
+    let _window = start(&mut play(&folder));
+
+    // A busy host may leave a gap in a note, so this looks for the pitches, and times nothing.
+    let wanted = notes::ours(&folder, Target::Oric);
+    let has = |heard: &[notes::Note], index: usize| {
+        let is_it = |note: &notes::Note| (note.pitch / wanted[index].pitch - 1.0).abs() < 0.001;
+        heard.iter().any(is_it)
+    };
+    wait_until("the notes", || {
+        let heard = notes::in_wav(&folder.read("a.wav"));
+        (0..wanted.len()).all(|index| has(&heard, index))
+    });
 }

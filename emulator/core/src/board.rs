@@ -9,6 +9,7 @@ use crate::beam::Beam;
 use crate::calls::{Calls, Clock};
 use crate::deck::Deck;
 use crate::memory::{Location, Memory, NO_CODE, NO_PUSH, NO_WRITE, ROM, WATCH};
+use crate::sound::Sound;
 use crate::{Access, Event, Keys, Picture, Register};
 
 /// Why [`Board::run`] returned.
@@ -30,9 +31,7 @@ pub struct Parts {
     pub calls: Calls,
     pub deck: Deck,
     pub keys: Keys,
-    /// The registers of the AY sound chip, and which is selected.
-    pub sound: [u8; 16],
-    pub sound_register: u8,
+    pub sound: Sound,
     /// Frames that have ended since the program started.
     pub frame: u64,
     /// Cycles from power-on to the start of this frame.
@@ -65,8 +64,7 @@ impl Parts {
             calls: Calls::default(),
             deck: Deck::default(),
             keys: Keys::NONE,
-            sound: [0; 16],
-            sound_register: 0,
+            sound: Sound::default(),
             frame: 0,
             frame_start: 0,
             contention: 0,
@@ -159,24 +157,6 @@ impl Parts {
         self.beam.end_frame();
         self.frame += 1;
         self.frame_start += u64::from(length);
-    }
-
-    /// Writes to the selected sound register, which keeps only the bits that it has.
-    pub fn write_sound(&mut self, value: u8) {
-        const BITS: [u8; 16] = [
-            255, 15, 255, 15, 255, 15, 31, 255, 31, 31, 31, 255, 255, 15, 255, 255,
-        ];
-        let register = usize::from(self.sound_register);
-        if register < 16 {
-            self.sound[register] = value & BITS[register];
-        }
-    }
-
-    pub fn read_sound(&self) -> u8 {
-        self.sound
-            .get(usize::from(self.sound_register))
-            .copied()
-            .unwrap_or(0xFF)
     }
 }
 

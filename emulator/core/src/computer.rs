@@ -248,11 +248,6 @@ impl Computer {
         self.board.set_paging(self.paging() & !7 | bank as u8 & 7);
     }
 
-    /// The registers of the AY sound chip.
-    pub fn sound_registers(&self) -> [u8; 16] {
-        self.board.parts().sound
-    }
-
     /// The last whole frame, as the beam drew it.
     pub fn last_frame(&self) -> Picture {
         self.board.screen(true)

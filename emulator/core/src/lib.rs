@@ -42,6 +42,7 @@ mod loading;
 pub mod m6502;
 mod memory;
 mod oric;
+mod sound;
 mod spectrum;
 pub mod z80;
 
@@ -50,5 +51,6 @@ pub use computer::{Computer, Picture, Rom};
 pub use events::{Access, Event, Guards};
 pub use keys::Keys;
 pub use memory::Location;
+pub use sound::{SoundWrite, Voice};
 pub use spectrum::reads::{ScreenCell, ScreenWrite};
 use tapesmith_machine::Register;

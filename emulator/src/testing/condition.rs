@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use tapesmith_asset_compiler::manifest::{Given, NamedValue};
 use tapesmith_source::{Diagnostic, Place, Result, listed, parse_number};
 
+use super::sound::Probe;
 use super::variable::{Variable, number};
 use crate::{Bench, Register};
 
@@ -18,6 +19,7 @@ enum Wanted {
 enum Subject {
     Memory(String, Variable),
     Register(Register),
+    Sound(String, Probe),
 }
 
 /// One key of a table such as `memory = { lives = 3, x = ">= 100" }`.
@@ -49,8 +51,13 @@ impl Wanted {
 }
 
 impl Condition {
-    /// A condition on the memory that `named` names.
+    /// A condition on the memory that `named` names, or on `sound.NAME` if that is no symbol.
     pub fn on_memory(named: &NamedValue, bench: &Bench) -> Result<Condition> {
+        if let Some(name) = named.name.strip_prefix("sound.")
+            && bench.address(&named.name).is_err()
+        {
+            return Condition::on_sound(name, named, bench);
+        }
         let bits = named.size.map(|size| 8 * u32::from(size));
         let condition = Variable::named(&named.name, bench).and_then(|variable| {
             let subject = Subject::Memory(named.name.clone(), variable);
@@ -84,6 +91,19 @@ impl Condition {
         condition.map_err(|error| error.or_at(named.place.clone()))
     }
 
+    /// A condition on the voice or the sound register called `name`.
+    pub fn on_sound(name: &str, named: &NamedValue, bench: &Bench) -> Result<Condition> {
+        let condition = Probe::named(name, bench.target()).and_then(|probe| {
+            if matches!(named.value, Given::List(_)) {
+                let message = format!("`{name}` holds one value, not a list");
+                return Err(Diagnostic::error(message).into());
+            }
+            let subject = Subject::Sound(name.into(), probe);
+            Condition::new(subject, Some(probe.bits()), named, bench)
+        });
+        condition.map_err(|error| error.or_at(named.place.clone()))
+    }
+
     fn new(
         subject: Subject,
         bits: Option<u32>,
@@ -97,7 +117,7 @@ impl Condition {
         };
         let variable = match subject {
             Subject::Memory(_, variable) => variable,
-            Subject::Register(_) => Variable::Unknown,
+            Subject::Register(_) | Subject::Sound(..) => Variable::Unknown,
         };
         let (wanted, numbers, text) = match &named.value {
             Given::List(items) => {
@@ -155,6 +175,10 @@ impl Condition {
     /// The bytes of the one value that meets this, as a value to set must have.
     pub fn exact(&self) -> Result<Vec<u8>> {
         match &self.wanted {
+            _ if matches!(self.subject, Subject::Sound(..)) => {
+                let error = Diagnostic::error("a test can expect sound, but cannot set it");
+                Err(error.at(self.place.clone()).into())
+            }
             Wanted::Bytes(bytes) => Ok(bytes.clone()),
             Wanted::Within(range) if range.start() == range.end() => {
                 Ok(range.start().to_le_bytes()[..self.bits.div_ceil(8) as usize].to_vec())
@@ -177,6 +201,7 @@ impl Condition {
                 self.mismatch(bench).map(|_| None)
             }
             Subject::Register(register) => Ok(Some((*register, number(&bytes, false) as u16))),
+            Subject::Sound(..) => Ok(None),
         }
     }
 
@@ -190,6 +215,7 @@ impl Condition {
             }
             (Subject::Memory(name, _), _) => bench.bytes(name, size)?,
             (Subject::Register(register), _) => bench.get(*register).to_le_bytes()[..size].to_vec(),
+            (Subject::Sound(_, probe), _) => probe.read(bench),
         };
         let value = number(&bytes, self.is_signed);
         let holds = self.wanted.admits(value);
@@ -219,6 +245,10 @@ impl Condition {
             let subject = match &self.subject {
                 Subject::Memory(name, _) => format!("`{name}`"),
                 Subject::Register(register) => register.to_string(),
+                Subject::Sound(name, probe) => match probe.complaint(bench) {
+                    Some(message) => return Diagnostic::error(message).at(self.place.clone()),
+                    None => format!("the AY's `{name}`"),
+                },
             };
             let message = format!(
                 "{subject} is {actual} in frame {}, and should be {}",

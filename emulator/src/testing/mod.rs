@@ -17,6 +17,7 @@ mod condition;
 mod key_script;
 mod own_rom;
 mod runner;
+mod sound;
 mod step;
 mod variable;
 

@@ -21,7 +21,7 @@ pub struct Step {
     pub until: Option<Until>,
     pub always: Vec<Condition>,
     pub registers: Vec<Condition>,
-    /// On memory and on registers, at the end.
+    /// On memory, registers and sound, at the end.
     pub expected: Vec<Condition>,
 }
 
@@ -65,6 +65,10 @@ impl Step {
             .map_err(|error| error.or_at(origin.place_of("keys")));
         let mut expected = reader.memory(&settings.memory);
         expected.extend(reader.registers(&settings.returns));
+        for value in &settings.sound.0.0 {
+            let condition = Condition::on_sound(&value.name, value, bench);
+            expected.extend(reader.errors.keep(condition));
+        }
         let step = Step {
             settings: settings.clone(),
             set: reader.memory(&settings.set),

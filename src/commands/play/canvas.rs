@@ -16,7 +16,12 @@ impl Canvas {
         Ok(Canvas(Surface::new(&context, window)?))
     }
 
-    /// Shows rows of `0x00RRGGBB`.
+    /// `0x00RRGGBB` as `show` takes it.
+    pub fn pixel(colour: u32) -> u32 {
+        colour
+    }
+
+    /// Shows rows of pixels.
     pub fn show(&mut self, size: PhysicalSize<u32>, pixels: &[u32]) -> Result<(), Box<dyn Error>> {
         let width = NonZeroU32::try_from(size.width)?;
         self.0.resize(width, NonZeroU32::try_from(size.height)?)?;

@@ -40,9 +40,17 @@ impl Canvas {
         })
     }
 
-    /// Shows rows of `0x00RRGGBB`.
-    pub fn show(&mut self, size: PhysicalSize<u32>, pixels: &[u32]) -> Result<(), Box<dyn Error>> {
-        let bytes: Vec<_> = pixels.iter().map(|pixel| pixel.to_le_bytes()).collect();
+    /// `0x00RRGGBB` as `show` takes it.
+    pub fn pixel(colour: u32) -> [u8; 4] {
+        colour.to_le_bytes()
+    }
+
+    /// Shows rows of pixels.
+    pub fn show(
+        &mut self,
+        size: PhysicalSize<u32>,
+        pixels: &[[u8; 4]],
+    ) -> Result<(), Box<dyn Error>> {
         let image = Image::new(
             size.width.try_into()?,
             size.height.try_into()?,
@@ -50,7 +58,7 @@ impl Canvas {
             self.depth,
             BitsPerPixel::B32,
             ImageOrder::LsbFirst,
-            Cow::Borrowed(bytes.as_flattened()),
+            Cow::Borrowed(pixels.as_flattened()),
         )?;
         for request in image.put(&self.connection, self.window, self.context, 0, 0)? {
             request.check()?;

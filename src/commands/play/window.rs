@@ -15,6 +15,9 @@ use super::canvas::Canvas;
 use super::keyboard::Keyboard;
 use super::{Picture, Player};
 
+/// The most pictures in a row that a slow host leaves out.
+const MOST_MISSED: u32 = 9;
+
 /// The host's display, before a window is open on it.
 pub struct Display(EventLoop<()>);
 
@@ -23,6 +26,8 @@ struct Application<'a, 'b> {
     player: &'a mut Player<'b>,
     canvas: Option<(Canvas, Rc<Window>)>,
     keyboard: Keyboard,
+    /// How many frames have run since one was shown.
+    missed: u32,
     result: Result<()>,
 }
 
@@ -44,6 +49,7 @@ impl Display {
             player,
             canvas: None,
             keyboard: Keyboard::default(),
+            missed: 0,
             result: Ok(()),
         };
         self.0.run_app(&mut application).map_err(failed)?;
@@ -60,6 +66,13 @@ impl Application<'_, '_> {
         let canvas = Canvas::new(Rc::clone(&window)).map_err(failed)?;
         self.canvas = Some((canvas, window));
         Ok(())
+    }
+
+    fn show_picture(&mut self) -> Result<()> {
+        match self.canvas.as_mut().zip(self.player.picture()) {
+            Some(((canvas, window), picture)) => draw(canvas, window.inner_size(), &picture),
+            None => Ok(()),
+        }
     }
 
     fn stop_on_error(&mut self, result: Result<()>, events: &ActiveEventLoop) {
@@ -95,6 +108,7 @@ impl ApplicationHandler for Application<'_, '_> {
                     PhysicalKey::Code(KeyCode::F6) if !event.repeat => {
                         self.player.is_paused ^= true
                     }
+                    PhysicalKey::Code(KeyCode::F9) if !event.repeat => self.player.is_muted ^= true,
                     PhysicalKey::Code(KeyCode::F7) => self.player.must_step = true,
                     _ => {}
                 }
@@ -107,10 +121,13 @@ impl ApplicationHandler for Application<'_, '_> {
         if Instant::now() >= self.player.due {
             let is_fast = self.keyboard.is_down(KeyCode::F8);
             self.player.advance(&mut self.keyboard, is_fast);
-            if let Some(((canvas, window), picture)) =
-                self.canvas.as_mut().zip(self.player.picture())
-            {
-                let result = draw(canvas, window.inner_size(), &picture);
+            // A gap in the sound is worse than a missed picture, so a late machine catches up first.
+            let is_late = Instant::now() >= self.player.due;
+            if is_late && !is_fast && self.missed < MOST_MISSED {
+                self.missed += 1;
+            } else {
+                self.missed = 0;
+                let result = self.show_picture();
                 self.stop_on_error(result, events);
             }
         }
@@ -132,16 +149,17 @@ fn draw(canvas: &mut Canvas, size: PhysicalSize<u32>, picture: &Picture) -> Resu
     let columns: Vec<_> = (0..shown_width)
         .map(|x| x * picture.width / shown_width)
         .collect();
-    let mut buffer = vec![0; width * height];
-    for (y, row) in buffer
-        .chunks_mut(width)
-        .skip(top)
-        .take(shown_height)
-        .enumerate()
-    {
-        let source = &picture.pixels[y * picture.height / shown_height * picture.width..];
-        for (pixel, &column) in row[left..].iter_mut().zip(&columns) {
-            *pixel = source[column];
+    let mut buffer = vec![Canvas::pixel(0); width * height];
+    let row_at = |y: usize| y * picture.height / shown_height;
+    for y in 0..shown_height {
+        let start = (top + y) * width + left;
+        if y > 0 && row_at(y) == row_at(y - 1) {
+            buffer.copy_within(start - width..start - width + shown_width, start);
+            continue;
+        }
+        let source = &picture.pixels[row_at(y) * picture.width..];
+        for (pixel, &column) in buffer[start..].iter_mut().zip(&columns) {
+            *pixel = Canvas::pixel(source[column]);
         }
     }
     canvas.show(size, &buffer).map_err(failed)

@@ -8,7 +8,9 @@ use std::path::PathBuf;
 use tapesmith_machine::Target;
 use tapesmith_source::{Errors, Result, choices, has_extension, settings};
 
-pub use self::values::{Budget, Budgets, Given, KeyPresses, NamedValue, Press, Until, Values};
+pub use self::values::{
+    Budget, Budgets, Given, KeyPresses, NamedValue, Press, Sounds, Until, Values,
+};
 
 /// The most frames that a run or a step may ask for: five and a half hours.
 pub const MAX_FRAMES: u64 = 1_000_000;
@@ -57,6 +59,9 @@ settings! {
         /// Values that memory must hold at the end: a number, a list of bytes, a comparison such as
         /// `">= 100"`, a range such as `"10-20"`, `{ word = 5 }`, `{ byte = 5 }`, `{ signed = "> 0" }` or `{ text = "abc" }`.
         memory: Values,
+        /// Whether anything must be sounding at the end; or a table of voices and the AY's
+        /// registers, such as `{ a = true, tone_a = 252 }`.
+        sound: Sounds,
         /// The most cycles for the work of a `frame`, and for one call of each routine that it
         /// names.
         budget: Budgets,

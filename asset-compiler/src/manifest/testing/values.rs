@@ -136,6 +136,23 @@ impl Setting for Values {
     }
 }
 
+/// What must be heard: a table of voices and sound registers. `true` is `{ any = true }`.
+#[derive(Clone, Debug, Default)]
+pub struct Sounds(pub Values);
+
+impl Setting for Sounds {
+    const FORM: Form = Form::Either(&[Form::Truth, Values::FORM]);
+    const IS_OPTIONAL: bool = true;
+
+    fn from_field(field: &Field) -> Result<Sounds> {
+        Ok(Sounds(match field.value {
+            Value::Bool(_) => Values(vec![NamedValue::read("any".into(), field)?]),
+            Value::Table(_) => Values::from_field(field)?,
+            _ => return Err(field.must_be("true, false or a table such as `{ a = true }`")),
+        }))
+    }
+}
+
 /// What ends a step's run early.
 #[derive(Clone, Debug)]
 pub enum Until {

@@ -37,7 +37,7 @@ impl Wiring {
     fn port_a_pins(&self) -> u8 {
         let driven = self.via.output(PORT_A, DIRECTION_A);
         let sound = if self.sound_control() == (false, true) {
-            self.parts.read_sound()
+            self.parts.sound.read()
         } else {
             0xFF
         };
@@ -52,8 +52,8 @@ impl Wiring {
 
     fn port_b_pins(&self) -> u8 {
         let driven = self.via.output(PORT_B, DIRECTION_B);
-        let columns = if self.parts.sound[7] & 0x40 != 0 {
-            !self.parts.sound[14]
+        let columns = if self.parts.sound.registers[7] & 0x40 != 0 {
+            !self.parts.sound.registers[14]
         } else {
             0
         };
@@ -152,8 +152,8 @@ impl Wiring {
         self.hear_tape(t);
         self.via.write(t, register, value);
         match self.sound_control() {
-            (true, true) => self.parts.sound_register = self.port_a_pins(),
-            (true, false) => self.parts.write_sound(self.port_a_pins()),
+            (true, true) => self.parts.sound.selected = self.port_a_pins(),
+            (true, false) => self.parts.sound.write(t, self.port_a_pins()),
             _ => {}
         }
         if !self.motor_is_on() {

@@ -1,7 +1,7 @@
 //! The 48K Oric-1 and Atmos.
 //!
 //! Modelled: the ULA, the VIA's timers and interrupts, the keyboard through the AY, an IJK joystick
-//! and the tape input. Left out: sound, the printer, disk controllers and the RAM beneath the ROM.
+//! and the tape input. Left out: the printer, disk controllers and the RAM beneath the ROM.
 
 mod bus;
 mod rom;

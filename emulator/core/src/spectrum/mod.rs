@@ -2,7 +2,7 @@
 //! `tapesmith-machine`.
 //!
 //! Modelled: memory and port contention, the floating bus, the length of the interrupt, paging, the
-//! keyboard, a Kempston joystick, the tape input and the AY's registers. Left out: sound, "snow"
+//! keyboard, a Kempston joystick, the tape input, the beeper and the AY. Left out: "snow"
 //! when I points at contended memory, and the +2A and +3.
 
 pub mod reads;
@@ -176,8 +176,8 @@ impl Spectrum {
         }
         self.cpu.iff1 = iff1;
         self.cpu.iff2 = iff2;
-        self.ula.parts.sound = snapshot.ay;
-        self.ula.parts.sound_register = snapshot.ay_selected;
+        self.ula.parts.sound.registers = snapshot.ay;
+        self.ula.parts.sound.selected = snapshot.ay_selected;
         self.ula.port = snapshot.border & 7;
         self.ula.page(0, snapshot.paging.unwrap_or(0x30));
         self.t = self.ula.timing.interrupt;
@@ -390,8 +390,8 @@ impl Board for Spectrum {
                 .into_iter()
                 .flat_map(|range| parts.memory.bytes(range))
                 .collect(),
-            ay: parts.sound,
-            ay_selected: parts.sound_register,
+            ay: parts.sound.registers,
+            ay_selected: parts.sound.selected,
         })
     }
 

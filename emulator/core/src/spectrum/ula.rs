@@ -232,7 +232,7 @@ impl Ula {
         } else if port & 0xE0 == 0 {
             self.parts.keys.joystick()
         } else if self.target.model().has_ay && port & 0xC002 == 0xC000 {
-            self.parts.read_sound()
+            self.parts.sound.read()
         } else if self.target.model().has_floating_bus {
             video::floating_bus(self, t)
         } else {
@@ -246,12 +246,15 @@ impl Ula {
         let (t, last) = self.port_cycle(t, port);
         if port & 1 == 0 {
             self.parts.beam.log(t, BORDER, self.port & 7, value & 7);
+            if (self.port ^ value) & 0x10 != 0 {
+                self.parts.sound.move_beeper(self.now(t), value & 0x10 != 0);
+            }
             self.port = value;
         }
         match port & 0xC002 {
             0x0000 | 0x4000 if self.paging & 0x20 == 0 => self.page(t, value),
-            0x8000 if self.target.model().has_ay => self.parts.write_sound(value),
-            0xC000 if self.target.model().has_ay => self.parts.sound_register = value,
+            0x8000 if self.target.model().has_ay => self.parts.sound.write(self.now(t), value),
+            0xC000 if self.target.model().has_ay => self.parts.sound.selected = value,
             _ => {}
         }
         last + 1

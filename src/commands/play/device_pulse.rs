@@ -1,0 +1,112 @@
+//! A PulseAudio server, or PipeWire's stand-in for one. Its protocol needs no system library.
+//!
+//! The crate's own `Client` clears a megabyte for each message. Unoptimised, as in a project's
+//! xtask, that takes longer than the sound lasts, so this speaks the protocol on one plain thread.
+
+use std::convert::Infallible;
+use std::error::Error;
+use std::io::{BufReader, Read};
+use std::os::unix::net::UnixStream;
+
+use pulseaudio::protocol::{self, Command, CommandReply, stream};
+
+use super::speaker::Line;
+
+const RATE: u32 = 48_000;
+const BYTES_A_MILLISECOND: u32 = 2 * RATE / 1000;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+struct Server {
+    socket: BufReader<UnixStream>,
+    version: u16,
+}
+
+/// Plays what comes down the line until the command ends. It returns only to say why it cannot.
+pub fn play(line: Line) -> Result<Infallible> {
+    let mut server = Server::connect()?;
+    let stream: protocol::CreatePlaybackStreamReply = server.ask(playback_stream())?;
+    line.open(RATE);
+    let mut wanted = stream.requested_bytes;
+    loop {
+        let mut bytes = Vec::new();
+        line.pull(wanted as usize / 2, |sample| {
+            bytes.extend(sample.to_le_bytes())
+        });
+        if !bytes.is_empty() {
+            protocol::write_memblock(server.socket.get_mut(), stream.channel, &bytes, 0)?;
+        }
+        let request = server.next_request();
+        wanted = request.map_err(|_| "the sound server has gone")?;
+    }
+}
+
+fn playback_stream() -> Command {
+    let mut props = protocol::Props::new();
+    props.set(protocol::Prop::MediaName, c"Tapesmith");
+    Command::CreatePlaybackStream(protocol::PlaybackStreamParams {
+        sample_spec: protocol::SampleSpec {
+            format: protocol::SampleFormat::S16Le,
+            channels: 1,
+            sample_rate: RATE,
+        },
+        channel_map: protocol::ChannelMap::mono(),
+        buffer_attr: stream::BufferAttr {
+            target_length: 50 * BYTES_A_MILLISECOND,
+            minimum_request_length: 10 * BYTES_A_MILLISECOND,
+            ..Default::default()
+        },
+        flags: stream::StreamFlags {
+            adjust_latency: true,
+            ..Default::default()
+        },
+        props,
+        ..Default::default()
+    })
+}
+
+impl Server {
+    fn connect() -> Result<Server> {
+        let path = pulseaudio::socket_path_from_env();
+        let path = path.ok_or("there is no PulseAudio or PipeWire server")?;
+        let socket = UnixStream::connect(&path)
+            .map_err(|error| format!("cannot reach {}: {error}", path.display()))?;
+        let mut server = Server {
+            socket: BufReader::new(socket),
+            version: protocol::MAX_VERSION,
+        };
+        let cookie = pulseaudio::cookie_path_from_env().and_then(|path| std::fs::read(path).ok());
+        let reply: protocol::AuthReply = server.ask(Command::Auth(protocol::AuthParams {
+            version: server.version,
+            supports_shm: false,
+            supports_memfd: false,
+            // A server that trusts its own user still wants a cookie of the right length.
+            cookie: cookie.unwrap_or(vec![0; 256]),
+        }))?;
+        server.version = server.version.min(reply.version);
+        let mut props = protocol::Props::new();
+        props.set(protocol::Prop::ApplicationName, c"Tapesmith");
+        server.ask::<protocol::SetClientNameReply>(Command::SetClientName(props))?;
+        Ok(server)
+    }
+
+    fn ask<R: CommandReply>(&mut self, command: Command) -> Result<R> {
+        protocol::write_command_message(self.socket.get_mut(), 0, &command, self.version)?;
+        Ok(protocol::read_reply_message(&mut self.socket, self.version)?.1)
+    }
+
+    /// Waits until the server asks for bytes, and gives their number.
+    fn next_request(&mut self) -> Result<u32> {
+        loop {
+            // A message is read whole, so that one which the crate does not know can be passed over.
+            let length = protocol::read_descriptor(&mut self.socket)?.length;
+            let mut message = vec![0; length as usize];
+            self.socket.read_exact(&mut message)?;
+            if let Ok((_, Command::Request(request))) =
+                Command::read_tag_prefixed(&mut &message[..], self.version)
+            {
+                return Ok(request.length);
+            }
+        }
+    }
+}
