@@ -16,7 +16,7 @@ const SHAPES: [(Target, (Pair, Pair, Pair)); 6] = [
     (Target::Zx48, ((24, 40), (7, 3), (40, 24))),
     (Target::Oric, ((12, 16), (16, 10), (24, 8))),
     (Target::Oric, ((6, 8), (40, 25), (0, 0))),
-    (Target::Oric, ((18, 11), (7, 9), (36, 13))),
+    (Target::Oric, ((18, 11), (7, 8), (36, 13))),
 ];
 
 fn in_a_room(world: &mut World, keys: &str, room: usize) -> Rig {
@@ -61,14 +61,13 @@ fn compare(
         assert_eq!(rig.flags_at(area.x, area.y), flags, "{context:?}");
         let masks = world.masks_under(area, mask_of);
         assert_eq!(rig.masks_under(area), masks, "{context:?}");
-        for direction in 0..DIRECTIONS.len() {
+        for (direction, (name, ..)) in DIRECTIONS.into_iter().enumerate() {
             let area = awkward_box(rng, world);
             let how = (distance, [0, 1, 255, rng.u8(..)][rng.usize(..4)]);
             assert_eq!(
                 rig.moved(area, direction, how),
                 world.moved(area, direction, how, mask_of),
-                "{context:?}: {area:?} goes {} by {how:?}",
-                DIRECTIONS[direction].0
+                "{context:?}: {area:?} goes {name} by {how:?}"
             );
         }
     }
@@ -207,5 +206,38 @@ fn changed_flags_last_until_the_room_is_drawn_again() {
         compare(rng, (&mut rig, &changed), 0..60, &usual_mask);
         rig.call("cave_draw", 1);
         compare(rng, (&mut rig, &world), 0..60, &usual_mask);
+    }
+}
+
+#[test]
+fn in_a_map_that_scrolls_the_flags_follow_the_camera() {
+    let rng = &mut Rng::with_seed(7);
+    for (target, shape) in SHAPES {
+        for is_horizontal in [true, false] {
+            let mut world = World::new(rng, target, shape, 8);
+            let keys = world.make_it_scroll(is_horizontal);
+            let keys = format!("{keys}\nflags = 'walls'");
+            let mut rig = Rig::new(&world, &keys, &format!("cave_camera, {NAMES}"));
+            let last = match is_horizontal {
+                true => world.size.0 * world.tile.0 - world.view().0,
+                false => world.size.1 * world.tile.1 - world.view().1,
+            };
+            for camera in [0, 1, 47, 48, 47, last, last - 1, rng.usize(..last), 0] {
+                rig.set_camera(camera);
+                world.camera = if is_horizontal {
+                    (camera, 0)
+                } else {
+                    (0, camera)
+                };
+                let (x, y) = (rng.i32(0..256), rng.i32(0..200));
+                rig.call_at("cave_set_flags", 5, (x, y), &[]);
+                if let Some(cell) = world.cell(x, y) {
+                    world.layers[1].1[cell] = 5;
+                }
+                assert_eq!(rig.flags_at(x, y), world.flags_at(x, y));
+                let distances = (0..8).chain([rng.u8(8..40), rng.u8(40..), 255]);
+                compare(rng, (&mut rig, &world), distances, &usual_mask);
+            }
+        }
     }
 }

@@ -71,6 +71,48 @@ fn each_room_gives_its_objects_at_their_places_on_the_screen() {
 }
 
 #[test]
+fn a_map_that_scrolls_gives_each_object_as_it_comes_into_the_window() {
+    for (target, is_horizontal) in TARGETS.into_iter().flat_map(|it| [(it, true), (it, false)]) {
+        let mut world = World::usual(&mut Rng::with_seed(3), target);
+        let keys = world.make_it_scroll(is_horizontal);
+        let ((left, top), (width, height)) = (world.corner, world.view());
+        let length = if is_horizontal { width } else { height };
+        let place = |along: usize| {
+            if is_horizontal {
+                (along, 9)
+            } else {
+                (9, along)
+            }
+        };
+        let places = [(700, 3), (5, 1), (length, 2)];
+        let bats = places.map(|(along, speed)| object("bat", place(along), speed));
+        world.objects = bats.concat();
+        let mut rig = Rig::new(&world, keys, &format!("cave_camera, {NAMES}"));
+        let bat = |along: usize, speed: usize| {
+            let (x, y) = place(along);
+            [
+                1,
+                left.wrapping_add(x) & 0xFFFF,
+                top.wrapping_add(y) & 0xFFFF,
+                speed,
+            ]
+        };
+        let mut walk_at = |camera: usize| {
+            rig.set_camera(camera);
+            walk(&mut rig)
+        };
+        assert_eq!(walk_at(0), [bat(5, 1)]);
+        assert_eq!(walk_at(1), [bat(length - 1, 2)]);
+        assert!(walk_at(700 - length).is_empty());
+        assert_eq!(walk_at(690), [bat(10, 3)]);
+        rig.call("cave_objects_start", 0);
+        let passed = |along: usize| along.wrapping_sub(690);
+        let all = [bat(passed(5), 1), bat(passed(length), 2), bat(10, 3)];
+        assert_eq!(walk(&mut rig), all);
+    }
+}
+
+#[test]
 fn only_a_program_that_uses_the_objects_hears_of_them() {
     let mut world = World::usual(&mut Rng::with_seed(2), TARGETS[0]);
     world.objects = object("bat", (5000, 40), 3);

@@ -115,6 +115,11 @@ impl Rig {
         kept.map(|it| (it, self.bench.get(it))).collect()
     }
 
+    pub fn set_camera(&mut self, camera: usize) {
+        let bytes = (camera as u16).to_le_bytes();
+        self.bench.set_bytes("cave_camera", &bytes).unwrap();
+    }
+
     pub fn flags_at(&mut self, x: i32, y: i32) -> u8 {
         self.call_at("cave_flags_at", 0, (x, y), &[]);
         assert_eq!(self.bench.get(Zero) != 0, self.a() == 0);

@@ -104,6 +104,19 @@ impl World {
         World::new(rng, target, shape, 40)
     }
 
+    /// Makes it six windows long and one broad, with no picture, and gives the key for that.
+    pub fn make_it_scroll(&mut self, is_horizontal: bool) -> &'static str {
+        self.layers[0].1.fill(0);
+        let (columns, rows) = self.room;
+        if is_horizontal {
+            self.size = (6 * columns, rows);
+            "scroll = 'horizontal'"
+        } else {
+            self.size = (columns, 6 * rows);
+            "scroll = 'vertical'"
+        }
+    }
+
     /// The window's size in pixels.
     pub fn view(&self) -> Pair {
         (self.room.0 * self.tile.0, self.room.1 * self.tile.1)
