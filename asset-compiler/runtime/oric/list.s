@@ -79,6 +79,12 @@ sprite_list_update
 ;   bytes       147
 sprite_list_draw
 .(
+#if __list_scrolls
+        lda __scroll_is_on
+        beq still
+        jmp __scroll_draw
+still
+#endif
         jsr __list_gather
         ldx __list_jobs
         beq done
@@ -479,6 +485,12 @@ __list_outside
 ;   bytes       27
 sprite_list_erase
 .(
+#if __list_scrolls
+        lda __scroll_is_on
+        beq still
+        jmp __scroll_erase
+still
+#endif
         lda #8*(sprite_list_length-1)
 slot    tay
         ldx __list_right,y

@@ -110,6 +110,11 @@
 ;   cycles      3553 for 16 empty slots, apart from the wait
 ;   bytes       634
 sprite_list_update:
+        if __list_scrolls
+        ld a,(__scroll_is_on)
+        or a
+        jp nz,__scroll_update
+        endif
         push ix
         exx
         push hl
@@ -163,7 +168,7 @@ sprite_list_update:
         endif
 
 ; Sorts the order by top line. It is seldom far from the last frame's.
-        ld de,__list_order
+.order: ld de,__list_order
         ld h,sprite_list>>8
         ld bc,sprite_list_length*256
         jr .sort
@@ -247,6 +252,11 @@ sprite_list_update:
 .sorted:
         inc e
         djnz .sort
+        if __list_scrolls
+        ld a,(__scroll_is_on)
+        or a
+        ret nz                  ; __scroll_update has called .order
+        endif
         ld bc,128*(400+sprite_list_length*(50+26*__list_clips))/__line_cycles
         add ix,bc
 
@@ -573,6 +583,11 @@ sprite_list_update:
 ;   writes      screen
 ;   cycles      84 if nothing is drawn
 sprite_list_erase:
+        if __list_scrolls
+        ld a,(__scroll_is_on)
+        or a
+        jp nz,__scroll_erase
+        endif
         push ix
         if __list_pages
         call __paging_open

@@ -38,7 +38,16 @@ impl Maker<'_> {
     pub(super) fn description(&mut self, art: &Art, draw: (&Time, Timing), erase: (&Time, Timing)) {
         let name = self.name;
         let label = format!("{name}_sprite");
-        let mut code = Code::at(&label);
+        let mut code = Code::at(&format!("{name}__size"));
+        let (width, height) = (self.sheet.width, self.sheet.height);
+        code.line("if __list_scrolls");
+        code.line(&format!("db {},{}", width - 1, height - 1));
+        code.line(match width.max(height) {
+            ..=16 => "db __window_right-__window_left-16",
+            _ => "db 0",
+        });
+        code.line("endif");
+        code.label(&label);
         let lines = format!("db {}", reach(self.sprite));
         code.line(&lines);
         ops!(code, "jp {name}__listed_erase");
@@ -50,6 +59,13 @@ impl Maker<'_> {
         }
         for (routine, (time, timing)) in [("draw", draw), ("erase", erase)] {
             code.label(&format!("{name}__listed_{routine}"));
+            // Naming the sprite's own erasing would link the background.
+            if routine == "erase" {
+                code.line("if __list_only_scrolls");
+                code.label(&format!("{name}__cut_erase"));
+                code.ops("jp __scroll_unstarted");
+                code.line("else");
+            }
             if clips {
                 code.ops("ld c,a");
                 self.unless_inside(&mut code, 'e', 'd');
@@ -65,7 +81,10 @@ impl Maker<'_> {
                 self.cut(&mut code, routine, timing);
             }
         }
-        self.out.own(code.piece());
+        code.line("endif");
+        let mut piece = code.piece();
+        piece.name = label.clone();
+        self.out.own(piece);
         self.keep_in_view(&label);
         // A program that leaves the paging to the list may still change the colour.
         self.keep_in_view(&format!("{name}_colour"));
