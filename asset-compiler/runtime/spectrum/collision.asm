@@ -262,6 +262,11 @@ __collide_overlap:
         ld l,a
         push hl
         ex de,hl
+        if __list_scrolls
+        dup 3                   ; past the size that scrolling keeps before the sprite
+        dec hl
+        edup
+        endif
         dec hl
         ld a,(hl)
         dec hl

@@ -649,3 +649,22 @@ fn drifting(count: i32, kinds: usize) -> impl FnMut() -> Vec<Slot> {
         (0..count).map(place).collect()
     }
 }
+
+#[test]
+fn a_description_serves_scrolling_and_collision_at_once() {
+    let source = " org $8000\nstart: call cave_scroll_start : call sprite_list_update\n\
+                  ld hl,slots : ld de,slots+8 : call collide_boxes\ndone: jr done\n\
+                  slots: dw s_sprite,80,40,0, s_sprite,90,55,0\n";
+    let manifest = "[runtime]\nwindow = { x = 16, y = 64, width = 224, height = 128 }\n\
+                    [sprites.s]\nsource = 's.sprite'\n\
+                    [maps.cave]\nsource = 'cave.png'\nsize = '16x16'\nscroll = 'horizontal'\nstep = 8\n";
+    let folder = Folder::project(Target::Zx48, source, manifest);
+    let block = Picture::from_fn(16, 16, |_, _| b'#');
+    let ground = |_, y| [[0, 0, 0, 255], [255; 4]][usize::from(y >= 112)];
+    let cave = tapesmith_art::Image::from_fn(512, 128, ground);
+    folder.write("s.sprite", model::text(&[block]));
+    let build = folder.write("cave.png", cave.to_png()).build().unwrap();
+    let mut bench = Bench::load(Target::Zx48, &build.tape, &build.program).unwrap();
+    bench.run_until("done").unwrap();
+    assert_eq!(bench.get(Register::A), 1);
+}
