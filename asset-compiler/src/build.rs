@@ -32,6 +32,8 @@ pub struct Build {
     pub sprites: Vec<SpriteReport>,
     /// The same of each map that scrolls.
     pub scrollers: Vec<ScrollReport>,
+    /// The summary's line for each other entry that has one, such as a tune.
+    pub summaries: Vec<String>,
     /// Entries of the manifest that the program never names, and so were left out.
     pub unused: Vec<String>,
     /// The memory outside the banks that nothing uses.
@@ -55,6 +57,8 @@ pub struct Assets {
     pub sprites: Vec<SpriteReport>,
     /// The same of each map that scrolls.
     pub scrollers: Vec<ScrollReport>,
+    /// The summary's line for each other entry that has one, such as a tune.
+    pub summaries: Vec<String>,
     /// The path and bytes of each file for the program's compiler.
     pub outputs: Vec<(PathBuf, Vec<u8>)>,
     pub(crate) files: Arc<Files>,

@@ -39,6 +39,8 @@ mod project;
 mod report;
 pub mod runtime;
 
+#[cfg(feature = "sound")]
+pub use assets::sound::Music;
 pub use build::{Assets, Build, SpriteReport};
 pub use cargo::{Builder, Compiled, compile};
 pub use codegen::scroll::{ScrollReport, TileCost};

@@ -21,6 +21,8 @@ use std::ops::RangeInclusive;
 use aym::{AyMode, AymBackend, AymPrecise, SoundChip};
 use tapesmith_machine::Target;
 
+use crate::Tune;
+
 /// The sample rates that can be made. Below these, the model of the AY loses steps.
 pub const RATES: RangeInclusive<u32> = 32_000..=384_000;
 
@@ -137,6 +139,19 @@ impl Beeper {
         self.rises = [self.rises[1], self.rises[2], 0.0];
         self.level
     }
+}
+
+/// One pass of a tune whose periods are for `target`'s clock.
+pub fn render(tune: &Tune, target: Target, rate: u32) -> Vec<i16> {
+    let mut synthesiser = Synthesiser::new(target, rate);
+    let mut cycle = 0;
+    for frame in &tune.frames {
+        for (register, value) in frame.writes() {
+            synthesiser.write(cycle, register, value);
+        }
+        cycle += u64::from(target.frame_cycles());
+    }
+    synthesiser.samples_until(cycle)
 }
 
 /// The samples as a .wav file.

@@ -11,6 +11,8 @@ mod compress;
 #[cfg(feature = "tools")]
 mod map;
 #[cfg(feature = "tools")]
+mod music;
+#[cfg(feature = "tools")]
 mod new;
 #[cfg(feature = "play")]
 mod play;
@@ -55,6 +57,9 @@ pub enum Command {
     /// Convert a map from Tiled or LDtk to tables, source code or a preview
     #[cfg(feature = "tools")]
     Map(map::Args),
+    /// Compile a tune with its player, or record it to listen to
+    #[cfg(feature = "tools")]
+    Music(music::Args),
     /// Assemble Z80 or 6502 source
     #[cfg(feature = "tools")]
     Asm(asm::Args),
@@ -97,6 +102,8 @@ impl Command {
             Command::Screen(args) => screen::run(args),
             #[cfg(feature = "tools")]
             Command::Map(args) => map::run(args),
+            #[cfg(feature = "tools")]
+            Command::Music(args) => music::run(args),
             #[cfg(feature = "tools")]
             Command::Asm(args) => asm::run(args),
             #[cfg(feature = "tools")]

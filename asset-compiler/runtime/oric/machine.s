@@ -97,6 +97,9 @@ hook    lda #$4c
 jump    jmp tick                ; for a program to change, as it would the ROM's
 tick    bit $0304
         inc frame_ticks
+#if __sound_is_ticked
+        jsr __sound_interrupt
+#endif
         rti
 .)
 

@@ -115,7 +115,11 @@ interrupts_start:
         ret
 
 ; An interrupt takes 149 T, or 408 and the time of the program's routine.
-.full:  push af
+.full:
+        if __sound_is_ticked
+        call __sound_interrupt
+        endif
+        push af
         push bc
         push de
         push hl
@@ -146,7 +150,13 @@ interrupts_start:
         pop de
         pop bc
         pop af
-.bare:  call frame_tick
+        if __sound_is_ticked
+        jr .count
+.bare:  call __sound_interrupt
+        else
+.bare:
+        endif
+.count: call frame_tick
         ei
         ret
         ds __vectors+512-$

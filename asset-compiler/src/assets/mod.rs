@@ -11,6 +11,7 @@ pub(crate) mod foreground;
 mod map;
 mod scene;
 mod scroll;
+pub(crate) mod sound;
 mod sprite;
 
 use std::sync::Arc;
@@ -81,6 +82,11 @@ pub(crate) trait Asset: Send + Sync {
         None
     }
 
+    /// A line for the build's summary, if it is linked and is no sprite.
+    fn summary(&self) -> Option<String> {
+        None
+    }
+
     /// Its tables, if it is no more than those. A build script's module holds them too.
     fn as_data(&self) -> Option<&Data> {
         None
@@ -137,6 +143,7 @@ pub(crate) fn read(
     }
     assets.extend(read_tables(manifest, files, errors).into_iter().map(boxed));
     assets.extend(read_fonts(manifest, files, errors).into_iter().map(boxed));
+    assets.extend(sound::read(manifest, files, errors));
     assets
 }
 

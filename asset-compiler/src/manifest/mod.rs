@@ -10,6 +10,7 @@ mod foreground;
 mod map;
 mod program;
 mod runtime;
+mod sound;
 mod tape;
 mod testing;
 
@@ -23,6 +24,7 @@ pub use self::foreground::*;
 pub use self::map::*;
 pub use self::program::*;
 pub use self::runtime::*;
+pub use self::sound::*;
 pub use self::tape::*;
 pub use self::testing::*;
 
@@ -54,6 +56,10 @@ settings! {
         maps: Named<MapEntry>,
         /// Fonts.
         fonts: Named<FontEntry>,
+        /// Tunes for the AY sound chip.
+        music: Named<MusicEntry>,
+        /// Banks of sound effects.
+        effects: Named<EffectsEntry>,
         /// Backgrounds for split-line sprites.
         #[only(Oric)]
         scenes: Named<SceneEntry>,

@@ -158,6 +158,7 @@ impl<'a> Pipeline<'a> {
             inputs: project.files.inputs(),
             sprites: chosen.reports(),
             scrollers: scroll_reports(&chosen),
+            summaries: self.summaries(&chosen),
             unused: chosen.unused(),
             free: left_free,
             outputs: tapes.collect(),
@@ -182,6 +183,13 @@ impl<'a> Pipeline<'a> {
                 .push((project.output(extension), text.into_bytes()));
         }
         Ok(build)
+    }
+
+    fn summaries(&self, chosen: &Chosen) -> Vec<String> {
+        let sizes = chosen.objects.sizes_by_owner();
+        let assets = self.assets.iter();
+        let linked = assets.filter(|asset| sizes.contains_key(asset.entry().name.as_str()));
+        linked.filter_map(|asset| asset.summary()).collect()
     }
 
     fn warnings(&self, used: &Used) -> Vec<Diagnostic> {

@@ -33,6 +33,7 @@ impl Pipeline<'_> {
             source,
             sprites: chosen.reports(),
             scrollers: super::scroll_reports(&chosen),
+            summaries: self.summaries(&chosen),
             warnings,
             outputs,
             files: self.project.files.clone(),

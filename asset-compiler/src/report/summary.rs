@@ -20,6 +20,7 @@ impl Build {
             .cloned()
             .collect();
         let mut text = table(&used, &self.program) + &scrollers::table(&self.scrollers);
+        text.extend(self.summaries.iter().flat_map(|line| [line, "\n"]));
         if !self.unused.is_empty() {
             _ = writeln!(
                 text,
@@ -76,6 +77,7 @@ impl Assets {
     /// Each sprite's size and speed, the memory taken, and the files.
     pub fn summary(&self) -> String {
         let mut text = table(&self.sprites, &self.program) + &scrollers::table(&self.scrollers);
+        text.extend(self.summaries.iter().flat_map(|line| [line, "\n"]));
         let in_view = || {
             self.program.regions.iter().filter(|region| {
                 region.bank.is_none() && !PAGE_ZERO.contains(&region.address.into())

@@ -174,7 +174,7 @@ impl Runtime {
 }
 
 impl Source {
-    fn pieces(&self, constants: &Constants) -> Vec<Piece> {
+    pub(crate) fn pieces(&self, constants: &Constants) -> Vec<Piece> {
         let ends_piece = |header: &&Header| {
             let is_number = matches!(header.kind, HeaderKind::Constant | HeaderKind::Scratch);
             header.bytes.is_some() || header.space.is_some() || is_number

@@ -60,6 +60,7 @@ impl Machine {
         let interrupted = &stack[..stack.iter().rposition(|call| call.interrupt)?];
         let header = routine.header;
         let shares_state = |other: &Declared| match self.target().cpu() {
+            _ if header.is(Flag::Separate) || other.header.is(Flag::Separate) => false,
             // All of them work in the same bytes of page zero.
             Cpu::M6502 => true,
             // Those that draw patch each other, and one that fills a buffer patches itself.

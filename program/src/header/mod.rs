@@ -163,6 +163,8 @@ choices! {
         Volatile = "volatile",
         /// It needs the sound chip's port to be an output.
         SoundPort = "sound-port",
+        /// It may interrupt any routine and be interrupted by any, as it uses no shared scratch.
+        Separate = "separate",
         /// Each call is a miss of the sprite cache, which the profile counts.
         Miss = "miss",
     }

@@ -15,10 +15,11 @@ use crate::{Result, root, run};
 
 type Group = fn(&Bench) -> Result;
 
-pub const GROUPS: [(&str, Group); 9] = [
+pub const GROUPS: [(&str, Group); 10] = [
     ("sprite", sprites),
     ("screen", screens),
     ("map", super::maps::maps),
+    ("music", super::music::music),
     ("asm", assemblers),
     ("tape", tapes),
     ("build", builds),

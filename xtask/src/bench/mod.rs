@@ -5,6 +5,7 @@ mod cases;
 mod compile;
 mod inputs;
 mod maps;
+mod music;
 
 use std::fs;
 use std::path::{Path, PathBuf};

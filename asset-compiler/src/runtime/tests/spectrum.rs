@@ -108,6 +108,17 @@ pub const CASES: &[Case] = &[
     ("__sleep", |rig| {
         _ = rig.set(&[(B, 1), (HL, SOURCE), (A, 0)])
     }),
+    ("music_stop", |_| {}),
+    ("music_pause", |_| {}),
+    ("music_resume", |rig| {
+        _ = rig.first("__music_go").first("music_pause")
+    }),
+    ("effects_stop", |rig| {
+        _ = rig.bytes(&[("effects_playing", 1)])
+    }),
+    ("__sound_interrupt", |_| {}),
+    ("__sound_output", |_| {}),
+    ("__sound_restore", |_| {}),
     ("frame_tick", |_| {}),
     ("interrupts_start", |rig| _ = rig.set(&[(HL, 0)])),
     ("sprite_list_update", |rig| {
