@@ -206,7 +206,7 @@ read    lda $ffff
         next
 
 ; A voice's low two bits go to the mixer, and the rest are the volume, which is written at once.
-#define MUSIC_VOICE(channel, register, mix) .( : \
+#define MUSIC_VOICE(channel,register,mix) .( : \
         MUSIC_FETCH : \
         got cmp #CODE_NOISE : bcs other : \
         tax : and #3 : tay : lda __sound_mixes+4*channel,y : sta mix+1 : \
@@ -221,7 +221,7 @@ read    lda $ffff
 
 ; A period is a step from the table, a period from the table, or spelt out. From the label TABLE on are the
 ; addresses of the table's low and high bytes and the number of its steps, which __music_play fills in.
-#define MUSIC_PERIOD(low, high, table) .( : \
+#define MUSIC_PERIOD(low,high,table) .( : \
         MUSIC_FETCH : \
         got cmp #CODE_PERIOD : bcs other : \
         tay : +table lda $ff00,y : ldx $ffff,y : \
@@ -244,24 +244,24 @@ read    lda $ffff
         done : .)
 
 __music_tick
-        MUSIC_VOICE(0, #8, __sound_mix_a)
+        MUSIC_VOICE(0,#8,__sound_mix_a)
 __music_voice_b
-        MUSIC_VOICE(1, #9, __sound_mix_b)
+        MUSIC_VOICE(1,#9,__sound_mix_b)
 __music_voice_c
-        MUSIC_VOICE(2, __sound_volume_c_register, __sound_mix_c)
+        MUSIC_VOICE(2,__sound_volume_c_register,__sound_mix_c)
 #if __sound_has_effects
         jsr __effects_output
 #else
         jsr __sound_output
 #endif
 __music_periods
-        MUSIC_PERIOD(__sound_tone_a, __sound_tone_a_high, __music_table_a)
+        MUSIC_PERIOD(__sound_tone_a,__sound_tone_a_high,__music_table_a)
 __music_tone_b
-        MUSIC_PERIOD(__sound_tone_b, __sound_tone_b_high, __music_table_b)
+        MUSIC_PERIOD(__sound_tone_b,__sound_tone_b_high,__music_table_b)
 __music_tone_c
-        MUSIC_PERIOD(__sound_tone_c, __sound_tone_c_high, __music_table_c)
+        MUSIC_PERIOD(__sound_tone_c,__sound_tone_c_high,__music_table_c)
 __music_envelope
-        MUSIC_PERIOD(__sound_envelope, __sound_envelope_high, __music_table_envelope)
+        MUSIC_PERIOD(__sound_envelope,__sound_envelope_high,__music_table_envelope)
         plp
         rts
 
