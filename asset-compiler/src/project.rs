@@ -7,13 +7,14 @@ use tapesmith_machine::Target;
 use tapesmith_source::{Diagnostic, Errors, Files, Result, Table, has_extension};
 
 use crate::manifest::{Define, Manifest};
-use crate::pipeline::Pipeline;
+use crate::pipeline;
 use crate::{Assets, Build};
 
 /// The name of a project's manifest.
 pub const MANIFEST: &str = "tapesmith.toml";
 
 /// A project that is ready to build.
+#[derive(Clone)]
 pub struct Project {
     /// The stem of its output files, and the name on its tape.
     pub name: String,
@@ -78,18 +79,26 @@ impl Project {
 
     /// Converts the art, assembles and links the program, and makes its tape. Nothing is written.
     pub fn build(&self) -> Result<Build> {
-        Pipeline::read(self)?.build()
+        pipeline::run(self, |pipeline| pipeline.build())
     }
 
     /// The first stage for a program that another compiler links: the sprites, data and routines at
     /// their addresses. The program need not exist yet, and [`Project::build`] places them alike.
     pub fn assets(&self) -> Result<Assets> {
-        Pipeline::read(self)?.assets()
+        pipeline::run(self, |pipeline| pipeline.assets())
     }
 
     /// The path of the output with this extension.
     pub fn output(&self, extension: &str) -> PathBuf {
         self.out_dir.join(format!("{}.{extension}", self.name))
+    }
+
+    /// The same project with other settings.
+    pub(crate) fn with_manifest(&self, manifest: Manifest) -> Project {
+        Project {
+            manifest: Arc::new(manifest),
+            ..self.clone()
+        }
     }
 
     /// The errors so far, for a stage to add its own to.

@@ -63,7 +63,7 @@ impl Bench {
     }
 
     fn start(mut machine: Machine, program: &Program) -> Bench {
-        machine.names = Names::new(machine.target(), Some(program.clone()));
+        machine.take_program(program);
         machine.guard_program();
         machine.set_checks(true);
         Bench { machine }
@@ -149,6 +149,7 @@ impl Bench {
 
     /// Does something with the bank of `name` paged in.
     fn paged<T>(&mut self, name: &str, action: impl FnOnce(&mut Machine, u16) -> T) -> Result<T> {
+        self.check_is_in(name)?;
         let Address { bank, cpu } = self.banked_address(name)?;
         let is_paged = self
             .target()
@@ -166,6 +167,7 @@ impl Bench {
 
     /// `length` bytes at `name`, whether or not its bank is paged in.
     pub fn bytes(&self, name: &str, length: usize) -> Result<Vec<u8>> {
+        self.check_is_in(name)?;
         let address = self.address(name)?;
         let location = self.locate(name)?;
         if location == self.location(address) {
@@ -201,13 +203,24 @@ impl Bench {
     /// As [`Machine::run_until`].
     pub fn run_until(&mut self, name: &str) -> Result<()> {
         let locations = self.places(name)?;
-        self.run_until_at(&locations)
+        let end = self.frame().saturating_add(self.timeout);
+        self.run_until_at(&locations)?;
+        // Another part may run at the same address.
+        while !self.has_in(name) && self.frame() < end {
+            self.run_until_at(&locations)?;
+        }
+        self.check_is_in(name)
     }
 
     /// Runs until the instruction at `name` is next, or the frame ends. True for the first.
     pub fn run_frame_until(&mut self, name: &str) -> Result<bool> {
         let locations = self.places(name)?;
-        self.run_to(&locations, 1)
+        while self.run_to(&locations, 1)? {
+            if self.has_in(name) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Where `name` may be run: in its own bank if it has one, and otherwise in any.

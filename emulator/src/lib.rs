@@ -27,6 +27,7 @@ mod checks;
 mod load;
 mod machine;
 mod names;
+mod parts;
 mod profile;
 mod profiler;
 mod report;

@@ -55,7 +55,7 @@ impl Machine {
         while self.run_to_machine_code(tape)? && self.has_tape_left() {
             // This is a loader if it goes on to read the tape, and otherwise the program.
             let entered = self.clone();
-            if !self.run_to_block() {
+            if !self.run_to_block(entry_of(tape)) {
                 *self = entered;
                 break;
             }
@@ -271,19 +271,31 @@ impl Machine {
         self.break_in_ram(on);
     }
 
-    /// Runs to the end of the next block. False if the tape stays still.
-    fn run_to_block(&mut self) -> bool {
-        let mut quiet = 0;
-        while quiet < QUIET_FRAMES {
-            match self.run(u64::MAX) {
-                Ok(Event::Block) => return true,
-                Ok(Event::Frame) if !self.tape_is_moving() => quiet += 1,
-                Ok(_) => {}
-                // A fault of the program's own will come again when it is run.
-                Err(_) => break,
+    /// Runs to the end of the next block. False if the tape stays still, or if the program starts
+    /// first at its `entry`: the rest of the tape is then its own to read.
+    fn run_to_block(&mut self, entry: Option<u16>) -> bool {
+        let views: Vec<_> = entry.iter().flat_map(|&it| self.views(it)).collect();
+        self.with_breaks(&views, |machine| {
+            let mut quiet = 0;
+            while quiet < QUIET_FRAMES {
+                match machine.run(u64::MAX) {
+                    Ok(Event::Block) => return true,
+                    Ok(Event::Breakpoint) if entry.is_some_and(|it| machine.has_entered(it)) => {
+                        break;
+                    }
+                    Ok(Event::Frame) if !machine.tape_is_moving() => quiet += 1,
+                    Ok(_) => {}
+                    // A fault of the program's own will come again when it is run.
+                    Err(_) => break,
+                }
             }
-        }
-        false
+            false
+        })
+    }
+
+    /// A Spectrum loader may itself run at `entry`. It enters the program as USR does.
+    fn has_entered(&self, entry: u16) -> bool {
+        self.pc() == entry && (self.target().cpu() == Cpu::M6502 || self.get(Register::BC) == entry)
     }
 
     /// Runs one of Tapesmith's own loaders to its end, unless it has given up on the tape.
@@ -292,8 +304,7 @@ impl Machine {
         let end = self.frame() + PATIENCE;
         ahead.stopped_at = None;
         while let Ok(true) = ahead.run_to(&self.views(entry), end.saturating_sub(ahead.frame())) {
-            // A Spectrum loader may itself run at that address. It enters the program as USR does.
-            if self.target().cpu() == Cpu::M6502 || ahead.get(Register::BC) == entry {
+            if ahead.has_entered(entry) {
                 *self = ahead;
                 break;
             }

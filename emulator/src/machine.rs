@@ -7,6 +7,7 @@ use tapesmith_emulator_core::{Computer, Location};
 
 use crate::checks::Checks;
 use crate::names::Names;
+use crate::parts::Parts;
 use crate::sweep::Sweeps;
 use crate::{Register, Screen};
 
@@ -19,6 +20,7 @@ pub struct Machine {
     pub(crate) names: Names,
     pub(crate) checks: Checks,
     pub(crate) sweeps: Sweeps,
+    pub(crate) parts: Parts,
     /// Where a run stops.
     pub(crate) stops: BTreeSet<Location>,
     /// Whether it also stops at any instruction in RAM.
@@ -58,7 +60,10 @@ impl Machine {
     /// Removes a breakpoint, if there is one.
     pub fn remove_breakpoint(&mut self, location: Location) {
         self.stops.remove(&location);
-        if !self.watched.contains(&location) && !self.sweeps.watches(location) {
+        if !self.watched.contains(&location)
+            && !self.sweeps.watches(location)
+            && !self.parts.watches(location)
+        {
             self.computer.remove_breakpoint(location);
         }
     }
@@ -93,6 +98,7 @@ impl From<Computer> for Machine {
             computer,
             checks: Checks::default(),
             sweeps: Sweeps::default(),
+            parts: Parts::default(),
             stops: BTreeSet::new(),
             stops_in_ram: false,
             watched: BTreeSet::new(),

@@ -23,6 +23,7 @@ impl Machine {
                 Event::Time if self.cycles() < until => {}
                 Event::Breakpoint if self.meet_breakpoint()? => return Ok(event),
                 Event::Breakpoint => {}
+                Event::Watchpoint { location, .. } if self.meet_part_watchpoint(location)? => {}
                 Event::NotCode => self.check_code()?,
                 Event::Guarded { location, push } => self.check_write(location, push)?,
                 Event::Paged => self.check_paging()?,
@@ -46,6 +47,7 @@ impl Machine {
             self.stopped_at = now;
             return Ok(true);
         }
+        self.meet_part(location)?;
         if self.watched.contains(&location) {
             self.enter_watched()?;
         }

@@ -15,11 +15,13 @@ mod elf;
 pub mod header;
 mod hex;
 mod linked;
+mod parts;
 mod program;
 
 #[cfg(feature = "elf")]
 pub use elf::{read_elf, write_elf};
 pub use hex::{read_hex, write_hex};
+pub use parts::{Mention, MentionKind, Part, PartLoader};
 pub use program::{
     Displaced, Line, Numbers, Pages, Program, Reference, Region, RegionKind, Segment, Symbol,
 };

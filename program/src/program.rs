@@ -7,6 +7,7 @@ use tapesmith_source::{Diagnostic, Place, Result, parse_number};
 use tapesmith_machine::{Address, Bank, Banks, Cpu, PAGE_SIZE, spectrum};
 
 use crate::header::{Declared, Need};
+use crate::{Part, PartLoader};
 
 /// What an assembler or the linker makes, and what tapes and the test bench are made from.
 #[derive(Clone, Debug)]
@@ -35,6 +36,12 @@ pub struct Program {
     pub needs: Vec<Need>,
     /// Whether the build saw no paging, and so filled the memory that paging would hide.
     pub counts_on_no_paging: bool,
+    /// What shares memory, and is brought in while it runs. Their symbols are in `symbols` too.
+    pub parts: Vec<Part>,
+    /// How those are brought in.
+    pub part_loader: Option<PartLoader>,
+    /// Whether it also runs without banks, and then lacks what is in them.
+    pub banks_are_optional: bool,
     /// The build's names that it uses, if it was built from source.
     pub uses: Option<Vec<String>>,
     /// Bytes that load at one address and were assembled for another.
@@ -188,6 +195,9 @@ impl Program {
             declared: Vec::new(),
             needs: Vec::new(),
             counts_on_no_paging: false,
+            parts: Vec::new(),
+            part_loader: None,
+            banks_are_optional: false,
             uses: None,
             displaced: Vec::new(),
             pages: None,

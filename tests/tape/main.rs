@@ -6,6 +6,8 @@ mod cases;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
+#[path = "../common/fuse.rs"]
+mod fuse;
 mod loading;
 mod models;
 mod outside;

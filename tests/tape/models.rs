@@ -1,13 +1,11 @@
 //! Spectrums that are no targets of their own: the 16K, the +2A and +3, and one with Interface 1.
 
-use std::path::PathBuf;
-use std::process::Command;
-
 use tapesmith_emulator::{Bench, Machine, Register};
 use tapesmith_machine::Target;
 
 use crate::cases::{Case, Part};
 use crate::common::Folder;
+use crate::fuse::{add_roms, fuse};
 use crate::loading::{check, program};
 
 /// A 48K in which BASIC has been moved up as Interface 1 moves it: by the ROM's MAKE-ROOM.
@@ -53,49 +51,6 @@ fn a_program_at_any_low_address_loads_with_interface_1() {
     }
 }
 
-/// Loads `tape` in Fuse, and gives these values at a visit to `address` after the first `visits`.
-fn fuse(
-    folder: &Folder,
-    machine: &str,
-    tape: &str,
-    stop: (u16, u32),
-    values: &[String],
-) -> Vec<u32> {
-    let (address, visits) = stop;
-    let prints: String = values
-        .iter()
-        .map(|value| format!("print {value}\n"))
-        .collect();
-    let commands = format!(
-        "break {address}\nignore 1 {visits}\ncommands 1\n{prints}exit 0\nend\n\
-         break time 0 if spectrum:frames > 9000\ncommands 2\nexit 1\nend"
-    );
-    let output = Command::new("fuse")
-        .args([
-            "--machine",
-            machine,
-            "--tape",
-            tape,
-            "--debugger-command",
-            &commands,
-        ])
-        .args(["--no-sound", "--speed", "100000", "--auto-load"])
-        .env("SDL_VIDEODRIVER", "dummy")
-        .env("HOME", folder.path(""))
-        .current_dir(folder.path(""))
-        .output()
-        .unwrap();
-    assert!(output.status.success(), "{machine}: {output:?}");
-    let said = String::from_utf8(output.stdout).unwrap();
-    let number = |line: &str| u32::from_str_radix(line.strip_prefix("0x")?, 16).ok();
-    said.lines().filter_map(number).collect()
-}
-
-/// Fuse looks for ROMs in the folder that it runs in.
-fn add_48k_rom(folder: &Folder) {
-    folder.write("48.rom", Machine::new(Target::Zx48).read(0, 0x4000));
-}
-
 #[test]
 #[ignore = "needs Fuse"]
 fn a_program_that_fits_loads_on_fuses_16k() {
@@ -109,7 +64,7 @@ fn a_program_that_fits_loads_on_fuses_16k() {
         (24000, 8768, everything),
     ] {
         let packed = case(address, size, flags).pack("-o game.tap");
-        add_48k_rom(&packed.folder);
+        add_roms(&packed.folder);
         let bytes = packed
             .memory
             .iter()
@@ -151,17 +106,8 @@ fn paging_and_flipping_outlast_interrupts_in_fuse() {
         let rest = format!("[tape]\nformats = ['tzx']\n{tape}");
         let folder = Folder::project(Target::Zx128, PAGES_AND_FLIPS, &rest);
         folder.write("a.bas", own_loader).ok("build");
-        let mut machine = Machine::new(Target::Zx128);
-        for rom in 0..2 {
-            machine.set_paging(rom << 4);
-            folder.write(&format!("128-{rom}.rom"), machine.read(0, 0x4000));
-        }
-        add_48k_rom(&folder);
         let mut machines = vec!["128"];
-        if let Some(roms) = std::env::var_os("TAPESMITH_SPECTRUM_ROMS").map(PathBuf::from) {
-            for name in (0..4).map(|rom| format!("plus3-{rom}.rom")) {
-                folder.write(&name, std::fs::read(roms.join(&name)).unwrap());
-            }
+        if add_roms(&folder) {
             machines.extend(["plus2a", "plus3"]);
         }
         for machine in machines {

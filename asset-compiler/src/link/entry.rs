@@ -15,6 +15,10 @@ pub struct Entry {
     pub at: Option<u16>,
     /// Its bank, if given.
     pub bank: Option<Bank>,
+    /// Whether it is for the build to find it a bank.
+    pub is_banked: bool,
+    /// The part that it belongs to, if any.
+    pub part: Option<String>,
     /// Its heading.
     pub place: Option<Place>,
 }
@@ -26,6 +30,8 @@ impl Entry {
             symbol,
             at,
             bank,
+            banked,
+            part,
             origin,
         } = placing;
         if let Some(symbol) = symbol
@@ -38,14 +44,33 @@ impl Entry {
                 .help(origin.spell("symbol", &identifier(symbol)))
                 .into());
         }
-        if let Some(bank) = *bank {
+        if part.is_some() {
+            origin.refuse(
+                &["at", "bank", "banked"],
+                "the build places a part's entries",
+            )?;
+        }
+        let mut bank = *bank;
+        let mut target = target;
+        if *banked {
+            origin.refuse(
+                &["at", "bank"],
+                "the build places an entry that is `banked`",
+            )?;
+            // Any bank will do until the entries have been measured.
+            bank = bank.or(Some(1));
+            target = Target::smallest(target.cpu(), true);
+        }
+        if let Some(bank) = bank {
             check_bank(bank, placing, target)?;
         }
         let name = symbol.clone().unwrap_or_else(|| identifier(name));
         Ok(Entry {
             name,
             at: *at,
-            bank: *bank,
+            bank,
+            is_banked: *banked,
+            part: part.clone(),
             place: origin.place(),
         })
     }

@@ -2,12 +2,12 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use tapesmith_machine::spectrum::INTERRUPT_TABLES;
+use tapesmith_machine::spectrum::{BANKS, INTERRUPT_TABLES};
 use tapesmith_machine::{Address, Bank, RangeSet, Target, show_range};
 use tapesmith_program::{Region, RegionKind};
 use tapesmith_source::{Errors, Origin, Result};
 
-use super::{Body, Objects, Piece};
+use super::{Body, Objects, Overlays, Piece};
 use crate::manifest::MemorySettings;
 
 /// Placing takes time by the square of this.
@@ -20,7 +20,7 @@ pub struct Memory {
     pub target: Target,
     free: Option<RangeSet>,
     reserved: Vec<Range<u32>>,
-    kept: Kept,
+    pub(super) kept: Kept,
     /// Whether the build may go on into the bank that starts in the window.
     fills_window: bool,
 }
@@ -34,6 +34,11 @@ pub struct Kept {
     pub wiped: Vec<Range<u32>>,
     /// Whether other banks come into the window.
     pub is_paged: bool,
+    /// Whether they come only for a moment, in which none but the shared routines run. The build
+    /// then fills the window as it would on a machine without banks.
+    pub is_borrowed: bool,
+    /// The parts, which share memory.
+    pub overlays: Overlays,
 }
 
 impl Memory {
@@ -83,7 +88,7 @@ impl Memory {
 
     /// The same with as much room as a machine without banks has, if nothing speaks against that.
     pub fn with_window(&self) -> Option<Memory> {
-        let is_spare = self.target.banks().is_some() && !self.is_given() && !self.kept.is_paged;
+        let is_spare = self.spares_window() && !self.kept.is_paged;
         is_spare.then(|| Memory {
             fills_window: true,
             ..self.clone()
@@ -112,6 +117,12 @@ impl Memory {
         if piece.uncontended {
             barred.push(self.target.model().contended.clone());
         }
+        if self.kept.is_borrowed {
+            let is_shared = piece.owner.is_none() && !matches!(piece.body, Body::Space(_));
+            let stays_in_view = (piece.in_view || is_shared) && piece.bank().is_none();
+            barred.extend(stays_in_view.then_some(BANKS.window));
+            return barred;
+        }
         // The program reads its own data entries, and can page them back in.
         let is_data_entry = piece.cold && piece.owner.is_some();
         let stays_in_view = piece.in_view || runtime_pages && !is_data_entry;
@@ -128,7 +139,15 @@ impl Memory {
 
     /// Whether it is paging that keeps the build out of the window.
     pub fn spares_window(&self) -> bool {
-        self.target.banks().is_some() && !self.is_given() && !self.fills_window
+        self.target.banks().is_some()
+            && !self.is_given()
+            && !self.fills_window
+            && !self.is_borrowed()
+    }
+
+    /// Whether other banks come into the window only for a moment.
+    pub fn is_borrowed(&self) -> bool {
+        self.kept.is_borrowed
     }
 
     /// Whether the manifest says which memory is free.
@@ -152,7 +171,9 @@ impl Memory {
         let model = self.target.model();
         let in_view = match &self.free {
             Some(free) => free.clone(),
-            None if self.fills_window => (model.usual_free.start..INTERRUPT_TABLES).into(),
+            None if self.fills_window || self.is_borrowed() => {
+                (model.usual_free.start..INTERRUPT_TABLES).into()
+            }
             None => model.usual_free.clone().into(),
         };
         let allowed = match model.banks.as_ref().zip(bank) {

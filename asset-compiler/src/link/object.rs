@@ -35,11 +35,11 @@ pub struct Object {
     pub is_public: bool,
     /// Each label with its distance from the start.
     pub(crate) labels: Vec<(String, u16)>,
-    imports: Vec<String>,
+    pub(super) imports: Vec<String>,
     /// The constants that its source uses.
-    constants: Vec<String>,
+    pub(super) constants: Vec<String>,
     /// Why it cannot be linked, if an entry has taken a name that it has or uses.
-    clash: Option<Diagnostic>,
+    pub(super) clash: Option<Diagnostic>,
 }
 
 /// A measured [`Library`], or the part of one that a program reaches.

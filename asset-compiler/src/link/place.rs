@@ -29,6 +29,8 @@ pub struct Layout {
     pub pieces: Vec<Placed>,
     /// Where each label and alias is.
     pub labels: HashMap<String, Address>,
+    /// The pieces of each part, which are not among `pieces`.
+    pub parts: Vec<Vec<Placed>>,
 }
 
 /// The pieces for one bank, or for none, did not fit.
@@ -132,10 +134,15 @@ impl Memory {
         objects: &Objects,
         program: &[Region],
     ) -> Result<Result<Layout, Shortfall>> {
-        self.holding(objects).place_all(objects, program)
+        let memory = self.holding(objects);
+        if self.kept.overlays.parts.is_empty() {
+            memory.place_all(objects, program)
+        } else {
+            memory.place_overlaid(&self.kept.overlays, objects, program)
+        }
     }
 
-    fn place_all(
+    pub(super) fn place_all(
         &self,
         objects: &Objects,
         program: &[Region],
@@ -364,7 +371,7 @@ fn take_first_fit(loose: &Loose, gaps: &mut Vec<Range<u32>>) -> Option<u32> {
 }
 
 /// The lowest address from `from` on that suits the piece.
-fn first_address(object: &Object, from: u32) -> u32 {
+pub(super) fn first_address(object: &Object, from: u32) -> u32 {
     let start = from.next_multiple_of(object.piece.align.max(1));
     if object.piece.within_page && start % 256 + object.size > 256 {
         start.next_multiple_of(256)
@@ -387,7 +394,7 @@ fn claim(object: &Object, span: Range<u32>) -> Claim {
 }
 
 impl Layout {
-    fn new(mut pieces: Vec<Placed>, objects: &Objects) -> Layout {
+    pub(super) fn new(mut pieces: Vec<Placed>, objects: &Objects) -> Layout {
         pieces.sort_by_key(|piece| piece.at);
         let mut labels = HashMap::new();
         for piece in &pieces {
@@ -409,6 +416,10 @@ impl Layout {
                 labels.insert(alias.clone(), home);
             }
         }
-        Layout { pieces, labels }
+        Layout {
+            pieces,
+            labels,
+            parts: Vec::new(),
+        }
     }
 }

@@ -19,6 +19,12 @@ settings! {
         /// Its bank, on a machine that has them. The program pages it in, unless it is a sprite
         /// in the Spectrum's sprite list.
         bank: Option<Bank>,
+        /// Put it in a bank of the build's choice. In a project for the 48K, it then loads only
+        /// where there are banks.
+        #[only(Spectrum)]
+        banked: bool,
+        /// The part that it belongs to. It is then in memory only while that part is in.
+        part: Option<String>,
     }
 
     /// Packing

@@ -8,6 +8,7 @@ mod actors;
 mod entries;
 mod foreground;
 mod map;
+mod parts;
 mod program;
 mod runtime;
 mod sound;
@@ -22,6 +23,7 @@ pub use self::actors::*;
 pub use self::entries::*;
 pub use self::foreground::*;
 pub use self::map::*;
+pub use self::parts::*;
 pub use self::program::*;
 pub use self::runtime::*;
 pub use self::sound::*;
@@ -63,6 +65,8 @@ settings! {
         /// Backgrounds for split-line sprites.
         #[only(Oric)]
         scenes: Named<SceneEntry>,
+        /// Code and entries that share memory, and are brought in while the program runs.
+        parts: Named<PartEntry>,
         /// How the tape is made.
         tape: TapeSettings,
         /// How `run`, `test` and `play` watch the program.

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use tapesmith_machine::Bank;
 use tapesmith_source::{Field, Form, Named, Result, Setting, Value, settings};
 
 use crate::assembler::Dialect;
@@ -60,6 +61,9 @@ settings! {
         free: Option<Vec<RangeInclusive<u16>>>,
         /// Ranges that the build, the loader and the first stack keep out of.
         reserve: Vec<RangeInclusive<u16>>,
+        /// The banks that the build may fill by itself. Without it, that is 1, 3, 4, 6 and 7.
+        #[only(Spectrum)]
+        banks: Option<Vec<Bank>>,
         /// The most bytes that the sprites and the shared routines may take.
         budget: Option<u32>,
         /// The first of the runtime's bytes of page zero. Without it, they end at $FF.

@@ -75,7 +75,7 @@ impl Pipeline<'_> {
     }
 
     /// Whether the program has bytes in a bank that must be paged in, or names the paging port.
-    fn pages(&self, program: &Program) -> bool {
+    pub(super) fn pages(&self, program: &Program) -> bool {
         let model = self.project.target.model();
         if model.banks.is_none() {
             return false;

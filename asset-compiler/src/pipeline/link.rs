@@ -6,6 +6,7 @@ use tapesmith_program::{Program, Region};
 use tapesmith_source::{Diagnostic, Errors, Result};
 
 use super::choose::{Chooser, Chosen};
+use super::parts::code_sizes;
 use super::program::Source;
 use super::{Joined, Pipeline, constants, origins, own_regions};
 use crate::link::{
@@ -22,8 +23,7 @@ impl Pipeline<'_> {
     pub(super) fn link_source(&self, source: &Source) -> Result<Joined<'_>> {
         let offered: Vec<_> = self.names.all().map(|name| name.name.clone()).collect();
         let assemble = |address: &dyn Fn(&str) -> Option<u16>| {
-            let externals = |name: &str| self.names.external(name, address);
-            let mut assembly = source.assemble(&self.project.files, &offered, &externals)?;
+            let mut assembly = self.assemble_with_parts(source, &offered, address)?;
             origins::settle(&mut assembly.program, self.project.target)?;
             Result::<_>::Ok(assembly)
         };
@@ -32,6 +32,7 @@ impl Pipeline<'_> {
         for _ in 0..MAX_LINKS {
             let used: Used = trial.externals_used.iter().cloned().collect();
             let regions = own_regions(&trial.program);
+            let part_sizes = code_sizes(&trial.program);
             let chosen = self.link(used.clone(), &trial.program)?;
             self.names
                 .check_unshadowed_by(&trial.program, &chosen.layout)?;
@@ -55,6 +56,7 @@ impl Pipeline<'_> {
                 )?;
             }
             if own_regions(&trial.program) == regions
+                && code_sizes(&trial.program) == part_sizes
                 && trial.externals_used.iter().all(|name| used.contains(name))
             {
                 self.memory
@@ -116,7 +118,7 @@ impl Pipeline<'_> {
 
     /// What a linked program gets if it does not list what it uses. The bundled routines among that
     /// serve sprites.
-    fn usual_names(&self) -> Used {
+    pub(super) fn usual_names(&self) -> Used {
         let has_sprites = self.names.all().any(|name| name.sprite.is_some());
         let is_bundled = |name: &Name| name.header.is_some_and(|header| header.name == name.name);
         let usual = self
@@ -144,6 +146,7 @@ impl Pipeline<'_> {
             .iter()
             .map(String::as_str)
             .filter(|name| self.names.is_label(name))
+            .chain(self.parts.prelude(&used))
             .collect();
 
         let mut constants = constants(
@@ -154,17 +157,20 @@ impl Pipeline<'_> {
             &used,
         );
         constants.extend(self.names.constants());
+        constants.extend(self.parts.constants());
+        let kept = self.with_parts(self.kept(program, &used), program, &used, &constants);
         let mut shared = Library::default();
         if !roots.is_empty() {
             shared = self.runtime.library(&constants);
             shared.extend(self.generator.tables());
+            shared.extend(self.parts.library());
         }
         let linker = Linker {
             cpu: self.project.target.cpu(),
             constants,
             names: &self.names,
         };
-        let memory = self.memory.keeping(self.kept(program, &used));
+        let memory = self.memory.keeping(kept);
         let chooser = Chooser {
             shared: linker.measure(shared)?,
             memory: &memory,

@@ -6,6 +6,7 @@ mod claims;
 mod link;
 mod needs;
 mod origins;
+mod parts;
 mod program;
 mod stages;
 mod zero_page;
@@ -18,6 +19,8 @@ use tapesmith_source::{Diagnostic, Result};
 
 use self::added::merge;
 use self::choose::Chosen;
+use self::parts::Parts;
+pub(crate) use self::parts::run;
 use self::program::UserProgram;
 use crate::assets::{self, Asset};
 use crate::codegen::{self, Generator};
@@ -33,6 +36,7 @@ pub(crate) struct Pipeline<'a> {
     generator: Arc<dyn Generator>,
     program: UserProgram<'a>,
     assets: Vec<Box<dyn Asset>>,
+    parts: Parts<'a>,
     names: Names,
     memory: Memory,
     /// The runtime's part of the 6502's page zero, unless the program makes it move.
@@ -69,6 +73,7 @@ impl<'a> Pipeline<'a> {
         let program = errors.keep(program);
         let generator = codegen::generator(manifest, &mut errors);
         let assets = assets::read(manifest, &generator, files, &mut errors);
+        let parts = Parts::read(manifest, &assets, files, &mut errors);
         let tape = unless_faulty(&manifest.tape.origin, || {
             Recipe::new(&manifest.tape, &project.name, *target, files)
         });
@@ -77,23 +82,25 @@ impl<'a> Pipeline<'a> {
         let constants = constants(runtime, &*generator, &assets, 0, &Used::new());
         let own_names = assets.iter().flat_map(|asset| asset.names());
         let names = errors.keep(Names::new(
-            runtime
-                .names(*target, &constants)
+            parts
+                .names(runtime.names(*target, &constants))
                 .into_iter()
                 .chain(own_names),
         ));
         errors.finish()?;
-        let (Some(memory), Some(zero_page), Some(program), Some(tape), Some(names)) =
+        let (Some(mut memory), Some(zero_page), Some(program), Some(tape), Some(names)) =
             (memory, zero_page, program, tape, names)
         else {
             unreachable!("each part that is missing has an error")
         };
+        memory.target = parts.memory_target();
         Ok(Pipeline {
             project,
             runtime,
             generator,
             program,
             assets,
+            parts,
             names,
             memory,
             zero_page,
@@ -106,7 +113,7 @@ impl<'a> Pipeline<'a> {
         let Joined {
             mut program,
             listing,
-            chosen,
+            mut chosen,
             free,
             warnings: more,
         } = match &self.program {
@@ -116,6 +123,7 @@ impl<'a> Pipeline<'a> {
         let mut warnings = self.warnings(&chosen.used);
         warnings.extend(more);
         program.entry = Some(project.manifest.program.entry_of(&program)?);
+        let mut stored = self.store_parts(&mut chosen, &program)?;
         self.check_claims(&program, &chosen)?;
         let (added, source) = self.emit(&chosen)?;
         if let UserProgram::Linked(linked) = &self.program {
@@ -125,6 +133,7 @@ impl<'a> Pipeline<'a> {
         program.regions = own_regions(&program);
         let has_additions = !added.regions.is_empty();
         merge(&mut program, added);
+        self.describe_parts(&mut stored, &chosen, free.as_ref(), &mut program)?;
         program.regions.extend(self.memory.reserved());
         program.symbols.extend(free.iter().flat_map(free_symbols));
         let left_free = chosen.memory.free(&program.regions);
@@ -136,7 +145,7 @@ impl<'a> Pipeline<'a> {
         program
             .regions
             .extend(spared.map(|range| Region::new("free", range, RegionKind::Reserved)));
-        let release = self.tape.release(&program)?;
+        let release = stored.later.release(&self.tape, &program)?;
         program.regions.truncate(lasting);
         let stacks = release
             .regions
@@ -177,6 +186,7 @@ impl<'a> Pipeline<'a> {
                 .outputs
                 .push((source.path().to_owned(), source.bytes().to_vec()));
         }
+        build.outputs.extend(stored.outputs);
         for (extension, text) in report::files(&build, listing, &project.folder) {
             build
                 .outputs

@@ -19,10 +19,13 @@ pub(super) enum UserProgram<'a> {
 }
 
 /// Assembly source.
+#[derive(Clone)]
 pub(super) struct Source<'a> {
     settings: &'a ProgramSettings,
     files: Vec<Arc<File>>,
     dialect: Dialect,
+    origin: Option<u16>,
+    keeps_going: bool,
 }
 
 /// A program that another compiler links. It is read last, since the first stage comes before it
@@ -107,7 +110,26 @@ impl<'a> Source<'a> {
             settings,
             files: sources,
             dialect,
+            origin: settings.start.address,
+            keeps_going: false,
         })
+    }
+
+    /// The same, with its errors among the warnings, so that it has symbols even then.
+    pub fn keeping_going(&self) -> Source<'a> {
+        Source {
+            keeps_going: true,
+            ..self.clone()
+        }
+    }
+
+    /// A part's files, with the program's settings.
+    pub fn of_part(&self, files: &[Arc<File>], origin: u16) -> Source<'a> {
+        Source {
+            files: files.to_vec(),
+            origin: Some(origin),
+            ..self.keeping_going()
+        }
     }
 
     /// Assembles it, with `externals` for the build's names, which are `offered`.
@@ -129,7 +151,8 @@ impl<'a> Source<'a> {
             .settings
             .assembler
             .options(self.dialect, &last_resorts, files);
-        options.origin = self.settings.start.address;
+        options.origin = self.origin;
+        options.keep_going = self.keeps_going;
         options.externals = Some(externals);
         options.external_names = offered;
         options.details = true;

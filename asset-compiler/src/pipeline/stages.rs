@@ -19,7 +19,8 @@ impl Pipeline<'_> {
                 .help("run `tapesmith build`, or name a `binary`, `hex` or `elf`")
                 .into());
         }
-        let chosen = self.link_alone()?;
+        let mut chosen = self.link_alone()?;
+        self.store_parts(&mut chosen, &Program::new(self.project.target.cpu()))?;
         let (mut program, source) = self.emit(&chosen)?;
         program.symbols.retain(|symbol| !symbol.is_private);
         let mut warnings = self.warnings(&chosen.used);

@@ -50,7 +50,10 @@ impl Usage {
 
 impl Map {
     pub fn new(build: &Build) -> Map {
-        let target = build.target;
+        let mut target = build.target;
+        if build.program.banks_are_optional {
+            target = Target::smallest(target.cpu(), true);
+        }
         // The banks that are in view at the start are shown where the CPU sees them.
         let as_seen = |region: &Region| {
             let Address { bank, cpu } = target.model().plainest(region.at());
@@ -77,13 +80,16 @@ impl Map {
             }
         };
         let title = format!(
-            "{} for the {target}, starting at ${:04X}",
+            "{} for the {}, starting at ${:04X}",
             build.name,
+            build.target,
             build.program.entry.unwrap_or(0)
         );
+        let parts = build.program.parts.iter();
+        let parts = parts.map(|part| super::parts::section(target, part));
         Map {
             title,
-            sections: banks.into_iter().map(section).collect(),
+            sections: banks.into_iter().map(section).chain(parts).collect(),
         }
     }
 
@@ -141,7 +147,7 @@ fn section_title(target: Target, bank: Option<Bank>) -> String {
     }
 }
 
-fn rows(target: Target, bank: Option<Bank>, regions: &[&Region]) -> Vec<Row> {
+pub(super) fn rows(target: Target, bank: Option<Bank>, regions: &[&Region]) -> Vec<Row> {
     let areas = target.platform().areas;
     let (whole, contended) = match target.banks().zip(bank) {
         Some((banks, bank)) if banks.contended.contains(&bank) => {

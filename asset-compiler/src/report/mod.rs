@@ -1,6 +1,7 @@
 //! What a build tells its user: a summary, a memory map, symbols and a listing.
 
 mod map;
+mod parts;
 mod scrollers;
 mod summary;
 mod svg;

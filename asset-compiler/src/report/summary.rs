@@ -28,6 +28,7 @@ impl Build {
                 self.unused.join(", ")
             );
         }
+        text += &super::parts::summary(&self.program);
         let size = |kinds: &[RegionKind]| -> u32 {
             self.program
                 .regions

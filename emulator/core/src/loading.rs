@@ -50,6 +50,16 @@ impl Computer {
         self.board.parts().deck.fast
     }
 
+    /// The index of the first block or file of the tape that has not been started.
+    pub fn tape_position(&self) -> usize {
+        self.board.parts().deck.next
+    }
+
+    /// Stops the tape, and winds it to such a position.
+    pub fn wind_tape(&mut self, position: usize) {
+        self.board.parts_mut().deck.seek(position);
+    }
+
     /// Whether the tape is moving.
     pub fn is_tape_playing(&self) -> bool {
         self.board.parts().deck.playing

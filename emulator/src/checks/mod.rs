@@ -89,6 +89,7 @@ impl Machine {
 
     /// Lets the program run, write and push here.
     pub(crate) fn allow(&mut self, locations: Range<Location>) {
+        self.parts.allowed.push(locations.clone());
         self.unguard(
             locations,
             Guards::NO_CODE | Guards::NO_WRITE | Guards::NO_PUSH,
@@ -97,9 +98,18 @@ impl Machine {
 
     /// Guards the memory of a program that has just been loaded.
     pub(crate) fn guard_program(&mut self) {
-        let names = self.names.clone();
         let screen = self.screen_locations();
         self.guard(screen, Guards::NO_CODE);
+        self.guard_memory();
+        self.watch_routines();
+        if self.names.program.counts_on_no_paging {
+            self.stop_at_paging();
+        }
+    }
+
+    /// Guards all that `names` has.
+    pub(crate) fn guard_memory(&mut self) {
+        let names = self.names.clone();
         for span in names.segment_spans() {
             self.unguard(span.clone(), Guards::NO_CODE);
             self.guard(span, Guards::NO_PUSH);
@@ -137,6 +147,11 @@ impl Machine {
                 self.unguard(names.span(variable.at, size as usize), Guards::NO_WRITE);
             }
         }
+    }
+
+    /// Watches the routines in `names` whose calls are checked.
+    pub(crate) fn watch_routines(&mut self) {
+        let names = self.names.clone();
         let routines = Arc::new(sprites::routines(&names));
         for location in routines
             .iter()
@@ -147,9 +162,6 @@ impl Machine {
             self.watch(location);
         }
         self.checks.routines = routines;
-        if names.program.counts_on_no_paging {
-            self.stop_at_paging();
-        }
     }
 
     /// Deals with paging that the build did not foresee, as when the port's number is computed.

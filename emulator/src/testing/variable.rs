@@ -18,7 +18,7 @@ pub enum Variable {
 
 impl Variable {
     pub fn named(name: &str, bench: &Bench) -> Result<Variable> {
-        let names = &bench.names;
+        let names = &bench.names_with(name);
         let at = bench.locate(name)?;
         let line = names.line(at);
         let statement = line.map(|line| names.line_span(line));

@@ -104,6 +104,8 @@ choices! {
         Erase = "erase",
         /// Calling a routine before the one that it needs, such as erasing with no capture.
         Needs = "needs",
+        /// Using a part that is not in, or a bank on a machine that has none.
+        Part = "part",
         /// The ROM's interrupt handler running with another IY, or over the program.
         Interrupt = "interrupt",
         /// The beam showing a listed sprite in part.

@@ -41,6 +41,11 @@ impl Chooser<'_> {
         all.extend(own);
         // One that needs another asset's pieces counts for nothing, which only makes this lenient.
         let reached = all.reach(roots.map(String::as_str)).unwrap_or_default();
-        reached.size(|piece| piece.owner.is_some())
+        reached.size(|piece| {
+            piece
+                .owner
+                .as_ref()
+                .is_some_and(|owner| owner.part.is_none())
+        })
     }
 }

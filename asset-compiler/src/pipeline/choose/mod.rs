@@ -163,7 +163,8 @@ impl Chooser<'_> {
             .iter()
             .filter(|of| of.len() > 1)
             .map(|of| of[0].asset.entry());
-        let all_are_loose = with_choice.all(|entry| entry.bank.is_none() && entry.at.is_none());
+        let all_are_loose = with_choice
+            .all(|entry| entry.bank.is_none() && entry.at.is_none() && entry.part.is_none());
         let budget = self.settings.budget.unwrap_or(u32::MAX);
         let mut room = u32::MAX;
         let mut fits = Vec::new();

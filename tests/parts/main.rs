@@ -1,0 +1,16 @@
+//! Parts and banks, run from tapes on both machines.
+
+mod banks;
+#[path = "../common/mod.rs"]
+mod common;
+mod crashes;
+mod entries;
+#[path = "../common/fuse.rs"]
+mod fuse;
+mod game;
+mod outside;
+mod refusals;
+mod sources;
+mod tunes;
+#[path = "../rooms/world.rs"]
+mod world;
