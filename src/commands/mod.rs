@@ -42,7 +42,7 @@ pub enum Command {
     /// against
     Assets(assets::Args),
     /// Run a project or a tape without a window, for pictures, dumps and profiles
-    Run(run::Args),
+    Run(Box<run::Args>),
     /// Build a project and run the tests in its manifest
     Test(test::Args),
     /// Play a project or a tape in a window that reloads when a file is saved
@@ -92,7 +92,7 @@ impl Command {
             Command::Completions(args) => completions::run(args),
             Command::Build(args) => build::run(args),
             Command::Assets(args) => assets::run(args),
-            Command::Run(args) => run::run(args),
+            Command::Run(args) => run::run(*args),
             Command::Test(args) => test::run(args),
             #[cfg(feature = "play")]
             Command::Play(args) => play::run(args),

@@ -20,6 +20,9 @@ pub fn play(line: Line) -> Result<Infallible, Box<dyn Error>> {
     }
     line.open(rate);
     let channels = usize::from(config.channels);
+    let its_line = line.clone();
+    // If the device goes away, the queue notices that nothing takes its samples.
+    let on_error = move |_| its_line.fade_in();
     let fill = move |buffer: &mut [f32], _: &cpal::OutputCallbackInfo| {
         let mut frames = buffer.chunks_exact_mut(channels);
         line.pull(frames.len(), |sample| {
@@ -28,8 +31,7 @@ pub fn play(line: Line) -> Result<Infallible, Box<dyn Error>> {
             }
         });
     };
-    // If the device goes away, the queue notices that nothing takes its samples.
-    let stream = device.build_output_stream(config, fill, |_| {}, None)?;
+    let stream = device.build_output_stream(config, fill, on_error, None)?;
     stream.play()?;
     loop {
         std::thread::park();

@@ -14,6 +14,10 @@ use super::speaker::Line;
 
 const RATE: u32 = 48_000;
 const BYTES_A_MILLISECOND: u32 = 2 * RATE / 1000;
+/// The milliseconds of sound that the server holds. Each time that it runs out, it gets more.
+const LEAST_LATENCY: u32 = 50;
+const LATENCY_STEP: u32 = 50;
+const MOST_LATENCY: u32 = 200;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -27,18 +31,40 @@ pub fn play(line: Line) -> Result<Infallible> {
     let mut server = Server::connect()?;
     let stream: protocol::CreatePlaybackStreamReply = server.ask(playback_stream())?;
     line.open(RATE);
-    let mut wanted = stream.requested_bytes;
+    server.send(stream.channel, &line, stream.requested_bytes)?;
+    let mut latency = LEAST_LATENCY;
     loop {
-        let mut bytes = Vec::new();
-        line.pull(wanted as usize / 2, |sample| {
-            bytes.extend(sample.to_le_bytes())
-        });
-        if !bytes.is_empty() {
-            protocol::write_memblock(server.socket.get_mut(), stream.channel, &bytes, 0)?;
+        let message = server.next_message();
+        match message.map_err(|_| "the sound server has gone")? {
+            Some(Command::Request(request)) => {
+                server.send(stream.channel, &line, request.length)?
+            }
+            Some(Command::Underflow(_)) => {
+                line.fade_in();
+                latency = (latency + LATENCY_STEP).min(MOST_LATENCY);
+                server.tell(resize(stream.channel, latency))?;
+            }
+            _ => {}
         }
-        let request = server.next_request();
-        wanted = request.map_err(|_| "the sound server has gone")?;
     }
+}
+
+fn buffer(latency: u32) -> stream::BufferAttr {
+    stream::BufferAttr {
+        target_length: latency * BYTES_A_MILLISECOND,
+        minimum_request_length: 10 * BYTES_A_MILLISECOND,
+        ..Default::default()
+    }
+}
+
+fn resize(channel: u32, latency: u32) -> Command {
+    Command::SetPlaybackStreamBufferAttr(protocol::SetPlaybackStreamBufferAttrParams {
+        index: channel,
+        buffer_attr: buffer(latency),
+        // The device's own buffer stays short, so that all the rest is in hand.
+        adjust_latency: false,
+        early_requests: true,
+    })
 }
 
 fn playback_stream() -> Command {
@@ -51,13 +77,9 @@ fn playback_stream() -> Command {
             sample_rate: RATE,
         },
         channel_map: protocol::ChannelMap::mono(),
-        buffer_attr: stream::BufferAttr {
-            target_length: 50 * BYTES_A_MILLISECOND,
-            minimum_request_length: 10 * BYTES_A_MILLISECOND,
-            ..Default::default()
-        },
+        buffer_attr: buffer(LEAST_LATENCY),
         flags: stream::StreamFlags {
-            adjust_latency: true,
+            early_requests: true,
             ..Default::default()
         },
         props,
@@ -90,23 +112,39 @@ impl Server {
         Ok(server)
     }
 
+    fn tell(&mut self, command: Command) -> Result<()> {
+        let socket = self.socket.get_mut();
+        Ok(protocol::write_command_message(
+            socket,
+            0,
+            &command,
+            self.version,
+        )?)
+    }
+
     fn ask<R: CommandReply>(&mut self, command: Command) -> Result<R> {
-        protocol::write_command_message(self.socket.get_mut(), 0, &command, self.version)?;
+        self.tell(command)?;
         Ok(protocol::read_reply_message(&mut self.socket, self.version)?.1)
     }
 
-    /// Waits until the server asks for bytes, and gives their number.
-    fn next_request(&mut self) -> Result<u32> {
-        loop {
-            // A message is read whole, so that one which the crate does not know can be passed over.
-            let length = protocol::read_descriptor(&mut self.socket)?.length;
-            let mut message = vec![0; length as usize];
-            self.socket.read_exact(&mut message)?;
-            if let Ok((_, Command::Request(request))) =
-                Command::read_tag_prefixed(&mut &message[..], self.version)
-            {
-                return Ok(request.length);
-            }
+    /// Sends the line's next `length` bytes.
+    fn send(&mut self, channel: u32, line: &Line, length: u32) -> Result<()> {
+        let mut bytes = Vec::new();
+        line.pull(length as usize / 2, |sample| {
+            bytes.extend(sample.to_le_bytes())
+        });
+        if !bytes.is_empty() {
+            protocol::write_memblock(self.socket.get_mut(), channel, &bytes, 0)?;
         }
+        Ok(())
+    }
+
+    /// Waits for a message. It is read whole, so one that the crate does not know does no harm.
+    fn next_message(&mut self) -> Result<Option<Command>> {
+        let length = protocol::read_descriptor(&mut self.socket)?.length;
+        let mut message = vec![0; length as usize];
+        self.socket.read_exact(&mut message)?;
+        let read = Command::read_tag_prefixed(&mut &message[..], self.version);
+        Ok(read.ok().map(|(_, command)| command))
     }
 }

@@ -90,6 +90,12 @@ impl Queue {
         self.break_off();
     }
 
+    /// Goes on from silence.
+    pub fn fade_in(&mut self) {
+        self.gain = 0.0;
+        self.tail = 0.0;
+    }
+
     fn break_off(&mut self) {
         self.is_flowing = false;
         self.gain = 0.0;

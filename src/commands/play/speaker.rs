@@ -32,6 +32,13 @@ impl Line {
         }
     }
 
+    /// Says that the device has run dry, so that the sound comes back from silence.
+    pub fn fade_in(&self) {
+        if let Some(mut queue) = self.queue() {
+            queue.fade_in();
+        }
+    }
+
     fn queue(&self) -> Option<MutexGuard<'_, Queue>> {
         let queue = self.0.get()?;
         Some(queue.lock().unwrap_or_else(PoisonError::into_inner))

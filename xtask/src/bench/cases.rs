@@ -25,6 +25,7 @@ pub const GROUPS: [(&str, Group); 10] = [
     ("build", builds),
     ("examples", examples),
     ("emulator", emulators),
+    ("audio", super::audio::audio),
     ("cargo", cargo),
 ];
 

@@ -1,6 +1,7 @@
 //! `cargo xtask bench [WORD...]`: times each feature through each way in, beside any peer on PATH.
 //! It prints the table of docs/speed.md, or its groups whose names start with one of the words.
 
+mod audio;
 mod cases;
 mod compile;
 mod inputs;
