@@ -11,8 +11,8 @@ use super::queue::Queue;
 use crate::listener::Listener;
 use crate::ui;
 
-/// Long enough for the device to play what it holds, and then a fade.
-const LAST_FADE: Duration = Duration::from_millis(80);
+/// Long enough for the device to play the most that it may hold, and then a fade.
+const LAST_FADE: Duration = Duration::from_millis(250);
 
 /// What the device's thread shares with the machine's. It is empty until a device is open.
 #[derive(Clone, Default)]
