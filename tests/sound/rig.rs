@@ -61,8 +61,8 @@ pub fn tune(seed: u64, patterns: usize) -> Tune {
     let mut envelope = 0;
     for _ in 0..patterns {
         chosen[rng.usize(..3)] = rng.usize(..tracks.len());
-        for at in 0..32 * usize::from(speed) {
-            let notes = chosen.map(|track| tracks[track][at]);
+        let notes_at = |at: usize| chosen.map(|track| tracks[track][at]);
+        for notes in (0..32 * usize::from(speed)).map(notes_at) {
             let starts = notes.iter().find(|it| it.0.volume == ENVELOPE && it.2 == 0);
             envelope = starts.map_or(envelope, |&(_, period, _)| period * 5);
             let drum = notes.iter().find(|it| it.0.has_noise);

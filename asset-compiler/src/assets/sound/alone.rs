@@ -72,8 +72,10 @@ impl Music {
             );
             Diagnostic::error(message).help(help)
         };
-        let mut settings = MemorySettings::default();
-        settings.free = Some(vec![origin..=(ram.end - 1) as u16]);
+        let settings = MemorySettings {
+            free: Some(vec![origin..=(ram.end - 1) as u16]),
+            ..MemorySettings::default()
+        };
         let memory = Memory::new(&settings, target).map_err(|_| no_room())?;
         let layout = memory.place(&objects, &[])?.map_err(|_| no_room())?;
         let (mut program, source) = linker.emit(&layout, path)?;

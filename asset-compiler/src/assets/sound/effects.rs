@@ -34,9 +34,11 @@ impl Effects {
         files: &Files,
     ) -> Result<Self> {
         let origin = &settings.origin;
-        let mut placing = Placing::default();
-        placing.symbol = settings.symbol.clone();
-        placing.origin = origin.clone();
+        let placing = Placing {
+            symbol: settings.symbol.clone(),
+            origin: origin.clone(),
+            ..Placing::default()
+        };
         let entry = Entry::new(name, &placing, target)?;
 
         let mut all = read_files(settings, files)?;
