@@ -46,7 +46,7 @@ pub fn fuse(
     said.lines().filter_map(number).collect()
 }
 
-/// Fuse looks for ROMs in the folder that it runs in. True if those of the +2A and +3 are there too.
+/// Fuse looks for ROMs in the folder that it runs in. True if the +2A's are there too.
 pub fn add_roms(folder: &Folder) -> bool {
     folder.write("48.rom", Machine::new(Target::Zx48).read(0, 0x4000));
     let mut machine = Machine::new(Target::Zx128);

@@ -3,8 +3,8 @@
 use tapesmith_asset_compiler::Target;
 use tapesmith_emulator::Machine;
 
-use crate::common::{Folder, assert_says};
-use crate::game::{build, load, noise, play, project, sprite};
+use crate::common::Folder;
+use crate::game::{build, noise, play, project, sprite};
 use crate::sources::{bring, three};
 
 /// Copies the first byte of each of two banked files, if there are banks.
@@ -148,4 +148,23 @@ fn listed_sprites_go_to_banks_when_the_128k_is_full() {
         play(&build, Machine::new(Target::Zx128)).screen_bytes()
     });
     assert!(screens[0] == screens[1] && screens[0][..0x1800].iter().any(|&byte| byte != 0));
+}
+
+#[test]
+fn a_banked_sprite_shares_the_bank_of_the_second_screen() {
+    let z80 = "call background_capture; ld hl,bat_sprite; ld (sprite_list),hl; call sprite_list_update; \
+               call screen_flip; call sprite_list_update";
+    let rest = "[sprites.bat]\nsource = 'bat.sprite'\nbanked = true";
+    let folder = project(Target::Zx128, z80, "", rest);
+    folder.write("bat.sprite", sprite(0));
+    let build = build(&folder);
+    assert!(
+        build
+            .program
+            .segments
+            .iter()
+            .all(|it| matches!(it.bank, None | Some(7)))
+    );
+    assert!(build.program.has_banks());
+    play(&build, Machine::new(Target::Zx128));
 }

@@ -7,7 +7,7 @@ use tapesmith_emulator::Machine;
 use crate::game::{TARGETS, build, noise, play, project, sprite};
 use crate::world::{BLACK, WHITE, World};
 
-/// The screen after `z80` or `m6502` has run twice, with another part in between if `part` is given.
+/// The screen after `code` has run twice, with another part in between if `part` is given.
 fn screen(target: Target, world: &World, tables: &str, part: &str, code: [&str; 2]) -> Vec<u8> {
     let loads = |call: &str| match part {
         "" => [String::new(), String::new()],

@@ -11,6 +11,7 @@ mod game;
 mod outside;
 mod refusals;
 mod sources;
+mod symbols;
 mod tunes;
 #[path = "../rooms/world.rs"]
 mod world;

@@ -99,7 +99,7 @@ __part_note
 ;   in          byte part = A
 ;   out         byte reads = A, not zero if it would
 ;   changes     A X Y
-;   cycles      about 300
+;   cycles      about 340
 ;   bytes       9
 part_on_tape
 .(
@@ -114,7 +114,7 @@ done    rts
 ;   in          byte part = A
 ;   out         if the part is in, A is 0 and Z is set. If not, A is kept
 ;   changes     A X Y
-;   cycles      about 290
+;   cycles      about 320
 ;   bytes       76
 __part_find
 .(

@@ -94,7 +94,7 @@ __part_fetch:
 ;   in          byte part = A
 ;   out         byte reads = A, not zero if it would
 ;   changes     AF BC HL IX
-;   cycles      about 170
+;   cycles      about 250
 ;   bytes       9
 part_on_tape:
         call __part_find
@@ -113,7 +113,7 @@ part_on_tape:
 ;   in          byte part = A
 ;   out         IX is the record, and HL its area's byte. If the part is in, A is 0 and Z is set. If not, A is kept
 ;   changes     AF BC HL IX
-;   cycles      about 140
+;   cycles      about 190
 ;   bytes       34
 __part_find:
         ld l,a

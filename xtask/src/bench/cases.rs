@@ -15,7 +15,7 @@ use crate::{Result, root, run};
 
 type Group = fn(&Bench) -> Result;
 
-pub const GROUPS: [(&str, Group); 10] = [
+pub const GROUPS: [(&str, Group); 11] = [
     ("sprite", sprites),
     ("screen", screens),
     ("map", super::maps::maps),
@@ -23,6 +23,7 @@ pub const GROUPS: [(&str, Group); 10] = [
     ("asm", assemblers),
     ("tape", tapes),
     ("build", builds),
+    ("parts", super::parts::parts),
     ("examples", examples),
     ("emulator", emulators),
     ("audio", super::audio::audio),
@@ -169,7 +170,7 @@ fn builds(bench: &Bench) -> Result {
     Ok(())
 }
 
-fn build(bench: &Bench, job: &str, folder: &str) -> Result {
+pub fn build(bench: &Bench, job: &str, folder: &str) -> Result {
     let from_clean = || {
         _ = fs::remove_dir_all(bench.path(folder).join("build"));
         time(|| bench.run(&format!("tapesmith build {folder}")))

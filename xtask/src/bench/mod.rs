@@ -7,6 +7,7 @@ mod compile;
 mod inputs;
 mod maps;
 mod music;
+mod parts;
 
 use std::fs;
 use std::path::{Path, PathBuf};

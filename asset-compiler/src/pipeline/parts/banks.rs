@@ -13,6 +13,7 @@ use crate::link::{Linker, Used};
 use crate::manifest::{Manifest, Placing};
 use crate::pipeline::program::UserProgram;
 use crate::pipeline::{Pipeline, constants, own_regions};
+use crate::runtime::CHOSEN_SCREEN;
 
 /// What the runtime pages in by itself, in the order in which a full machine gives it up.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,8 +81,8 @@ pub(super) fn check(manifest: &Manifest) -> Result<()> {
     errors.finish()
 }
 
-/// Takes `project` through `stage`, with its banks chosen and room made for its parts. If that fails
-/// on a machine with banks, it tries again with more and more in them.
+/// Takes `project` through `stage`, with its banks chosen and room made for its parts. If that
+/// fails on a machine with banks, it tries again with more and more in them.
 pub(crate) fn run<T>(project: &Project, stage: fn(Pipeline) -> Result<T>) -> Result<T> {
     let attempt = |pipeline: Pipeline| match pipeline.with_banks_chosen()? {
         Some(manifest) => stage(Pipeline::read(&project.with_manifest(manifest))?.with_room()?),
@@ -190,7 +191,12 @@ impl Pipeline<'_> {
         let second_screen = target.banks().map(|banks| banks.screens[1]);
         filled.extend(second_screen.map(|bank| (bank, screen)));
         let mut loose = Vec::new();
-        for (_, placing) in placings(&mut manifest) {
+        // Only one bank can be in, so a sprite for the second screen must share its bank.
+        let for_sprites = second_screen.filter(|_| self.runtime.is_touched(CHOSEN_SCREEN, &used));
+        for (paged, placing) in placings(&mut manifest) {
+            if placing.banked && paged == Paged::Sprite {
+                placing.bank = for_sprites.filter(|bank| spare.contains(bank));
+            }
             let assets = self
                 .assets
                 .iter()

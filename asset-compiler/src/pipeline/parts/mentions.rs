@@ -6,8 +6,8 @@
 use std::collections::HashMap;
 
 use tapesmith_asm_core::External;
-use tapesmith_machine::Cpu;
-use tapesmith_program::{Line, Mention, MentionKind, Program};
+use tapesmith_machine::{Cpu, overlaps};
+use tapesmith_program::{Line, Mention, MentionKind, Part, Program};
 use tapesmith_source::Result;
 
 use crate::link::Layout;
@@ -42,6 +42,7 @@ impl Pipeline<'_> {
     pub(super) fn mentions(
         &self,
         chosen: &Chosen,
+        all: &[Part],
         address: &dyn Fn(&str) -> Option<u16>,
     ) -> Result<Vec<Mention>> {
         let layout = &chosen.layout;
@@ -87,7 +88,12 @@ impl Pipeline<'_> {
         if let Ok((other, _)) = chosen.linker.emit(&stubs, "".as_ref()) {
             mentions.extend(compare(&plain, &other, None));
         }
-        mentions.retain(|it| it.part < layout.parts.len() && it.holder != Some(it.part));
+        // Arithmetic on an address can change a byte by anything.
+        mentions.retain(|it| {
+            all.get(it.part)
+                .is_some_and(|part| overlaps(&part.area, &it.target))
+        });
+        mentions.retain(|it| it.holder != Some(it.part));
         Ok(mentions)
     }
 }

@@ -2,12 +2,14 @@
 //! the build decides.
 //!
 //! `source` assembles each part's own code beside the program's, and `link::overlay` places it with
-//! the part's entries. `store` then packs each part, puts it in its [`Home`], and writes the records
-//! that `runtime/FAMILY/parts` reads. `release` adds to the tape what loads after the program.
+//! the part's entries. `image` packs each part, and `store` puts it in its [`Home`] and completes
+//! the records that `runtime/FAMILY/parts` reads. `release` adds to the tape what loads after the
+//! program.
 //!
 //! To add a home, give it a routine that fetches a part, a [`Home`], and an arm in `Store::put`.
 
 mod banks;
+mod image;
 mod mentions;
 mod release;
 mod room;

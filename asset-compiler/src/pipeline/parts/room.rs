@@ -1,5 +1,5 @@
-//! Setting memory aside for the parts that are kept in RAM. How small a part packs is known only once
-//! it has been linked, so the program is linked on trial until there is room for each.
+//! Setting memory aside for the parts that are kept in RAM. How small a part packs is known only
+//! once it has been linked, so the program is linked on trial until there is room for each.
 
 use tapesmith_program::Program;
 use tapesmith_source::{Diagnostic, Result};

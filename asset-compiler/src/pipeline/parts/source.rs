@@ -22,6 +22,9 @@ const MAX_ROUNDS: usize = 8;
 /// The address of each of the build's labels that has one yet.
 type Addresses<'a> = &'a dyn Fn(&str) -> Option<u16>;
 
+/// What a name means, given any other unit that defines it and its value there.
+type Lookup<'a> = &'a dyn Fn(&str, Option<(&Unit, External)>) -> Option<External>;
+
 /// The program's own source or a part's.
 pub(super) struct Unit<'a> {
     /// The index of its part.
@@ -150,13 +153,13 @@ impl Pipeline<'_> {
         Err(error.help(help).into())
     }
 
-    /// Assembles one. `external` is told of any other unit that defines a name, with its value.
+    /// Assembles the unit at this index.
     pub(super) fn assemble_unit(
         &self,
         units: &[Unit],
         at: usize,
         offered: &[String],
-        external: &dyn Fn(&str, Option<(&Unit, External)>) -> Option<External>,
+        external: Lookup,
     ) -> Result<Assembly> {
         let externals = |name: &str| {
             let definer = definers(units, at, name).next();

@@ -1,38 +1,25 @@
-//! Making each part's bytes, and putting them where they are kept.
+//! Putting each part's bytes where they are kept.
 
+use std::collections::HashSet;
+use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use tapesmith_machine::{Address, Bank, Family};
 use tapesmith_program::{self as model, PartLoader, Program};
-use tapesmith_source::{Diagnostic, File, Result, in_parallel};
-use tapesmith_zx0::{Version, pack, unpack};
+use tapesmith_source::{Diagnostic, Result};
 
-use super::mentions::parts_by_label;
+use super::image::Image;
 use super::release::{Later, LaterFile};
 use super::tables::{BankBlock, Record, Tables};
 use super::{Home, Part, Parts, banks};
-use crate::assembler::Dialect;
-use crate::link::{Layout, Library, Piece, Placed, free_symbols};
+use crate::link::{Library, Piece, Placed, free_symbols};
 use crate::manifest::PartSource;
-use crate::pipeline::added::merge;
 use crate::pipeline::choose::Chosen;
 use crate::pipeline::{Pipeline, own_regions};
 
 /// `__part_from_bank` copies this many bytes at a time, and never across the end of a bank.
 const CHUNK: u32 = 64;
 const END_OF_BANK: u32 = 0x10000;
-
-/// A part as it is while it is in.
-pub(super) struct Image {
-    part: model::Part,
-    /// What the build added to it, as source.
-    source: Option<Arc<File>>,
-    /// From the start of its area to the last byte that it loads.
-    bytes: Vec<u8>,
-    /// Those packed, if its settings ask for that.
-    pub packed: Vec<u8>,
-}
 
 /// The parts in their homes.
 pub(in crate::pipeline) struct Stored {
@@ -55,73 +42,6 @@ struct Store<'p> {
 }
 
 impl Pipeline<'_> {
-    /// Joins each part's code, which comes in `program`, to its entries.
-    pub(super) fn images(&self, chosen: &Chosen, program: &Program) -> Result<Vec<Image>> {
-        let cpu = self.project.target.cpu();
-        let labels = parts_by_label(chosen);
-        let mut images = Vec::new();
-        for (index, part) in self.parts.list.iter().enumerate() {
-            let layout = Layout {
-                pieces: chosen.layout.parts[index].clone(),
-                labels: chosen.layout.labels.clone(),
-                parts: Vec::new(),
-            };
-            let extension = format!(
-                "runtime.{}.{}",
-                part.entry.name,
-                Dialect::usual(cpu).extension()
-            );
-            let (mut added, source) = chosen
-                .linker
-                .emit(&layout, &self.project.output(&extension))?;
-            added
-                .symbols
-                .retain(|it| labels.get(it.name.as_str()) == Some(&index));
-            let code = program.parts.get(index).map(|it| it.program.clone());
-            let mut whole = code.unwrap_or(Program::new(cpu));
-            for asset in &self.assets {
-                asset.check_program(&whole, &chosen.layout)?;
-            }
-            whole.regions = own_regions(&whole);
-            merge(&mut whole, added);
-
-            let mut pieces = chosen.layout.pieces.iter();
-            let area = pieces.find(|it| it.object.piece.name == part.area);
-            let area = area.expect("each area is placed").region().range();
-            let end = whole.segments.iter().map(|it| it.range().end).max();
-            let Some(end) = end.filter(|&end| end > area.start) else {
-                let error = part
-                    .settings
-                    .origin
-                    .error("", format!("the part `{}` has no bytes", part.name));
-                let help = format!(
-                    "give it a `source`, or give `part = \"{}\"` to an entry that the program uses",
-                    part.name
-                );
-                return Err(error.help(help).into());
-            };
-            let mut bytes = vec![0; (end - area.start) as usize];
-            for segment in whole.segments.iter().filter(|it| !it.bytes.is_empty()) {
-                let offset = (segment.range().start - area.start) as usize;
-                bytes[offset..][..segment.bytes.len()].copy_from_slice(&segment.bytes);
-            }
-            images.push(Image {
-                part: model::Part {
-                    name: part.name.into(),
-                    area,
-                    program: whole,
-                    home: String::new(),
-                    stored: 0,
-                },
-                source: (!layout.pieces.is_empty()).then_some(source),
-                bytes,
-                packed: Vec::new(),
-            });
-        }
-        self.parts.pack(&mut images);
-        Ok(images)
-    }
-
     /// Puts each part in its home, and completes the tables in `chosen`.
     pub(in crate::pipeline) fn store_parts(
         &self,
@@ -190,7 +110,7 @@ impl Pipeline<'_> {
         &self,
         stored: &mut Stored,
         chosen: &Chosen,
-        free: Option<&std::ops::Range<u32>>,
+        free: Option<&Range<u32>>,
         program: &mut Program,
     ) -> Result<()> {
         program.banks_are_optional = self.parts.banks_are_optional;
@@ -198,8 +118,7 @@ impl Pipeline<'_> {
         if program.parts.is_empty() {
             return Ok(());
         }
-        let mut known: std::collections::HashSet<_> =
-            program.symbols.iter().map(|it| it.name.clone()).collect();
+        let mut known: HashSet<_> = program.symbols.iter().map(|it| it.name.clone()).collect();
         let symbols = program.parts.iter().flat_map(|part| &part.program.symbols);
         program
             .symbols
@@ -216,39 +135,9 @@ impl Pipeline<'_> {
             arrive: chosen.layout.labels["__part_arrive"].cpu,
             read_tape: Home::Tape.fetcher(false).and_then(label),
             sprites: self.listed_sprites(),
-            mentions: self.mentions(chosen, &address)?,
+            mentions: self.mentions(chosen, &program.parts, &address)?,
         });
         Ok(())
-    }
-}
-
-impl Parts<'_> {
-    fn pack(&self, images: &mut [Image]) {
-        let mut done = self.packed.borrow_mut();
-        let all = images.iter_mut().zip(&self.list);
-        let wanted: Vec<_> = all
-            .filter(|(_, part)| part.settings.compress)
-            .map(|(it, _)| it)
-            .collect();
-        let new = wanted.iter().map(|image| &image.bytes);
-        let new: Vec<_> = new.filter(|&bytes| !done.contains_key(bytes)).collect();
-        done.extend(in_parallel(&new, |&bytes| {
-            (bytes.clone(), pack(bytes, Version::V2))
-        }));
-        for image in wanted {
-            image.packed = done[&image.bytes].clone();
-        }
-    }
-}
-
-impl Image {
-    /// Where its packed bytes must be put to unpack in place, if they are of any use.
-    fn packed_start(&self) -> Option<u32> {
-        let saved = self.bytes.len().checked_sub(self.packed.len())?;
-        let margin = unpack(&self.packed, Version::V2).ok()?.margin;
-        let area = &self.part.area;
-        let fits = saved > 0 && self.bytes.len() + margin <= area.len();
-        fits.then_some(area.start + (saved + margin) as u32)
     }
 }
 
