@@ -106,9 +106,18 @@ fn a_map_that_scrolls_gives_each_object_as_it_comes_into_the_window() {
         assert!(walk_at(700 - length).is_empty());
         assert_eq!(walk_at(690), [bat(10, 3)]);
         rig.call("cave_objects_start", 0);
-        let passed = |along: usize| along.wrapping_sub(690);
-        let all = [bat(passed(5), 1), bat(passed(length), 2), bat(10, 3)];
-        assert_eq!(walk(&mut rig), all);
+        assert_eq!(walk(&mut rig), [bat(10, 3)]);
+
+        // Going back, each comes as its far side reaches the window.
+        let size = if is_horizontal { 10 } else { 20 };
+        let mut walk_at = |camera: usize| {
+            rig.set_camera(camera);
+            walk(&mut rig)
+        };
+        assert!(walk_at(length + size + 1).is_empty());
+        assert_eq!(walk_at(length + size), [bat(size.wrapping_neg(), 2)]);
+        assert_eq!(walk_at(0), [bat(5, 1)]);
+        assert!(walk_at(690).is_empty());
     }
 }
 

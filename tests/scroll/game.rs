@@ -79,7 +79,9 @@ impl Game {
             (!is_corner).then(|| if rng.bool() { WHITE } else { BLACK })
         };
         let hero: Vec<_> = (0..width * height).map(pixel).collect();
-        let tables = scene.world.tables(&scene.keys(parts.map));
+        let tables = scene
+            .world
+            .tables(&scene.keys(&format!("ink = 'light'\n{}", parts.map)));
         let tables = tables.replace("[runtime]", &format!("[runtime]\n{}", parts.runtime));
         let sprite = format!(
             "[sprites.hero]\nsource = 'hero.png'\nink = 'light'\n{}",

@@ -2,7 +2,12 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+#[path = "../common/fuse.rs"]
+mod fuse;
 mod game;
+mod listed;
+mod manual;
+mod outside;
 mod pickups;
 mod pictures;
 mod refusals;

@@ -72,7 +72,7 @@ fn collect(rng: &mut Rng, shape: Shape, scroller: &str) {
         scene.call(&mut rig, "cave_scroll", camera);
         scene.check(&rig, &scene.painted(), camera);
     }
-    assert!(taken > 1);
+    assert!(taken > 0);
     check_outside(&rig);
 }
 

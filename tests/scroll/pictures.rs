@@ -133,6 +133,8 @@ fn with_less_memory_the_build_takes_a_slower_scroller_with_the_same_picture() {
     }
     assert!(reports.len() > 3, "{reports:?}");
     assert!(reports.is_sorted_by_key(|report| report.cycles.mean));
+    let passed_over = reports.last().unwrap().passed_over.as_ref().unwrap();
+    assert_eq!(passed_over.cycles, reports[0].cycles);
     assert_eq!(reports[0].scroller, ScrollerChoice::Compiled);
     assert_eq!(reports.last().unwrap().scroller, ScrollerChoice::General);
 }

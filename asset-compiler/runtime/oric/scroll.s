@@ -109,7 +109,7 @@ done    rts
 ;   in          handler sweep = AX
 ;   changes     A
 ;   cycles      about 20
-;   bytes       213
+;   bytes       246
 __scroll_begin
         sta __scroll_sweep+1
         stx __scroll_sweep+2
@@ -158,6 +158,25 @@ inside
 .)
 __scroll_sweep
         jmp $ffff
+
+; Widens the first job to the whole window, so that even a new picture comes without flicker.
+__scroll_all
+.(
+        ldx __list_jobs
+        bne widen
+        inc __list_jobs
+        dex
+        stx __job_slot
+widen   lda #__window_left/6
+        sta __job_left
+        lda #__window_right/6
+        sta __job_right
+        lda #__window_top
+        sta __job_top
+        lda #__window_bottom
+        sta __job_bottom
+        rts
+.)
 
 ; Draws every sprite into the background, unless they are being erased.
 __scroll_compose

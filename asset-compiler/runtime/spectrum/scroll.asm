@@ -64,9 +64,10 @@ __scroll_outside:
 ; Hands the sprite list to a map.
 ;   in          handler prepare = HL, which gives a table of the bands' routines in DE, and of their pairs of lines in HL
 ;   in          byte covers = A, 1 if the bands write every byte
+;   in          byte pairs = C, of lines: the least that preparing takes
 ;   changes     AF BC DE HL
-;   cycles      about 120
-;   bytes       466
+;   cycles      about 140
+;   bytes       470
 ;   flags       visible
 
 ; Ends the note at HL, of a box whose top line is D, and puts it first in its band's list.
@@ -93,6 +94,8 @@ __scroll_begin:
         neg
         and $C9                 ; ret, or nop
         ld (__scroll_unnote),a
+        ld a,c
+        ld (__scroll_account.between+2),a
         ld a,1
         ld (__scroll_is_on),a
         ld (__scroll_pace.fresh+1),a
@@ -546,6 +549,7 @@ __scroll_blanks:
 ;;; private variable __scroll_bands
 ; For each band: the link to its old notes; the pair of lines that the beam must have passed, and the same if it has
 ; notes; and the most that the clock may show, after the interrupt, for the sweep to be safely ahead of the beam.
+; That allows for a quarter of the time to be contention, or otherwise unknown to the clock.
 ;   holds       byte[]
 ;   bytes       48
 ;   flags       page visible
@@ -554,7 +558,7 @@ __scroll_bands:
         db 0
         db (__first_line+((__window_top+16*band+15) <? (__window_bottom-1)))/2
         db (__first_line+((__window_top+16*band+14+(__list_tallest >? 16)) <? (__window_bottom-1)))/2
-        db (__first_line-__early_lines+__window_top+16*band-24)*7/16
+        db (__first_line-__early_lines+__window_top+16*band-24)*3/8
         edup
 
 ;;; private variable __scroll_notes_a

@@ -4,8 +4,9 @@
 ; As in list.asm, IXH is a clock that counts pairs of lines since the interrupt and never runs fast. A sweep starts
 ; behind the beam. It may go on past the next interrupt, and is then ahead of the beam, so it waits no more.
 ;
-; The rate drops to 25 Hz when an update comes late, or when a sweep gets too near the beam from the front. At 25 Hz the
-; waiting is counted. Once a whole frame of it has been spare in enough updates in a row, the rate goes up again.
+; The rate drops to 25 Hz when an update comes late, when the next sweep will take over a frame, or when a sweep gets
+; too near the beam from the front. At 25 Hz the waiting is counted. Once a whole frame of it has been spare in enough
+; updates in a row, the rate goes up again.
 
 ;;; private constant __scroll_calm
 ; How many updates in a row that is.
@@ -16,7 +17,7 @@
 ;   changes     AF BC DE HL IX
 ;   waits       beam
 ;   cycles      until the beam has passed
-;   bytes       297
+;   bytes       386
 ;   flags       visible
 __scroll_pace:
         xor a
@@ -50,25 +51,51 @@ __scroll_pace:
 
 .first: xor a
         ld (.fresh+1),a
+        ld hl,-.frame
+        ld (.spare+1),hl
         ld a,2                  ; the first sweep has nothing to erase, so the second must fit too
         jr .hold
 
+; The program has taken nearly all the time of its pace. A short sweep can still keep ahead of the beam from the next
+; interrupt, and so be shown in the frame that is due.
+.race:  ld a,(__scroll_spent)
+        ld hl,__scroll_bands+(__window_bottom-__window_top)/32*4+3
+        cp (hl)
+        jr nc,.late
+        ld a,__scroll_calm
+        ld (.slow+1),a
+        ld b,1
+        call .idle
+        ld hl,(__ticks)
+        ld a,(hl)
+        dec a
+        ld (.chased+1),a
+        ld hl,0
+        ld (__scroll_idle),hl
+        ld a,l
+        ld (__scroll_spent),a
+        ret
+
+.frame  equ __longest_frame/(2*__longest_line)
 .halved:
         inc b
 .paced: ld a,b
         sub d
         jr c,.late
-        jr z,.late
+        jr z,.race
         ld b,a
         call .idle
         ld hl,(__scroll_idle)
-        ld de,-(__longest_frame/(2*__longest_line))
+.spare: ld de,0
         add hl,de
         ld a,__scroll_calm
         jr nc,.judged
         ld a,(.slow+1)
         sub 1
         adc a,0
+        jr nz,.judged
+        ld hl,-.frame-6         ; after a drop it will take more to go up, or the rate would waver
+        ld (.spare+1),hl
 .judged:
         ld (.slow+1),a
 .synced:
@@ -88,7 +115,7 @@ __scroll_pace:
         ld (__scroll_idle+1),a
         sub ixh
         ld (hl),a
-        ld a,(__scroll_bands+2)
+        ld a,(__scroll_bands+1)
         ld e,a
         ld c,a
         call __scroll_wait
@@ -98,7 +125,7 @@ __scroll_pace:
 
 ; The program was so long that the interrupt came during the wait. Only a short sweep can still keep ahead of the beam.
         ld a,e
-        add a,9
+        add a,16
         cp d
         ret nc
         ld a,__scroll_calm
@@ -120,16 +147,36 @@ __scroll_account:
         ld hl,__scroll_spent
         add a,(hl)
         ld (hl),a
+
+; The next sweep will also erase the sprites that are new in this one. Two bytes of notes are about a pair of lines.
+        ld a,(__scroll_open.new+1)
+        ld c,a
+        ld a,(__scroll_update.write+1)
+        sub c
+        rra
+.noted: ld c,0
+        ld (.noted+1),a
+        sub c
+        jr nc,.more
+        xor a
+.more:  add a,(hl)
+        jr c,__scroll_meet.late
+        cp __longest_frame/(2*__line_cycles)
+        jr nc,__scroll_meet.late
         ld hl,0
         ld (__scroll_pace.punctual+2),hl
         ld a,(__scroll_crossed)
         or a
         ret z
         ld bc,128*(1000+50*sprite_list_length)/__line_cycles
+        push ix
         add ix,bc               ; for the return, the next call and its sorting
+.between:
+        ld bc,0                 ; and for the map's preparing
+        add ix,bc
         ld (__scroll_pace.punctual+2),ix
+        pop ix
         ld a,(__scroll_bands+(__window_bottom-__window_top+15)/16*4-1)
-        add a,3
 
 ; Before the interrupt, waits until the beam has passed the pair of lines in C. After it, slows the list down if the
 ; clock is past A. Keeps DE.
@@ -142,8 +189,12 @@ __scroll_meet:
         jr c,.late
         cp ixh
         ret nc
-.late:  ld a,__scroll_calm
-        ld (__scroll_pace.slow+1),a
+.late:  ld hl,__scroll_pace.slow+1
+        ld a,(hl)
+        ld (hl),__scroll_calm
+        or a
+        ret nz
+        ld (hl),8*__scroll_calm ; if the work seems to fit at 25 Hz, it must not keep trying
         ret
 
 ;;; private routine __scroll_wait

@@ -60,7 +60,7 @@ impl ScrollingMap {
         let colours = (map.family == Family::Spectrum)
             .then(|| Colours::settle(&mut scenery))
             .transpose()
-            .map_err(|error| error.at(level.entry.place.clone()))?;
+            .map_err(|error| error.or_at(level.entry.place.clone()))?;
         let choice = level.settings.scroller;
         let mut methods = Method::all(&scenery);
         methods.retain(|method| choice == ScrollerChoice::Auto || method.scroller() == choice);
@@ -191,7 +191,14 @@ impl Asset for ScrollingMap {
     }
 
     fn scroll_report(&self, index: usize, used: &Used) -> Option<ScrollReport> {
-        self.generate(index, used).ok().map(|(_, report)| report)
+        let report = |index| self.generate(index, used).ok().map(|(_, report)| report);
+        let chosen = report(index)?;
+        let fastest = if index > 0 { report(0) } else { None };
+        let is_faster = |other: &ScrollReport| other.cycles.mean < chosen.cycles.mean;
+        Some(ScrollReport {
+            passed_over: fastest.filter(is_faster).map(Box::new),
+            ..chosen
+        })
     }
 }
 

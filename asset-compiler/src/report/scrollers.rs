@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use crate::{ScrollReport, TileCost, Timing};
 
-/// Two lines for each map under a heading, or nothing if there are none.
+/// A few lines for each map under a heading, or nothing if there are none.
 pub(super) fn table(maps: &[ScrollReport]) -> String {
     let Some(width) = maps.iter().map(|map| map.name.len().max(6)).max() else {
         return String::new();
@@ -12,25 +12,36 @@ pub(super) fn table(maps: &[ScrollReport]) -> String {
     let mut text = format!("{:width$}  scroller  step  bytes  _scroll (worst)\n", "map");
     for map in maps {
         let ScrollReport {
-            name,
-            step,
-            bytes,
-            worst_camera,
-            ..
+            name, step, bytes, ..
         } = map;
-        let Timing { mean, worst, .. } = map.cycles;
-        let scroller = map.scroller.to_string();
+        let (scroller, cycles) = (map.scroller.to_string(), cycles(map));
         _ = writeln!(
             text,
-            "{name:width$}  {scroller:8}  {step:4}  {bytes:5}  {mean} ({worst}, with the camera at {worst_camera})"
+            "{name:width$}  {scroller:8}  {step:4}  {bytes:5}  {cycles}"
         );
-        let describe = |TileCost { column, row, bytes }: &TileCost| {
-            format!("{bytes} bytes for the tile in cell {column},{row}")
-        };
-        let tiles: Vec<_> = map.costly_tiles.iter().map(describe).collect();
-        if !tiles.is_empty() {
-            _ = writeln!(text, "{:width$}  {}", "", tiles.join("; "));
+        let mut notes = vec![costly_tiles(map)];
+        if let Some(other) = &map.passed_over {
+            let cycles = self::cycles(other);
+            notes.push(format!(
+                "with more memory it would take {cycles}, and spend"
+            ));
+            notes.push(costly_tiles(other));
+        }
+        for note in notes.iter().filter(|note| !note.is_empty()) {
+            _ = writeln!(text, "{:width$}  {note}", "");
         }
     }
     text
+}
+
+fn cycles(map: &ScrollReport) -> String {
+    let Timing { mean, worst, .. } = map.cycles;
+    format!("{mean} ({worst}, with the camera at {})", map.worst_camera)
+}
+
+fn costly_tiles(map: &ScrollReport) -> String {
+    let describe = |TileCost { column, row, bytes }: &TileCost| {
+        format!("{bytes} bytes on the tile in cell {column},{row}")
+    };
+    Vec::from_iter(map.costly_tiles.iter().map(describe)).join("; ")
 }

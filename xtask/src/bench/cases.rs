@@ -167,6 +167,14 @@ fn builds(bench: &Bench) -> Result {
         project(bench, "made", count, blitter)?;
         build(bench, &format!("build {count} `{blitter}` sprites"), "made")?;
     }
+    for (way, size) in [("horizontal", (1600, 128)), ("vertical", (224, 1600))] {
+        super::maps::scrolling_project(bench, "made", way, size)?;
+        build(
+            bench,
+            &format!("build a {way} scroller of 100 tiles' length"),
+            "made",
+        )?;
+    }
     Ok(())
 }
 

@@ -34,3 +34,22 @@ pub fn maps(bench: &Bench) -> Result {
     }
     Ok(())
 }
+
+/// A project whose map is a picture of three tiles in stretches, with half of it empty.
+pub fn scrolling_project(bench: &Bench, folder: &str, way: &str, size: (usize, usize)) -> Result {
+    let is_ink = |x: usize, y: usize| {
+        let tile = (x / 48 + 5 * (y / 16)).pow(2) % 11 % 6;
+        tile < 3 && (x % 16 * (tile + 2) + y % 16 * 3) % 7 < 3
+    };
+    let pixel = |x, y| spectrum_rgba(if is_ink(x, y) { 7 } else { 0 }, false);
+    let picture = Image::from_fn(size.0, size.1, pixel);
+    bench.write(&format!("{folder}/cave.png"), picture.to_png())?;
+    let source = " org $8000\nstart: call cave_scroll_start\n jp cave_scroll\n";
+    bench.write(&format!("{folder}/main.asm"), source)?;
+    let manifest = format!(
+        "name = 'made'\ntarget = 'zx48'\n[program]\nsource = 'main.asm'\n\
+         [runtime]\nwindow = {{ width = 224, height = 128 }}\n\
+         [maps.cave]\nsource = 'cave.png'\nscroll = '{way}'\n"
+    );
+    bench.write(&format!("{folder}/tapesmith.toml"), manifest)
+}

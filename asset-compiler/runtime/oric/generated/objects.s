@@ -10,10 +10,10 @@
 ;   holds       byte[]
 
 ;;; routine NAME_objects_start
-; Makes NAME_object_next start from the first object of a room. A map that scrolls is room 0.
+; Makes NAME_object_next start from the first object of a room. A map that scrolls is room 0, and starts from the camera.
 ;   in          byte room = A
 ;   changes     A X Y
-;   cycles      about 70
+;   cycles      about 70, and 110 for each object that a camera has passed
 NAME_objects_start
 .(
         cmp #{room_count}
@@ -24,17 +24,35 @@ known   ldx #<NAME_objects
         ldx #>NAME_objects
         stx __table+1
         jsr __room_find
-        stx NAME__next
+seek    stx NAME__next
         sta NAME__next+1
-        rts
+#if {scrolls}
+        stx NAME__passed
+        sta NAME__passed+1
+        stx __table
+        sta __table+1
+        ldy #0
+        lda (__table),y
+        beq done
+        jsr NAME__object_place
+        bpl done
+        lda __table
+        clc
+        adc #{object_size}
+        tax
+        lda __table+1
+        adc #0
+        jmp seek
+#endif
+done    rts
 .)
 
 ;;; routine NAME_object_next
-; Copies the next object to NAME_object. In a map that scrolls, an object is given once the camera has brought it as
-; far as the window, and the copy has its position on the screen.
+; Copies the next object to NAME_object. In a map that scrolls, an object is given once, when the camera brings it
+; into the window from either side, and the copy has its position on the screen.
 ;   out         byte kind = A, or 0 with Z set if there is none
 ;   changes     A X Y
-;   cycles      about 150 for an object of 6 bytes, and 17 for each further byte
+;   cycles      about 150 for an object of 6 bytes, 17 for each further byte, and 100 more if the map scrolls
 NAME_object_next
 .(
         lda NAME__next
@@ -43,42 +61,50 @@ NAME_object_next
         sta __table+1
         ldy #0
         lda (__table),y
-        beq done
 #if {scrolls}
-        ldy #{position_offset}
-        lda (__table),y
-        sec
-        sbc NAME_camera
-        sta __other
-#if {has_words}
-        iny
-        lda (__table),y
-#else
-        lda #0
-#endif
-        sbc NAME_camera+1
-        sta __other+1
+        beq passed
+        jsr NAME__object_place
+        lda __other+1
         bmi seen
-        bne unseen
+        bne passed
         lda __other
         cmp #{window_end}
         bcc seen
-unseen  lda #0
+passed  lda NAME__passed        ; the objects before this one were behind the camera at the start
+        sec
+        sbc #{object_size}
+        sta __table
+        tax
+        lda NAME__passed+1
+        sbc #0
+        sta __table+1
+        cpx #<{first_objects}
+        sbc #>{first_objects}
+        bcc none
+        jsr NAME__object_place
+        bmi none
+        lda __table
+        sta NAME__passed
+        lda __table+1
+        sta NAME__passed+1
+        bne give
+none    lda #0
         rts
-seen    ldy #0
+#else
+        beq done
 #endif
+seen    lda __table
+        clc
+        adc #{object_size}
+        sta NAME__next
+        bcc give
+        inc NAME__next+1
+give    ldy #0
 copy    lda (__table),y
         sta NAME_object,y
         iny
         cpy #{object_size}
         bne copy
-        tya
-        clc
-        adc __table
-        sta NAME__next
-        bcc same
-        inc NAME__next+1
-same
 #if {scrolls}
         lda __other
         sta NAME_object+{position_offset}
@@ -92,3 +118,41 @@ done    rts
 .)
 NAME__next
         .word {first_objects}
+#if {scrolls}
+NAME__passed
+        .word {first_objects}
+#endif
+
+;;; private routine NAME__object_place
+; Gives in __other the position on the screen of the object at __table. N is set if it is wholly before the window.
+;   changes     A X Y
+;   cycles      about 65
+NAME__object_place
+        ldy #{position_offset}
+        lda (__table),y
+        sec
+        sbc NAME_camera
+        sta __other
+#if {has_words}
+        iny
+        lda (__table),y
+#else
+        lda #0
+#endif
+        sbc NAME_camera+1
+        sta __other+1
+        ldy #{size_offset}
+        lda (__table),y
+        clc
+        adc __other
+        tax
+#if {has_words}
+        iny
+        lda (__table),y
+#else
+        lda #0
+#endif
+        adc __other+1
+        cpx #{window_start}
+        sbc #0
+        rts

@@ -171,7 +171,10 @@ there   iny
 NAME__sweep
 .(
         jsr NAME__track
-        jsr NAME__first_row
+        bit NAME__stale
+        bvc near
+        jsr __scroll_all
+near    jsr NAME__first_row
 paint   jsr NAME__jobs
         bmi painted
         stx __frame

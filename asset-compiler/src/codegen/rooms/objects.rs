@@ -27,6 +27,15 @@ impl View<'_> {
             .with_truth("scrolls", self.scroll.is_some())
             .with_truth("has_words", y - x > 1)
             .with("position_offset", if self.across.scrolls { x } else { y })
+            .with(
+                "size_offset",
+                constant(if self.across.scrolls {
+                    "object_width"
+                } else {
+                    "object_height"
+                }),
+            )
+            .with("window_start", self.scrolled().map_or(0, |axis| axis.start))
             .with("window_end", self.scrolled().map_or(0, |axis| axis.end()));
         let pieces = [
             self.directory(self.entry.symbol("objects"), &records, &places),
@@ -37,6 +46,9 @@ impl View<'_> {
         let mut library = Library::default();
         for piece in pieces {
             library.add(piece.owned_by(self.entry));
+        }
+        if self.scroll.is_some() {
+            library.add(pattern.piece("NAME__object_place").owned_by(self.entry));
         }
         library.add(self.variable("object", size));
         library

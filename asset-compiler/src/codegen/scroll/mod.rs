@@ -28,6 +28,9 @@ use crate::manifest::ScrollerChoice;
 /// The lines that a scroller draws in one go.
 const BAND: usize = 16;
 
+/// What `NAME__shown` holds while nothing is drawn. It is far from any camera.
+const NOWHERE: u16 = 0x8000;
+
 /// No scroller can be larger than the CPU's memory.
 const LARGEST: usize = 0xC000;
 
@@ -53,6 +56,8 @@ pub struct ScrollReport {
     pub worst_camera: usize,
     /// The tiles that take the most memory, the dearest first.
     pub costly_tiles: Vec<TileCost>,
+    /// The fastest scroller, if the build took another for lack of room. Its `bytes` are not known.
+    pub passed_over: Option<Box<ScrollReport>>,
 }
 
 /// The memory that a scroller takes on account of one tile.
@@ -118,6 +123,15 @@ struct Step {
     is_forward: bool,
 }
 
+impl Scenery {
+    /// Every step from the map's start to its end, and every step back.
+    fn steps(&self) -> impl Iterator<Item = Step> {
+        let between = |from: usize| [(from + self.step, true), (from, false)];
+        let moves = (0..self.last_camera()).step_by(self.step).flat_map(between);
+        moves.map(|(camera, is_forward)| Step { camera, is_forward })
+    }
+}
+
 /// The cycles of something that depends on the step.
 type StepTime<'a> = Box<dyn Fn(Step) -> u32 + 'a>;
 
@@ -131,11 +145,8 @@ pub(crate) fn generate(job: &Job, method: Method) -> Result<(Library, ScrollRepo
     };
     pickups::add(scenery, &mut out);
 
-    let cameras = || (0..scenery.last_camera()).step_by(scenery.step);
-    let forward = cameras().map(|from| (from + scenery.step, true));
-    let back = cameras().map(|to| (to, false));
-    let timed = |(camera, is_forward)| (time(Step { camera, is_forward }), camera);
-    let steps: Vec<_> = forward.chain(back).map(timed).collect();
+    let timed = |step: Step| (time(step), step.camera);
+    let steps: Vec<_> = scenery.steps().map(timed).collect();
     let slowest = steps.iter().rev().max_by_key(|(cycles, _)| cycles);
     let cases = steps.iter().map(|&(time, _)| (Cycles::exactly(time), 1));
     let report = ScrollReport {
@@ -146,6 +157,7 @@ pub(crate) fn generate(job: &Job, method: Method) -> Result<(Library, ScrollRepo
         cycles: Timing::over(cases),
         worst_camera: slowest.map_or(0, |&(_, camera)| camera),
         costly_tiles: out.costly_tiles(),
+        passed_over: None,
     };
     Ok((out.library, report))
 }

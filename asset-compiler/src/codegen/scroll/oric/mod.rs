@@ -8,7 +8,7 @@
 //! |---|---|
 //! | `NAME__shown`, `NAME__steps` | the camera on the screen, in pixels and in steps |
 //! | `NAME__way` | 1 or 255 for the last move, or 0 if the camera stayed |
-//! | `NAME__stale` | 128 if the screen may differ from the map by more than that move |
+//! | `NAME__stale` | 128 if a pickup has changed, and 192 if the camera has jumped |
 //! | `NAME__row` | the row's number in the window |
 //! | `NAME__line` | its first line, counted from [`BAND`] lines above the window |
 //! | `NAME__cells` | the address of the numbers of its cells |
@@ -23,7 +23,7 @@ use tapesmith_source::Result;
 
 use self::plain::Plain;
 use super::output::{Output, PAGE, timed};
-use super::{BAND, HEADERS, Job, Method, Scenery, Step, StepTime};
+use super::{BAND, HEADERS, Job, Method, NOWHERE, Scenery, Step, StepTime};
 use crate::codegen::code::ops;
 use crate::codegen::oric::LINE_BYTES;
 use crate::codegen::oric::code::Code;
@@ -94,9 +94,6 @@ pub fn generate<'a>(job: &Job<'a>, method: Method, out: &mut Output) -> Result<S
         tracking + own + rows.sum::<u32>()
     }))
 }
-
-/// What `NAME__shown` holds while nothing is drawn. It is far from any camera.
-const NOWHERE: u16 = 0x8000;
 
 fn rows_of(scenery: &Scenery, Step { camera, is_forward }: Step) -> impl Iterator<Item = Row> {
     let (column, top) = if scenery.is_across {
@@ -174,13 +171,13 @@ fn add_tracking(scenery: &Scenery, out: &mut Output) -> [u32; 2] {
         code,
         "lda #0 : sta {name}__shown : sta {name}__shown+1 : sta {name}__steps : sta {name}__steps+1"
     );
-    ops!(code, "lda #128 : sta {name}__stale : bne count");
+    ops!(code, "lda #192 : sta {name}__stale : bne count");
     code.label("again");
     code.ops("jsr forward");
     code.label("count");
     ops!(
         code,
-        "jsr ahead : bne again : cpx #{step} : bcs again : jmp __scroll_clear"
+        "jsr ahead : bne again : cpx #{step} : bcs again : rts"
     );
 
     code.label("ahead");
@@ -253,13 +250,18 @@ fn add_scroll(job: &Job, stride: usize, out: &mut Output) -> (u32, u32) {
     out.own(draw.piece());
 
     let mut code = Code::at(&format!("{name}_scroll"));
-    ops!(code, "jsr {name}__track : jsr {name}__first_row");
+    ops!(code, "jsr {name}__track : bit {name}__stale : bvs jumped");
+    code.label("draw");
+    ops!(code, "jsr {name}__first_row");
     code.label("row");
     let looping = timed(
         &mut code,
         &format!("jsr {name}__draw_row : jsr {name}__next_row : bcc row"),
     );
     ops!(code, "lda #0 : sta {name}__stale : rts");
+    let cycles = code.cycles;
+    code.label("jumped");
+    code.ops("jsr __scroll_clear : jmp draw");
     out.own(code.piece().within_page());
 
     let mut start = Code::at(&format!("{name}_scroll_start"));
@@ -280,7 +282,7 @@ fn add_scroll(job: &Job, stride: usize, out: &mut Output) -> (u32, u32) {
     ops!(start, "jmp {name}_scroll");
     out.own(start.piece());
     (
-        code.cycles - looping - taken() + first.cycles,
+        cycles - looping - taken() + first.cycles,
         looping + taken() + drawing + next.cycles,
     )
 }

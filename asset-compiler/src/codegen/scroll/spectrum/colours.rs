@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use tapesmith_machine::spectrum::ATTRIBUTES;
-use tapesmith_source::Diagnostic;
+use tapesmith_source::{Diagnostic, Result};
 
 use super::{LINE_BYTES, band_count, band_lines, divide, multiply};
 use crate::codegen::code::ops;
@@ -124,7 +124,7 @@ impl Census {
 
 impl Colours {
     /// Finds the colours, and inverts the cells whose ink is their lane's paper.
-    pub fn settle(scenery: &mut Scenery) -> Result<Colours, Diagnostic> {
+    pub fn settle(scenery: &mut Scenery) -> Result<Colours> {
         let (columns, is_across) = (scenery.columns, scenery.is_across);
         let lane_of = |cell: usize| {
             if is_across {
@@ -147,7 +147,7 @@ impl Colours {
                 }
                 return match scenery.step {
                     CELL_LINES => Ok(Colours::Tiles),
-                    _ => Err(clash(scenery, cell, lane)),
+                    _ => Err(clash(scenery, cell, lane).into()),
                 };
             }
         }

@@ -254,7 +254,8 @@ impl Maker<'_> {
             }
             let (column, end) = (2 * place, 2 * place + 2);
             let is_half = end > self.scenery.width;
-            let is_pushed = !is_half && !(self.is_guarded && place == 0);
+            let is_margin = self.is_guarded && place == 0;
+            let is_pushed = !(is_half || is_margin);
             match stack.map(|stack| stack - end) {
                 _ if !is_pushed => {}
                 Some(0) => {}

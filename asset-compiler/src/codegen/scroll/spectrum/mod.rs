@@ -34,7 +34,7 @@ use tapesmith_source::Result;
 
 pub(crate) use self::colours::Colours;
 use super::output::Output;
-use super::{BAND, Job, Method, Scenery, StepTime};
+use super::{BAND, Job, Method, NOWHERE, Scenery, StepTime};
 use crate::codegen::code::ops;
 use crate::codegen::spectrum::code::Code;
 use crate::link::Piece;
@@ -43,11 +43,11 @@ use crate::runtime::Runtime;
 /// The bytes of a line of the screen.
 const LINE_BYTES: usize = 32;
 
-/// What `NAME__shown` holds while nothing is drawn. It is far from any camera.
-const NOWHERE: u16 = 0x8000;
-
 /// The most stretches of the map for which the sprite list is told the bands' times.
 const MOST_STRETCHES: usize = 48;
+
+/// The most pairs of lines that the list's clock is told of at once, so that it cannot overflow.
+const MOST_PAIRS: u32 = 32;
 
 /// What the rest must know of a scroller.
 struct Engine<'a> {
@@ -207,7 +207,9 @@ fn add_start(job: &Job, engine: &Engine, out: &mut Output) {
             "ld hl,{name}__sweep : ld a,{}",
             u8::from(engine.covers_all)
         );
-        code.ops("call __scroll_begin");
+        let times = job.scenery.steps().map(&engine.move_time);
+        let gain = times.min().unwrap_or(0) / (2 * job.line_cycles);
+        ops!(code, "ld c,{} : call __scroll_begin", gain.min(MOST_PAIRS));
     }
     ops!(code, "jp {name}_scroll");
     out.own(code.piece());

@@ -24,6 +24,9 @@ pub enum Target {
 /// A target's routine for each shift.
 pub type Routines = Vec<Code>;
 
+/// A run, and its words.
+type Run = (Target, usize);
+
 /// What the walk finds in a column of a band.
 pub struct Entry {
     /// One for each version of the cell; or a run, and the cell that stands in for it.
@@ -144,7 +147,7 @@ impl Planner<'_> {
             routines.insert(target, upgrade.routines);
         }
 
-        let entries_of = |(cells, runs): (&Vec<Cell>, Vec<Option<(Target, usize)>>)| {
+        let entries_of = |(cells, runs): (&Vec<Cell>, Vec<Option<Run>>)| {
             let chosen = |run: Option<_>| run.filter(|(run, _)| routines.contains_key(run));
             let entry = |(column, run)| self.entry(&cells[..=column], chosen(run));
             runs.into_iter().enumerate().map(entry).collect()
@@ -159,7 +162,7 @@ impl Planner<'_> {
     }
 
     /// The entry for the last of some cells.
-    fn entry(&self, cells: &[Cell], run: Option<(Target, usize)>) -> Entry {
+    fn entry(&self, cells: &[Cell], run: Option<Run>) -> Entry {
         let kinds = &cells[cells.len() - 1].kinds;
         let is_blank = |cell: &&Cell| cell.kinds.is_empty();
         let (first, length) = match run {
@@ -184,7 +187,7 @@ impl Planner<'_> {
         cells: &[Cell],
         times: &[u64],
         upgrades: &mut BTreeMap<Target, Upgrade>,
-    ) -> Option<(Target, usize)> {
+    ) -> Option<Run> {
         let &first = cells.last()?.kinds.first()?;
         let lines = self.survey.kinds[first].place.1.len();
         let shifts = self.shifts().count() as u64;

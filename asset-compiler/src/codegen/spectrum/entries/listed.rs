@@ -14,6 +14,9 @@ use crate::codegen::spectrum::runtime;
 /// average.
 const WORTH_A_TABLE: u32 = 500;
 
+/// The same for drawing over a map that scrolls, where a slow clock soon costs the frame.
+const WORTH_A_TABLE_SCROLLING: u32 = 200;
+
 /// The most entries in such a table.
 const MAX_TIMES: usize = 128;
 
@@ -158,17 +161,30 @@ impl Maker<'_> {
     /// Adds to the clock the least that the routine takes for the frame in A and the shift in E,
     /// with the list's own work. It changes BC and HL.
     fn add_time(&mut self, code: &mut Code, art: &Art, routine: &str, time: &Time) {
+        if routine == "draw" {
+            code.line("if __list_scrolls");
+            self.add_gain(code, art, routine, time, WORTH_A_TABLE_SCROLLING);
+            code.line("else");
+        }
+        self.add_gain(code, art, routine, time, WORTH_A_TABLE);
+        if routine == "draw" {
+            code.line("endif");
+        }
+    }
+
+    /// The same, with a table if that tells the clock of `worth` more cycles.
+    fn add_gain(&mut self, code: &mut Code, art: &Art, routine: &str, time: &Time, worth: u32) {
         let mut own_work = runtime().value(&format!("__list_{routine}_cycles")) as u32;
         if self.machine.settings.list_clips {
             own_work += runtime().value(&format!("__list_clipped_{routine}_cycles")) as u32;
         }
-        let (index, times) = least_times(art, time);
+        let (index, times) = least_times(art, time, worth);
         let gain = |cycles: &u32| self.gain(cycles + own_work).to_string();
         let gains: Vec<_> = times.iter().map(gain).collect();
         if let [only] = &gains[..] {
             ops!(code, "ld bc,{only}");
         } else {
-            let table = format!("{}__{routine}_gains", self.name);
+            let table = format!("{}__{routine}_gains_{worth}", self.name);
             code.ops("push af");
             index.look_up(code, &mut self.out, &table, &gains);
             code.ops("pop af");
@@ -226,7 +242,7 @@ fn by_shift(art: &Art) -> Index {
 }
 
 /// The coarsest index that tells a routine's times well enough apart, and the least for each case.
-fn least_times(art: &Art, time: &Time) -> (Index, Vec<u32>) {
+fn least_times(art: &Art, time: &Time, worth: u32) -> (Index, Vec<u32>) {
     let finest = Index::of(art);
     // The screen's layout repeats in each third.
     let lines = (PLATFORM.screen.height + 1 - art.sheet.height).min(64);
@@ -250,7 +266,7 @@ fn least_times(art: &Art, time: &Time) -> (Index, Vec<u32>) {
         let missed = |(case, cycles): (_, &u32)| cycles - times[place(case)];
         let mean_missed = finest.cases().zip(&exact).map(missed).sum::<u32>() / exact.len() as u32;
         best = (index, times);
-        if mean_missed < WORTH_A_TABLE {
+        if mean_missed < worth {
             break;
         }
     }
