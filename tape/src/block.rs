@@ -4,6 +4,8 @@ use std::iter::repeat_n;
 
 pub(crate) const CLOCK: u32 = 3_500_000;
 pub(crate) const MILLISECOND: u32 = CLOCK / 1000;
+/// The T-states that stand for one sample at 44,100 Hz, as in a `.tzx` file's direct recordings.
+pub const SAMPLE: u32 = 79;
 
 /// One stretch of a Spectrum tape. Pulse lengths are in T-states at 3.5 MHz.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -187,6 +189,13 @@ impl Block {
             Block::Data(data) => Some(data),
             _ => None,
         }
+    }
+
+    /// Whether it is a recording: many short pulses, each a whole number of [`SAMPLE`]s.
+    pub(crate) fn is_sampled(&self) -> bool {
+        let is_whole =
+            |pulse: &u32| pulse.is_multiple_of(SAMPLE) && (1..64).contains(&(pulse / SAMPLE));
+        matches!(self, Block::Pulses(pulses) if pulses.len() > 255 && pulses.iter().all(is_whole))
     }
 
     /// The T-states between this block's edges. A pause is one long pulse.

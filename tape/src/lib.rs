@@ -28,7 +28,7 @@ mod tzx;
 #[cfg(feature = "wav")]
 mod wav;
 
-pub use block::{Block, Data, FileKind, Header, Timing};
+pub use block::{Block, Data, FileKind, Header, SAMPLE, Timing};
 pub use oric::OricFile;
 pub use snapshot::{Registers, Snapshot};
 use tapesmith_machine::Family;
@@ -37,6 +37,10 @@ pub use trdos::{TrdosDisk, TrdosFile, TrdosName};
 
 /// The longest tape that is read or played: one side of a C120 cassette.
 pub const MAX_SECONDS: u32 = 3600;
+
+/// Samples a second in an Oric's audio. MAME samples the tape at 4,800 Hz, so each of the ROM's
+/// pulses must be a whole number of those samples.
+pub const ORIC_RATE: u32 = 48_000;
 
 /// What a reader says about bad bytes; the caller adds the file's name.
 type Parsed<T> = std::result::Result<T, String>;
@@ -81,6 +85,11 @@ impl Tape {
     pub fn to_tap(&self) -> Result<Vec<u8>> {
         match self {
             Tape::Spectrum(blocks) => tap::write(blocks),
+            Tape::Oric(files) if files.iter().any(|file| !file.signal.is_empty()) => Err(
+                Diagnostic::error("a .tap file cannot hold the signal of a fast loader")
+                    .help("keep this tape as a .wav file")
+                    .into(),
+            ),
             Tape::Oric(files) => Ok(oric::write(files)),
         }
     }

@@ -11,6 +11,8 @@ const SHORT: u32 = 208;
 const LONG: u32 = 416;
 /// As many sync bytes as the ROM saves. They give a loader 1.6 s to finish with the last file.
 const LEADER: usize = 259;
+/// Enough for a file that a fast loader's signal follows, which is in a hurry.
+const SHORT_LEADER: usize = 40;
 /// Ones after the name, while ROM 1.1 prints it.
 const NAME_GAP: usize = 100;
 /// Ones after the data, so that the last stop bit has an edge to end on.
@@ -31,6 +33,9 @@ pub struct OricFile {
     pub bytes: Vec<u8>,
     /// The three header bytes that only arrays use.
     pub spare: [u8; 3],
+    /// What follows it on the tape in a fast loader's own format, as microseconds between edges,
+    /// from a rising one. Only audio can hold it.
+    pub signal: Vec<u32>,
 }
 
 impl OricFile {
@@ -48,6 +53,7 @@ impl OricFile {
             address,
             bytes,
             spare: [0; 3],
+            signal: Vec::new(),
         }
     }
 
@@ -89,22 +95,29 @@ impl OricFile {
     }
 
     fn bits(&self) -> impl Iterator<Item = bool> {
-        repeat_n(SYNC, LEADER)
+        let (leader, stop_bits, trailer) = if self.signal.is_empty() {
+            (LEADER, 4, TRAILER)
+        } else {
+            (SHORT_LEADER, 3, 0)
+        };
+        let frame = move |byte| frame(byte, stop_bits);
+        repeat_n(SYNC, leader)
             .chain(self.header())
             .flat_map(frame)
             .chain(repeat_n(true, NAME_GAP))
             .chain(self.bytes.iter().copied().flat_map(frame))
-            .chain(repeat_n(true, TRAILER))
+            .chain(repeat_n(true, trailer))
     }
 
     /// The microseconds between this file's edges, from a rising one.
     pub fn pulses(&self) -> Vec<u32> {
-        self.bits().flat_map(wave).collect()
+        let signal = self.signal.iter().copied();
+        self.bits().flat_map(wave).chain(signal).collect()
     }
 
     /// How long this file plays.
     pub fn seconds(&self) -> f64 {
-        self.bits().flat_map(wave).map(f64::from).sum::<f64>() / f64::from(CLOCK)
+        self.pulses().into_iter().map(f64::from).sum::<f64>() / f64::from(CLOCK)
     }
 }
 
@@ -112,11 +125,11 @@ fn wave(bit: bool) -> [u32; 2] {
     [SHORT, if bit { SHORT } else { LONG }]
 }
 
-/// A start bit, the data from bit 0, odd parity, and four stop bits.
-fn frame(byte: u8) -> impl Iterator<Item = bool> {
+/// A start bit, the data from bit 0, odd parity, and up to four stop bits.
+fn frame(byte: u8, stop_bits: u8) -> impl Iterator<Item = bool> {
     let word =
         u16::from(byte) << 1 | u16::from(byte.count_ones().is_multiple_of(2)) << 9 | 0b1111 << 10;
-    (0..14).map(move |bit| word >> bit & 1 != 0)
+    (0..10 + stop_bits).map(move |bit| word >> bit & 1 != 0)
 }
 
 /// The bytes after the start mark, if a file begins here.
@@ -127,6 +140,16 @@ pub(crate) fn after_sync(bytes: &[u8]) -> Option<&[u8]> {
 
 fn load_address(header: &[u8; 9]) -> u16 {
     u16::from_be_bytes([header[6], header[7]])
+}
+
+/// How many of `bytes` the file that they start with takes, if all of it is there.
+#[cfg(feature = "wav")]
+pub(crate) fn first_length(bytes: &[u8]) -> Option<usize> {
+    let header = after_sync(bytes)?.first_chunk::<9>()?;
+    let (address, data) = OricFile::to_the_end(bytes)?;
+    let span = u16::from_be_bytes([header[4], header[5]]).checked_sub(address)?;
+    let after = data.len().checked_sub(usize::from(span) + 1)?;
+    Some(bytes.len() - after)
 }
 
 pub(crate) fn read(bytes: &[u8]) -> Parsed<Vec<OricFile>> {
@@ -173,6 +196,7 @@ pub(crate) fn read(bytes: &[u8]) -> Parsed<Vec<OricFile>> {
             address,
             bytes: data.to_vec(),
             spare,
+            signal: Vec::new(),
         });
         rest = tail;
     }

@@ -268,6 +268,7 @@ impl Case {
         let entry = self
             .flags
             .strip_prefix("--entry ")
+            .and_then(|rest| rest.split(' ').next())
             .map_or(self.parts[0].1, |entry| entry.parse().unwrap());
         let mut words = format!("tape pack --target {} {outputs} ", self.target);
         for (index, &(bank, address, size)) in self.parts.iter().enumerate() {

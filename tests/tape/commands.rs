@@ -121,8 +121,8 @@ fn bad_input_is_explained_and_writes_nothing() {
             "a .tap file cannot hold a turbo tape",
         ),
         (
-            "a.bin@0x8000 --target oric --turbo",
-            "for the Spectrum only",
+            "a.bin@0x8000 --target oric --turbo --baud 2450",
+            "can only be `max`",
         ),
         (
             "a.bin@0x8000 --target oric -o x.sna",

@@ -26,7 +26,7 @@ pub fn program(target: Target, packed: &Packed) -> Program {
 
 /// Plays the pulses of a tape that never stops for its loader, and checks memory at the program's
 /// entry.
-fn play(name: &str, target: Target, rom: &Rom, tape: &Tape, packed: &Packed) {
+pub fn play(name: &str, target: Target, rom: &Rom, tape: &Tape, packed: &Packed) {
     let mut machine = if *rom == Rom::BuiltIn {
         Machine::new(target)
     } else {
@@ -149,7 +149,7 @@ fn a_turbo_tape_loads_fast_or_slow_and_from_its_audio() {
 
 /// What a Spectrum's loader says on the top line once `tape` has played. The program must not have
 /// started.
-fn complaint(tape: &Tape, packed: &Packed) -> String {
+pub fn complaint(tape: &Tape, packed: &Packed) -> String {
     let mut machine = Machine::new(Target::Zx48);
     machine.load_tape(tape).unwrap();
     machine.set_timeout(500);

@@ -6,6 +6,7 @@ mod cases;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
+mod fast;
 #[path = "../common/fuse.rs"]
 mod fuse;
 mod loading;

@@ -102,7 +102,13 @@ main: ld bc,$7ffd
 #[ignore = "needs Fuse; the +2A and +3 are tried if TAPESMITH_SPECTRUM_ROMS names a folder with their ROMs"]
 fn paging_and_flipping_outlast_interrupts_in_fuse() {
     let own_loader = "10 CLEAR {clear}: LOAD \"\"CODE : RANDOMIZE USR {entry}";
-    for tape in ["", "compress = true", "turbo = true", "loader = 'a.bas'"] {
+    for tape in [
+        "",
+        "compress = true",
+        "turbo = true",
+        "turbo = true\nbaud = 'max'",
+        "loader = 'a.bas'",
+    ] {
         let rest = format!("[tape]\nformats = ['tzx']\n{tape}");
         let folder = Folder::project(Target::Zx128, PAGES_AND_FLIPS, &rest);
         folder.write("a.bas", own_loader).ok("build");

@@ -31,6 +31,7 @@ mod oric;
 mod plan;
 mod recipe;
 mod spectrum;
+mod waves;
 
 use tapesmith_machine::{Cpu, Family, Target};
 use tapesmith_program::{Program, Region};

@@ -26,6 +26,16 @@ pub(crate) enum Step {
     Put(Chunk),
 }
 
+impl Step {
+    /// What it reads from the tape.
+    pub fn loaded(&self) -> Option<&Chunk> {
+        match self {
+            Step::Load(chunk) => Some(chunk),
+            _ => None,
+        }
+    }
+}
+
 /// Packs each run of bytes once, however many layouts and tapes are tried.
 pub(crate) struct Packer {
     is_on: bool,

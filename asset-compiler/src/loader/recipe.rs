@@ -5,10 +5,19 @@ use std::sync::Arc;
 use tapesmith_machine::{Family, Target};
 use tapesmith_source::{Errors, File, Files, Origin, Result, listed};
 
-use crate::manifest::{TapeFormat, TapeSettings};
+use crate::manifest::{Baud, TapeFormat, TapeSettings};
 
 /// The lowest and the highest top of a stack.
 const STACK_TOPS: std::ops::RangeInclusive<u32> = 0x4040..=0x10000;
+
+/// The speed of a turbo tape.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Turbo {
+    /// One with a wide margin. The Spectrum has several, and this is the pulse of a 0 bit there.
+    Pulse(u16),
+    /// The machine's fastest.
+    Fastest,
+}
 
 /// How to make a tape of any program.
 pub(crate) struct Recipe {
@@ -18,8 +27,7 @@ pub(crate) struct Recipe {
     pub formats: Vec<TapeFormat>,
     pub picture: Option<Vec<u8>>,
     pub compress: bool,
-    /// The pulse of a 0 bit, on a turbo tape.
-    pub turbo: Option<u16>,
+    pub turbo: Option<Turbo>,
     pub loader: Option<Arc<File>>,
     /// The address just above the stack.
     pub stack: Option<u32>,
@@ -42,6 +50,14 @@ impl Recipe {
             );
             errors.add(error.help(format!("add `{}`", origin.spell("turbo", "true"))));
         }
+        if target.family() == Family::Oric && settings.baud.is_some_and(|baud| baud != Baud::Max) {
+            let message = format!("on the Oric, `{}` can only be `max`", origin.name("baud"));
+            errors.add(
+                origin
+                    .error("baud", message)
+                    .help("leave it out for the speed with a wide margin"),
+            );
+        }
         if settings
             .stack
             .is_some_and(|stack| !STACK_TOPS.contains(&stack))
@@ -62,9 +78,10 @@ impl Recipe {
                 .as_ref()
                 .and_then(|screen| errors.keep(screen.bytes(target, files))),
             compress: settings.compress,
-            turbo: settings
-                .turbo
-                .then(|| settings.baud.unwrap_or_default().zero_pulse()),
+            turbo: settings.turbo.then(|| {
+                let pulse = settings.baud.unwrap_or_default().zero_pulse();
+                pulse.map_or(Turbo::Fastest, Turbo::Pulse)
+            }),
             loader: settings
                 .loader
                 .as_ref()
@@ -78,17 +95,25 @@ impl Recipe {
 
 fn formats(settings: &TapeSettings, target: Target) -> Result<Vec<TapeFormat>> {
     let origin = &settings.origin;
+    let (known, fast, help) = match target.family() {
+        Family::Spectrum => (
+            TapeFormat::ALL,
+            TapeFormat::Tzx,
+            "write a .tzx or a .wav file",
+        ),
+        Family::Oric => (
+            &[TapeFormat::Tap, TapeFormat::Wav][..],
+            TapeFormat::Wav,
+            "write a .wav file",
+        ),
+    };
     if settings.formats.0.is_empty() {
         return Ok(if settings.turbo {
-            vec![TapeFormat::Tap, TapeFormat::Tzx]
+            vec![TapeFormat::Tap, fast]
         } else {
             vec![TapeFormat::Tap]
         });
     }
-    let known = match target.family() {
-        Family::Spectrum => TapeFormat::ALL,
-        Family::Oric => &[TapeFormat::Tap, TapeFormat::Wav],
-    };
     let mut formats = Vec::new();
     for format in &settings.formats.0 {
         if !known.contains(format) {
@@ -102,7 +127,7 @@ fn formats(settings: &TapeSettings, target: Target) -> Result<Vec<TapeFormat>> {
     }
     if settings.turbo && formats == [TapeFormat::Tap] {
         let error = origin.error("turbo", "a .tap file cannot hold a turbo tape");
-        return Err(error.help("write a .tzx or a .wav file").into());
+        return Err(error.help(help).into());
     }
     Ok(formats)
 }

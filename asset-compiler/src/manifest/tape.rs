@@ -10,7 +10,8 @@ settings! {
     pub struct TapeSettings {
         /// The name on the tape. Without it, that is the project's or the output's.
         name: Option<String>,
-        /// The files to write. Without it, that is a `tap`, and with `turbo` a `tzx` too.
+        /// The files to write. Without it, that is a `tap`, and with `turbo` also a `tzx` or,
+        /// on the Oric, a `wav`.
         formats: Formats,
         /// A loading screen: a picture, or the screen's own bytes. In a manifest it may be a table
         /// with the keys of a screen.
@@ -18,10 +19,9 @@ settings! {
         /// Pack everything with ZX0, to unpack itself.
         compress: bool,
         /// Load faster than the ROM can. A `tap` file cannot, and stays at the ROM's speed.
-        #[only(Spectrum)]
         turbo: bool,
-        /// The speed of a turbo tape. Without it, that is the fastest.
-        #[only(Spectrum)]
+        /// The speed of a turbo tape. Without it, that is one with a wide margin. The Oric takes
+        /// only `max`.
         baud: Option<Baud>,
         /// Your own BASIC loader, as text.
         #[only(Spectrum)]
@@ -50,7 +50,7 @@ choices! {
 
     /// The speed of a turbo tape.
     pub enum Baud {
-        /// The fastest.
+        /// The usual one.
         Baud4900 = "4900",
         /// Three quarters of that.
         Baud3675 = "3675",
@@ -58,6 +58,8 @@ choices! {
         Baud2940 = "2940",
         /// Half of it, for a poor cassette.
         Baud2450 = "2450",
+        /// The machine's fastest, for a digital player.
+        Max = "max",
     }
 }
 
@@ -77,13 +79,14 @@ impl TapeFormat {
 }
 
 impl Baud {
-    /// The pulse of a 0 bit: a whole number of samples at 44,100 Hz.
-    pub(crate) fn zero_pulse(self) -> u16 {
+    /// The pulse of a 0 bit: a whole number of samples at 44,100 Hz. `Max` has no such pulse.
+    pub(crate) fn zero_pulse(self) -> Option<u16> {
         match self {
-            Baud::Baud4900 => 238,
-            Baud::Baud3675 => 317,
-            Baud::Baud2940 => 397,
-            Baud::Baud2450 => 476,
+            Baud::Baud4900 => Some(238),
+            Baud::Baud3675 => Some(317),
+            Baud::Baud2940 => Some(397),
+            Baud::Baud2450 => Some(476),
+            Baud::Max => None,
         }
     }
 }

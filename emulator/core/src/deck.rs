@@ -32,6 +32,7 @@ pub struct Deck {
 #[derive(Default)]
 pub struct Heard {
     pub rising_edge: bool,
+    pub falling_edge: bool,
     pub block_end: bool,
 }
 
@@ -59,6 +60,21 @@ impl Deck {
     /// Whether there is anything left to hear.
     pub fn is_unfinished(&self) -> bool {
         self.playing || self.has_more()
+    }
+
+    /// Whether the Oric file at hand has a fast loader's signal. It must then be played, and in one
+    /// piece, as by a player that the motor's relay does not stop.
+    pub fn is_at_signal(&self) -> bool {
+        let Some(Tape::Oric(files)) = self.tape.as_deref() else {
+            return false;
+        };
+        let file = files.get(self.next.saturating_sub(self.playing.into()));
+        file.is_some_and(|file| !file.signal.is_empty())
+    }
+
+    /// Whether the Oric's ROM gets its next byte at once.
+    pub fn hands_over_bytes(&self) -> bool {
+        self.fast && !self.playing && !self.is_at_signal()
     }
 
     /// Stops at the first block from `index` on that makes a sound.
@@ -127,6 +143,7 @@ impl Deck {
     fn next_pulse(&mut self, heard: &mut Heard) {
         self.level = !self.level;
         heard.rising_edge |= self.level;
+        heard.falling_edge |= !self.level;
         while self.pulses_left() == 0 {
             if self.start_next_block().is_none() {
                 self.playing = false;

@@ -182,8 +182,12 @@ fn oric(index: usize, file: &OricFile) {
         _ => "Code",
     };
     let autorun = if file.autorun { ", starts itself" } else { "" };
+    let signal = match file.signal.len() {
+        0 => String::new(),
+        count => format!(", then {count} pulses for a fast loader"),
+    };
     let contents = format!(
-        "{kind} \"{}\" at ${:04X}{autorun}",
+        "{kind} \"{}\" at ${:04X}{autorun}{signal}",
         file.name.escape_ascii(),
         file.address
     );

@@ -4,7 +4,7 @@ mod read;
 mod signal;
 
 use crate::block::MILLISECOND;
-use crate::{Block, Data, Timing};
+use crate::{Block, Data, SAMPLE, Timing};
 pub(crate) use read::read;
 
 pub(crate) const SIGNATURE: &[u8] = b"ZXTape!\x1A";
@@ -15,6 +15,7 @@ pub(crate) fn write(blocks: &[Block]) -> Vec<u8> {
         match block {
             Block::Data(data) => write_data(&mut out, data),
             Block::Tone { pulse, count } => words(&mut out, &[0x12], &[*pulse, *count]),
+            Block::Pulses(pulses) if block.is_sampled() => write_recording(&mut out, pulses),
             Block::Pulses(pulses) => write_pulses(&mut out, pulses),
             Block::Pause(milliseconds) => words(&mut out, &[0x20], &[*milliseconds]),
             Block::Note { id, body } => out.extend([&[*id], &body[..]].concat()),
@@ -56,6 +57,22 @@ fn write_data(out: &mut Vec<u8>, data: &Data) {
         out.extend(&data.bytes.len().to_le_bytes()[..3]);
     }
     out.extend(&data.bytes);
+}
+
+/// A direct recording, with one bit a sample.
+fn write_recording(out: &mut Vec<u8>, pulses: &[u32]) {
+    let levels: Vec<bool> = (pulses.iter().enumerate())
+        .flat_map(|(index, pulse)| std::iter::repeat_n(index % 2 == 0, (pulse / SAMPLE) as usize))
+        .collect();
+    words(out, &[0x15], &[SAMPLE as u16, 0]);
+    out.push(((levels.len() - 1) % 8 + 1) as u8);
+    out.extend(&levels.len().div_ceil(8).to_le_bytes()[..3]);
+    out.extend(levels.chunks(8).map(|levels| {
+        let byte = levels
+            .iter()
+            .fold(0, |byte, &high| byte << 1 | u8::from(high));
+        byte << (8 - levels.len())
+    }));
 }
 
 /// A pulse sequence holds 255 pulses of 16 bits. A longer pulse can only be a pause.

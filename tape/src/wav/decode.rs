@@ -1,84 +1,52 @@
 //! Finds the bytes in a recording's pulses, which are in seconds.
 
+use super::{RATE, oric_files};
 use crate::block::CLOCK;
-use crate::{Block, Data, Parsed, Tape, Timing, oric};
+use crate::{Block, Data, Parsed, SAMPLE, Tape, Timing};
 
 /// As many pulses of a leading tone as the Spectrum's ROM asks for.
 const PILOT: usize = 256;
+/// The pulses by which the tone of our fastest tapes is known.
+const FAST_TONE: usize = 128;
 
 pub(super) fn tape(pulses: &[f32]) -> Parsed<Tape> {
-    // A bit is a whole wave, and nothing tells which edge starts one: the fewer parity errors
-    // decide.
-    let readings = [0, 1].map(|phase| oric_bytes(pulses.get(phase..).unwrap_or(&[])));
-    let oric = readings
-        .iter()
-        .filter(|(bytes, _)| oric::OricFile::starts(bytes))
-        .min_by_key(|(_, errors)| errors);
-    match oric {
-        Some((bytes, 0)) => oric::read(bytes).map(Tape::Oric),
-        Some((_, errors)) => Err(format!(
-            "it is an Oric recording, but {errors} of its bytes have the wrong parity"
-        )),
-        None => match spectrum_blocks(pulses) {
-            blocks if blocks.is_empty() => {
-                Err("no Spectrum block or Oric file can be heard in it".into())
-            }
-            blocks => Ok(Tape::Spectrum(blocks)),
-        },
+    if let Some(files) = oric_files::files(pulses) {
+        return files.map(Tape::Oric);
+    }
+    match spectrum_blocks(pulses) {
+        blocks if blocks.is_empty() => {
+            Err("no Spectrum block or Oric file can be heard in it".into())
+        }
+        blocks => Ok(Tape::Spectrum(blocks)),
     }
 }
 
-/// The bytes from the first leader on, and how many of them have the wrong parity.
-fn oric_bytes(pulses: &[f32]) -> (Vec<u8>, usize) {
-    let waves: Vec<f32> = pulses
-        .chunks_exact(2)
-        .map(|wave| wave[0] + wave[1])
-        .collect();
-    let byte_at = |at: usize| {
-        let frame = waves
-            .get(at..at + 10)
-            .filter(|frame| frame.iter().all(|&wave| wave < 1.2e-3))?;
-        let word = frame
-            .iter()
-            .rev()
-            .fold(0u16, |word, &wave| word << 1 | u16::from(wave < 510e-6));
-        (word & 1 == 0).then_some(((word >> 1) as u8, word.count_ones() % 2 == 1))
+/// The pulses of a block with two bits a wave, if one starts here. It is known by its tone: short,
+/// long, long, short.
+fn fast_block(pulses: &[f32]) -> Option<Vec<u32>> {
+    let is_tone = |four: &[f32]| {
+        let (short, long) = (four[0].max(four[3]), four[1].min(four[2]));
+        long > 1.4 * short && four.iter().all(|&pulse| pulse < 200e-6)
     };
-    let mut bytes = Vec::new();
-    let mut errors = 0;
-    let mut at = 0;
-    let mut in_step = false;
-    while at < waves.len() {
-        in_step &= waves[at] < 1.2e-3;
-        match byte_at(at) {
-            Some((byte, sound))
-                if in_step || (byte == oric::SYNC && sound && is_leader(at, &byte_at)) =>
-            {
-                bytes.push(byte);
-                errors += usize::from(!sound);
-                at += 10;
-                in_step = true;
-            }
-            _ => at += 1,
-        }
-    }
-    (bytes, errors)
-}
-
-/// Whether sync bytes follow one another from here, each within a few stop bits of the last.
-fn is_leader(mut at: usize, byte_at: &dyn Fn(usize) -> Option<(u8, bool)>) -> bool {
-    for _ in 0..16 {
-        match (at + 11..at + 16).find_map(|next| Some((next, byte_at(next)?))) {
-            Some((next, (oric::SYNC, true))) => at = next,
-            _ => return false,
-        }
-    }
-    true
+    pulses.get(..FAST_TONE)?.chunks(4).all(is_tone).then(|| {
+        let heard = pulses.iter().take_while(|&&pulse| pulse < 1e-3);
+        let ticks = |pulse: &f32| (pulse * (RATE * SAMPLE) as f32).round() as u32;
+        heard.map(ticks).collect()
+    })
 }
 
 fn spectrum_blocks(mut pulses: &[f32]) -> Vec<Block> {
     let mut blocks = Vec::new();
     while pulses.len() > PILOT {
+        if let Some(fast) = fast_block(pulses) {
+            let gap = pulses.get(fast.len()).map_or(0.0, |gap| gap * 1000.0);
+            pulses = &pulses[fast.len()..];
+            blocks.extend([
+                Block::Pulses(fast),
+                Block::Pause((gap.round() as u16).max(1)),
+            ]);
+            continue;
+        }
         let pilot = mean(&pulses[..8]);
         let count = pulses
             .iter()

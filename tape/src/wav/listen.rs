@@ -18,7 +18,7 @@ struct Audio<'a> {
     rate: u32,
 }
 
-/// Seconds between the edges.
+/// Seconds between the edges. The first is the time before any, and those at odd places are high.
 pub(super) fn pulses(bytes: &[u8]) -> Parsed<Vec<f32>> {
     let damaged = |why: &str| format!("its audio is not plain PCM, or is damaged ({why})");
     let reader = WavReader::new(bytes).map_err(|why| damaged(&why.to_string()))?;
@@ -95,6 +95,9 @@ impl Audio<'_> {
                 let edge = at as f64 - f64::from((now - side * margin) / (now - before));
                 pulses.push(seconds(edge - last_edge));
                 last_edge = edge;
+                if side < 0.0 && pulses.len() == 1 {
+                    pulses.push(0.0);
+                }
             }
             before = now;
         }

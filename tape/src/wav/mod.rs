@@ -2,47 +2,82 @@
 
 mod decode;
 mod listen;
+mod oric_files;
 
-use crate::{Parsed, Tape};
+use crate::{Block, ORIC_RATE, OricFile, Parsed, SAMPLE, Tape, block, oric};
 use hound::{SampleFormat, WavSpec, WavWriter};
 use std::io::Cursor;
 
 const RATE: u32 = 44_100;
-/// MAME samples an Oric's tape at 4,800 Hz, so each pulse must be a whole number of those samples.
-const ORIC_RATE: u32 = 48_000;
 /// Three quarters of full scale leaves room for a resampler's overshoot.
 const LEVEL: i8 = 96;
 
-pub(crate) fn write(tape: &Tape) -> hound::Result<Vec<u8>> {
+pub(crate) fn write(tape: &Tape) -> Parsed<Vec<u8>> {
+    // Players often swallow the first moments of a file. MAME's motor runs for 2.6 s while an Oric
+    // starts up, but it cannot read a fast loader's signal at all.
+    let (rate, silence, lengths) = match tape {
+        Tape::Spectrum(blocks) => (RATE, RATE / 4, spectrum_samples(blocks)),
+        Tape::Oric(files) if files.iter().all(|file| file.signal.is_empty()) => {
+            (ORIC_RATE, 3 * ORIC_RATE, oric_samples(files)?)
+        }
+        Tape::Oric(files) => (ORIC_RATE, ORIC_RATE / 4, oric_samples(files)?),
+    };
+    render(rate, silence, &lengths).map_err(|why| why.to_string())
+}
+
+fn samples(ticks: u64, clock: u32, rate: u32) -> u64 {
+    (ticks * u64::from(rate) + u64::from(clock) / 2) / u64::from(clock)
+}
+
+/// The samples of each pulse. Rounding each edge's time keeps the speed true.
+fn spectrum_samples(blocks: &[Block]) -> Vec<u32> {
+    let mut lengths = Vec::new();
+    let mut ticks = 0;
+    for block in blocks {
+        let is_sampled = block.is_sampled();
+        lengths.extend(block.pulses().into_iter().map(|pulse| {
+            if is_sampled {
+                return pulse / SAMPLE;
+            }
+            let before = samples(ticks, block::CLOCK, RATE);
+            ticks += u64::from(pulse);
+            (samples(ticks, block::CLOCK, RATE) - before) as u32
+        }));
+    }
+    lengths
+}
+
+/// The samples of each pulse. Each is rounded alone, so that like pulses stay alike.
+fn oric_samples(files: &[OricFile]) -> Parsed<Vec<u32>> {
+    let round = |pulse: u32| samples(pulse.into(), oric::CLOCK, ORIC_RATE);
+    let is_spoilt = |&pulse: &u32| {
+        let written = samples(round(pulse), ORIC_RATE, oric::CLOCK);
+        pulse < 200 && written.abs_diff(pulse.into()) > 4
+    };
+    if files.iter().flat_map(|file| &file.signal).any(is_spoilt) {
+        return Err(format!(
+            "its fast loader's pulses are not whole samples at {ORIC_RATE} Hz, so keep the recording as it is"
+        ));
+    }
+    let pulses = files.iter().flat_map(OricFile::pulses);
+    Ok(pulses.map(|pulse| round(pulse) as u32).collect())
+}
+
+/// The file, from the samples of its first silence and of each pulse.
+fn render(rate: u32, silence: u32, lengths: &[u32]) -> hound::Result<Vec<u8>> {
     let mut out = Cursor::new(Vec::new());
-    let is_oric = matches!(tape, Tape::Oric(_));
-    let sample_rate = if is_oric { ORIC_RATE } else { RATE };
     let spec = WavSpec {
         channels: 1,
-        sample_rate,
+        sample_rate: rate,
         bits_per_sample: 8,
         sample_format: SampleFormat::Int,
     };
     let mut writer = WavWriter::new(&mut out, spec)?;
     let mut play =
-        |level: i8, samples: u64| (0..samples).try_for_each(|_| writer.write_sample(level));
-    let clock = u64::from(tape.clock());
-    let rate = u64::from(sample_rate);
-    // Players often swallow the first and last moments of a file, and MAME's motor runs for 2.6 s
-    // while an Oric starts up.
-    play(0, if is_oric { 3 * rate } else { rate / 4 })?;
-    let mut ticks = 0;
-    let mut played = 0;
+        |level: i8, samples: u32| (0..samples).try_for_each(|_| writer.write_sample(level));
+    play(0, silence)?;
     let mut level = LEVEL;
-    for pulse in tape.pulses() {
-        ticks += u64::from(pulse);
-        let samples = |ticks: u64| (ticks * rate + clock / 2) / clock;
-        // Rounding each edge's time keeps the speed true, but would make the Oric's pulses uneven.
-        let length = if is_oric {
-            samples(pulse.into())
-        } else {
-            samples(ticks) - played
-        };
+    for &length in lengths {
         // A pause needs only the edge that ends the pulse before it; the rest is silence.
         let held = if length > rate / 20 {
             rate / 500
@@ -51,7 +86,6 @@ pub(crate) fn write(tape: &Tape) -> hound::Result<Vec<u8>> {
         };
         play(level, held)?;
         play(0, length - held)?;
-        played += length;
         level = -level;
     }
     play(level, rate / 500)?;

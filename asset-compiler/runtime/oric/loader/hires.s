@@ -7,6 +7,7 @@
 ;   destroys    HIRES fonts, screen
 ;   cycles      98723
 ;   bytes       70
+;   flags       page
 
 hires__at = __zero_page
 

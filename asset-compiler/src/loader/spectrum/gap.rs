@@ -18,6 +18,7 @@ pub(super) enum Next {
     Header,
     Headerless,
     Turbo,
+    Fastest,
 }
 
 impl Next {
@@ -27,6 +28,7 @@ impl Next {
             Next::Header => 4.2,
             Next::Headerless => 1.2,
             Next::Turbo => 0.6,
+            Next::Fastest => 0.0,
         }
     }
 }
@@ -42,7 +44,7 @@ pub(super) fn gap(delay: Delay, next: Next) -> Vec<Block> {
     while left > 0.0 {
         let seconds = left.min(LONGEST_GAP);
         // A .tap file cannot hold a pause, so a tape at the ROM's speed gets a block instead.
-        let block = if next == Next::Turbo {
+        let block = if matches!(next, Next::Turbo | Next::Fastest) {
             Block::Pause((seconds * 1000.0).ceil() as u16)
         } else {
             let filler = |zeros: f64| Block::Data(Data::new(FILLER, &vec![0; zeros as usize]));

@@ -1,6 +1,7 @@
 //! Spectrum tapes: plain LOAD "" CODE where that is enough, and a loader in a REM line where it is
 //! not.
 
+mod fastest;
 mod gap;
 mod layout;
 mod own_basic;
@@ -23,6 +24,7 @@ use self::rehearsal::Delay;
 pub(super) use self::script::entry_of;
 use super::memory::{Chunk, Image};
 use super::plan::Packer;
+use super::recipe::Turbo;
 use super::{Recipe, Release};
 use crate::manifest::TapeFormat;
 
@@ -192,7 +194,7 @@ fn release_under(
 }
 
 impl Job<'_> {
-    fn tape(&self, turbo: Option<u16>, packer: &mut Packer) -> Result<Made> {
+    fn tape(&self, turbo: Option<Turbo>, packer: &mut Packer) -> Result<Made> {
         let mut delay = Delay::default();
         if let Some(own) = &self.own_basic {
             if let Some(first_load) = own.first_load() {

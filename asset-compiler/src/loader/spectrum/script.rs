@@ -14,10 +14,11 @@ use super::gap::{Next, gap};
 use super::layout::{Layout, Sizes, layout};
 use super::own_basic::{OwnBasic, followed_by};
 use super::rehearsal::Delay;
-use super::{ADD_ONS, BANKM, FLAGS, Job, Made, PAGED, paging};
+use super::{ADD_ONS, BANKM, FLAGS, Job, Made, PAGED, fastest, paging};
 use crate::assembler::Assembly;
 use crate::loader::memory::Chunk;
 use crate::loader::plan::{self, Packer, Step, byte_list};
+use crate::loader::recipe::Turbo;
 use crate::loader::routine;
 
 /// 16 samples at 44,100 Hz.
@@ -31,12 +32,20 @@ const GAP: u16 = 100;
 
 pub(super) fn tape(
     job: &Job,
-    turbo: Option<u16>,
+    turbo: Option<Turbo>,
     delay: Delay,
     packer: &mut Packer,
 ) -> Result<Made> {
     let reader_source = reader(turbo);
-    let reader_at = |origin: u32| assemble(&[], &format!(" org {origin}\n{reader_source}"));
+    let is_fastest = turbo == Some(Turbo::Fastest);
+    let reader_after =
+        |origin: u32, start: &str| assemble(&[], &format!(" org {origin}\n{start}{reader_source}"));
+    let blank_start = if is_fastest {
+        reader_start(job, false, 0, &[])
+    } else {
+        String::new()
+    };
+    let reader_at = |origin: u32| reader_after(origin, &blank_start);
     let mut sizes = Sizes {
         reader: reader_at(0)?.bytes.len() as u32,
         ..Sizes::default()
@@ -62,7 +71,7 @@ pub(super) fn tape(
                 bytes,
             )
         };
-        let source = source(job, &layout, &steps, turbo.is_some(), routines);
+        let source = source(job, &layout, &steps, turbo, routines);
         let at = |origin: u32| {
             assemble(&[], &format!(" org {origin}\n{source}")).map(|loader| loader.bytes)
         };
@@ -75,7 +84,18 @@ pub(super) fn tape(
         } else {
             at(layout.loader.start)?
         };
-        let program = carrier(job, &layout, &reader, &loader)?;
+        let program = if is_fastest {
+            let start = reader_start(job, layout.keeps_basic, layout.loader.start, &loader);
+            let reader = reader_after(layout.reader.start, &start)?.bytes;
+            let code = boot(&layout, &[], &reader, layout.reader.start)?;
+            // The loader's last three instructions come too, for `entry_of`.
+            with_rem(
+                &starter(job, &layout),
+                &[&code, &loader[loader.len() - 7..]].concat(),
+            )
+        } else {
+            carrier(job, &layout, &reader, &loader)?
+        };
         if needed > sizes.loader || program.len() as u32 > sizes.basic {
             sizes = Sizes {
                 loader: needed.max(sizes.loader),
@@ -140,18 +160,39 @@ pub(super) fn tape(
                     .help(format!("leave {needed} bytes free, besides the stack")),
             );
         }
+        let program = job.program_blocks(&program);
+        let blocks = match turbo {
+            Some(Turbo::Fastest) => fastest::blocks(program, delay, &loader, &steps),
+            Some(Turbo::Pulse(zero)) => blocks(program, delay, &steps, Some(zero)),
+            None => blocks(program, delay, &steps, None),
+        };
         return Ok(Made {
-            tape: Tape::Spectrum(blocks(job.program_blocks(&program), delay, &steps, turbo)),
+            tape: Tape::Spectrum(blocks),
             regions,
             warnings,
         });
     }
 }
 
+/// What the fastest reader starts with, to load the `loader` at `address` and run it. It is as long
+/// whichever stack it takes.
+fn reader_start(job: &Job, keeps_basic: bool, address: u32, loader: &[u8]) -> String {
+    let stack = if keeps_basic {
+        " ds 3\n".to_owned()
+    } else {
+        format!(" ld sp,{}\n", job.stack.end as u16)
+    };
+    format!(
+        "{stack}{} push hl\n",
+        fastest::arguments(address & 0xFFFF, loader)
+    )
+}
+
 /// The source of `load`, and of `stop`, which says that it failed.
-fn reader(turbo: Option<u16>) -> String {
+fn reader(turbo: Option<Turbo>) -> String {
     let load = match turbo {
-        Some(zero) => format!(
+        Some(Turbo::Fastest) => routine(Family::Spectrum, "loader/fastest").to_owned(),
+        Some(Turbo::Pulse(zero)) => format!(
             "zero_pulse equ {zero}\npilot_pulse equ {PILOT}\n{}",
             routine(Family::Spectrum, "loader/turbo")
         ),
@@ -202,7 +243,14 @@ fn steps(job: &Job, layout: &Layout, packer: &mut Packer) -> Vec<Step> {
 }
 
 /// The loader: `rest` and the routines that it needs, and then its steps.
-fn source(job: &Job, layout: &Layout, steps: &[Step], is_turbo: bool, mut rest: String) -> String {
+fn source(
+    job: &Job,
+    layout: &Layout,
+    steps: &[Step],
+    turbo: Option<Turbo>,
+    mut rest: String,
+) -> String {
+    let is_turbo = turbo.is_some();
     let image = job.image;
     let mut code = String::new();
     if !layout.keeps_basic {
@@ -218,6 +266,9 @@ fn source(job: &Job, layout: &Layout, steps: &[Step], is_turbo: bool, mut rest: 
     for (n, step) in steps.iter().enumerate() {
         code += &match step {
             Step::Page(bank) => format!(" ld a,{}\n call page\n", paging(*bank)),
+            Step::Load(chunk) if turbo == Some(Turbo::Fastest) => {
+                fastest::arguments(chunk.address, &chunk.bytes) + " call load\n"
+            }
             Step::Load(Chunk { address, bytes, .. }) if is_turbo => {
                 let (sum, sums) = sum_starts(&Data::new(0xFF, bytes).bytes);
                 format!(
@@ -303,27 +354,29 @@ pub(in crate::loader) fn entry_of(blocks: &[Block]) -> Option<u16> {
 }
 
 /// The starts of the turbo routine's sum and sum of sums that `bytes` bring to zero.
-fn sum_starts(bytes: &[u8]) -> (u8, u16) {
+pub(super) fn sum_starts(bytes: &[u8]) -> (u8, u16) {
     bytes.iter().rev().fold((0, 0), |(sum, sums), byte| {
         (sum.wrapping_sub(*byte), sums.wrapping_sub(sum.into()))
     })
 }
 
-/// The BASIC program that carries the loader and starts it.
-fn carrier(job: &Job, layout: &Layout, reader: &[u8], loader: &[u8]) -> Result<Vec<u8>> {
-    let boot = |reader: &[u8], loader: &[u8], address: u32| {
-        let constants = [
-            ("reader_address", layout.reader.start),
-            ("reader_size", reader.len() as u32),
-            ("loader_address", address & 0xFFFF),
-            ("loader_size", loader.len() as u32),
-        ];
-        assemble(
-            &constants,
-            &format!(" org 0\n{}", routine(Family::Spectrum, "loader/boot")),
-        )
-        .map(|boot| [&boot.bytes, reader, loader].concat())
-    };
+/// Code that moves `reader` to its place and `loader` to `address`, and runs that.
+fn boot(layout: &Layout, reader: &[u8], loader: &[u8], address: u32) -> Result<Vec<u8>> {
+    let constants = [
+        ("reader_address", layout.reader.start),
+        ("reader_size", reader.len() as u32),
+        ("loader_address", address & 0xFFFF),
+        ("loader_size", loader.len() as u32),
+    ];
+    assemble(
+        &constants,
+        &format!(" org 0\n{}", routine(Family::Spectrum, "loader/boot")),
+    )
+    .map(|boot| [&boot.bytes, reader, loader].concat())
+}
+
+/// The lines of BASIC that end by calling the code in the REM line after them.
+fn starter(job: &Job, layout: &Layout) -> Vec<u8> {
     // RANDOMIZE USR (PEEK 23637+256*PEEK 23638+5): past the next line's number, length and REM.
     let peek = |address| [&[token::PEEK], &basic::number(address)[..]].concat();
     let call = [token::RANDOMIZE, token::USR, b'('];
@@ -340,8 +393,18 @@ fn carrier(job: &Job, layout: &Layout, reader: &[u8], loader: &[u8]) -> Result<V
         b")",
     ]
     .concat();
-    let lines = job.basic(layout.keeps_basic, &statement);
-    let mut code = boot(reader, loader, layout.loader.start)?;
+    job.basic(layout.keeps_basic, &statement)
+}
+
+/// The REM comes last, since READ and FN would lose their way in a search through its bytes.
+fn with_rem(lines: &[u8], code: &[u8]) -> Vec<u8> {
+    followed_by(lines, &[&[token::REM], code].concat())
+}
+
+/// The BASIC program that carries the loader and starts it.
+fn carrier(job: &Job, layout: &Layout, reader: &[u8], loader: &[u8]) -> Result<Vec<u8>> {
+    let lines = starter(job, layout);
+    let mut code = boot(layout, reader, loader, layout.loader.start)?;
     // A loader that runs where BASIC is now would overwrite the code that moves it. It takes two
     // hops.
     let size = code.len() as u32;
@@ -357,10 +420,9 @@ fn carrier(job: &Job, layout: &Layout, reader: &[u8], loader: &[u8]) -> Result<V
         let hop = hop.ok_or_else(|| {
             Diagnostic::error("the program has too many separate parts for one loader")
         })?;
-        code = boot(&[], &code, hop.start)?;
+        code = boot(layout, &[], &code, hop.start)?;
     }
-    // The REM comes last, since READ and FN would lose their way in a search through its bytes.
-    Ok(followed_by(&lines, &[&[token::REM], &code[..]].concat()))
+    Ok(with_rem(&lines, &code))
 }
 
 fn blocks(mut blocks: Vec<Block>, delay: Delay, steps: &[Step], turbo: Option<u16>) -> Vec<Block> {

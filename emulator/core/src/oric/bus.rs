@@ -14,6 +14,8 @@ use crate::{Access, Event};
 const KEY_SENSE: u8 = 0x08;
 const STROBE: u8 = 0x10;
 const MOTOR: u8 = 0x40;
+/// The bit of the VIA's peripheral control that chooses which edge of the tape sets its flag.
+const CB1_RISING: u8 = 0x10;
 /// A loader is listening once it has read the VIA's flags this often with the motor on.
 const LOADER_READS: u32 = 16;
 
@@ -68,7 +70,8 @@ impl Wiring {
     /// Plays the tape up to `t`.
     pub fn hear_tape(&mut self, t: u64) {
         let heard = self.parts.deck.advance(t);
-        if heard.rising_edge {
+        let wants_rising = self.via.get(PERIPHERAL) & CB1_RISING != 0;
+        if (heard.rising_edge && wants_rising) || (heard.falling_edge && !wants_rising) {
             self.via.raise(CB1, t);
         }
         if heard.block_end {
@@ -158,7 +161,8 @@ impl Wiring {
         }
         if !self.motor_is_on() {
             self.flag_reads = 0;
-            if self.parts.deck.playing && !self.parts.deck.continuous {
+            let deck = &self.parts.deck;
+            if deck.playing && !deck.continuous && !deck.is_at_signal() {
                 self.stop_tape();
             }
         } else if self.via.listens_to_tape() {

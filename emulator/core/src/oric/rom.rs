@@ -102,7 +102,7 @@ impl Oric {
         }
         if !deck.is_unfinished() {
             self.bus.parts.exit = deck.tape.is_some().then_some(Exit::Event(Event::TapeEnd));
-        } else if deck.fast && !deck.playing {
+        } else if deck.hands_over_bytes() {
             self.bytes_read = SYNC_BYTES;
             self.cpu.set(X, 0);
             self.return_with(0x16);
@@ -111,7 +111,7 @@ impl Oric {
 
     fn read_byte(&mut self) {
         let deck = &mut self.bus.parts.deck;
-        let Some(Tape::Oric(files)) = deck.tape.as_deref().filter(|_| deck.fast && !deck.playing)
+        let Some(Tape::Oric(files)) = deck.tape.as_deref().filter(|_| deck.hands_over_bytes())
         else {
             return;
         };

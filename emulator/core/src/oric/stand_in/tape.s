@@ -5,6 +5,7 @@ tape_on sei
         sta via_enabled
         lda #$FF
         sta via_b_direction
+        lda #$F4                ; as both ROMs leave it, which fast loaders count on
         sta via_t2
         lda #$10                ; the tape's rising edges set a flag
         sta via_control
