@@ -63,6 +63,12 @@ pub struct Banks {
     pub screens: [Bank; 2],
     /// The banks that the video chip slows down.
     pub contended: &'static [Bank],
+    /// The address lines that the paging port looks at.
+    pub port_lines: u16,
+    /// Whether a read of that port pages too, by the byte that is read.
+    pub pages_on_read: bool,
+    /// The layouts with RAM in every quarter. A machine that has any has a second paging port.
+    pub all_ram: &'static [[Bank; 4]],
 }
 
 impl Banks {

@@ -24,6 +24,9 @@ pub struct Model {
     pub banks: Option<Banks>,
     /// The addresses that are always slowed down by the video chip.
     pub contended: Range<u32>,
+    /// Whether that chip is Amstrad's gate array, which has a pattern of delays of its own and
+    /// slows only the cycles that read or write memory.
+    pub has_gate_array: bool,
     /// Whether a port that nothing answers shows what the video chip is reading.
     pub has_floating_bus: bool,
     /// Whether it has an AY sound chip.
@@ -81,6 +84,7 @@ models! {
         roms: 1,
         banks: None,
         contended: spectrum::CONTENDED,
+        has_gate_array: false,
         has_floating_bus: true,
         has_ay: false,
         ay_clock: 1_773_400,
@@ -95,7 +99,29 @@ models! {
         roms: 2,
         banks: Some(spectrum::BANKS),
         contended: spectrum::CONTENDED,
+        has_gate_array: false,
         has_floating_bus: true,
+        has_ay: true,
+        ay_clock: 1_773_450,
+        usual_free: spectrum::ABOVE_BASIC..spectrum::BANKS.window.start,
+    };
+    /// The ZX Spectrum +2A and +3, without a disk drive.
+    Plus3 = Model {
+        name: "plus3",
+        platform: &spectrum::PLATFORM,
+        clock: 3_546_900,
+        timing: Timing { frame: 70_908, line: 228, first_pixel: 14_365, interrupt: 32 },
+        roms: 4,
+        banks: Some(Banks {
+            contended: &[4, 5, 6, 7],
+            port_lines: 0xC002,
+            pages_on_read: false,
+            all_ram: &[[0, 1, 2, 3], [4, 5, 6, 7], [4, 5, 6, 3], [4, 7, 6, 3]],
+            ..spectrum::BANKS
+        }),
+        contended: spectrum::CONTENDED,
+        has_gate_array: true,
+        has_floating_bus: false,
         has_ay: true,
         ay_clock: 1_773_450,
         usual_free: spectrum::ABOVE_BASIC..spectrum::BANKS.window.start,
@@ -107,8 +133,9 @@ models! {
         clock: 3_500_000,
         timing: Timing { frame: 71_680, line: 224, first_pixel: 17_988, interrupt: 36 },
         roms: 2,
-        banks: Some(Banks { contended: &[], ..spectrum::BANKS }),
+        banks: Some(Banks { contended: &[], pages_on_read: false, ..spectrum::BANKS }),
         contended: 0..0,
+        has_gate_array: false,
         has_floating_bus: false,
         has_ay: true,
         ay_clock: 1_750_000,
@@ -123,6 +150,7 @@ models! {
         roms: 1,
         banks: None,
         contended: 0..0,
+        has_gate_array: false,
         has_floating_bus: false,
         has_ay: true,
         ay_clock: 1_000_000,

@@ -30,6 +30,8 @@ pub const GRAPHICS: u32 = 0xFF58;
 
 /// The port that pages [`BANKS`].
 pub const PAGING_PORT: u16 = 0x7FFD;
+/// The port of the +2A and +3 that chooses a pair of ROMs, or one of [`Banks::all_ram`].
+pub const SECOND_PAGING_PORT: u16 = 0x1FFD;
 
 /// The paging of the 128K and the machines that follow it, through port $7FFD.
 pub const BANKS: Banks = Banks {
@@ -38,6 +40,9 @@ pub const BANKS: Banks = Banks {
     window: 0xC000..0x10000,
     screens: [5, 7],
     contended: &[1, 3, 5, 7],
+    port_lines: 0x8002,
+    pages_on_read: true,
+    all_ram: &[],
 };
 
 /// The Spectrum family.

@@ -28,7 +28,7 @@ const MAX_WAV_FRAMES: u64 = 90_000;
 #[command(after_help = "Examples:
   tapesmith run examples/bounce --frames 200 --gif bounce.gif
   tapesmith run --keys \"wait 50, p 30, p+space 4\" --profile
-  tapesmith run game.tap --target zx128 --screenshot game.png")]
+  tapesmith run game.tap --screenshot game.png")]
 pub struct Args {
     /// A project's folder, a tape (.tap, .tzx, .wav) or a snapshot (.sna, .z80, .szx)
     #[arg(default_value = ".", value_name = "DIR|TAPE")]
@@ -86,7 +86,7 @@ pub struct Args {
 /// The flags that `run`, `test` and `play` share.
 #[derive(clap::Args)]
 pub struct MachineArgs {
-    /// The machine; a Spectrum tape gets a zx48 unless told otherwise
+    /// The machine; a tape gets the smallest that it needs unless told otherwise
     #[arg(long, value_name = "T", value_parser = ui::target(), ignore_case = true)]
     target: Option<Target>,
     /// A ROM image to use in place of the built-in one
@@ -136,11 +136,7 @@ pub fn load(path: &Path, args: &MachineArgs, files: &Arc<Files>) -> Result<Bench
         setup.place_beam(&mut machine)?;
         return Ok(machine.into());
     }
-    let tape = Tape::read(&file)?;
-    let mut machine =
-        setup.machine(Target::smallest(tape.family().platform().cpu, false), files)?;
-    machine.load_tape(&tape)?;
-    machine.check_started(&tape)?;
+    let mut machine = setup.load_tape(&Tape::read(&file)?, files)?;
     setup.place_beam(&mut machine)?;
     Ok(machine.into())
 }

@@ -37,6 +37,7 @@ fn one_tape_loads_its_banks_only_where_there_are_any() {
         for (target, seen) in [
             (Target::Zx48, [0; 3]),
             (Target::Zx128, [1, 11, 22]),
+            (Target::Plus3, [1, 11, 22]),
             (Target::Pentagon, [1, 11, 22]),
         ] {
             let bench = play(&build, Machine::new(target));

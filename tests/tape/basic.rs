@@ -239,7 +239,10 @@ fn run_fails_with_the_report_of_a_loader_that_stops() {
     }
     let folder = folder("");
     folder.ok("tape pack a.bin@32768 --bank 1=a.bin --target zx128 -o a.tap");
-    assert_says(&folder.fails("run a.tap"), &["--target zx128"]);
+    assert_says(
+        &folder.fails("run a.tap --target zx48"),
+        &["--target zx128"],
+    );
 }
 
 #[test]

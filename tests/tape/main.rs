@@ -12,4 +12,5 @@ mod fuse;
 mod loading;
 mod models;
 mod outside;
+mod plus3;
 mod unpackers;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use tapesmith_machine::Target;
 use tapesmith_source::Result;
 use tapesmith_tape::Snapshot;
 
@@ -214,6 +215,9 @@ pub trait Board: Send + Sync {
         0
     }
     fn set_paging(&mut self, _value: u8) {}
+    fn take_wanted_machine(&mut self) -> Option<Target> {
+        None
+    }
 }
 
 impl Clone for Box<dyn Board> {

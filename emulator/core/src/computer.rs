@@ -28,7 +28,8 @@ pub struct Computer {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Rom {
-    /// Sinclair's on a Spectrum. On an Oric, a stand-in that programs take for ROM 1.1.
+    /// Sinclair's on a Spectrum, with the 128K's standing in for the +3's. On an Oric, a stand-in
+    /// that programs take for ROM 1.1.
     #[default]
     BuiltIn,
     /// The same stand-in with the vectors of ROM 1.0. A Spectrum takes this as `BuiltIn`.
@@ -89,7 +90,8 @@ impl Computer {
         computer
     }
 
-    /// The state of a Spectrum, as a snapshot. An Oric has none.
+    /// The state of a Spectrum, as a snapshot. An Oric has none, nor has a +3 with RAM in place of
+    /// its ROM.
     pub fn snapshot(&self) -> Option<Snapshot> {
         self.board.snapshot()
     }
@@ -246,6 +248,12 @@ impl Computer {
     /// Puts one of the 128K's banks at $C000. Other machines ignore this.
     pub fn page_in(&mut self, bank: Bank) {
         self.board.set_paging(self.paging() & !7 | bank as u8 & 7);
+    }
+
+    /// The smallest machine with the paging that the program has tried to use since this was last
+    /// asked, if this machine lacks it.
+    pub fn take_wanted_machine(&mut self) -> Option<Target> {
+        self.board.take_wanted_machine()
     }
 
     /// The last whole frame, as the beam drew it.

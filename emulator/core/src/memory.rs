@@ -35,7 +35,7 @@ pub fn before_writing(push: bool) -> u16 {
 pub const PAGE: usize = tapesmith_machine::PAGE_SIZE as usize;
 
 /// A byte's index in all of a machine's memory, whatever is paged in: its location in the machine's
-/// model. A second ROM comes after the last of those.
+/// model. Further ROMs come after the last of those.
 pub type Location = usize;
 
 /// A range of the model's locations, for indexing.

@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use tapesmith_emulator_core::{Access, Event};
+use tapesmith_machine::spectrum::PAGING_PORT;
 use tapesmith_machine::{Bank, PAGE_SIZE};
 use tapesmith_program::header::{Declared, PagingUse};
 use tapesmith_source::{Diagnostic, Result};
@@ -16,9 +17,6 @@ use crate::{Check, Location, Machine, Register};
 
 /// The table of the runtime's own handler, which puts the program's bank back.
 const RUNTIMES_VECTORS: &str = "__vectors";
-
-/// The address lines that are low for the paging port.
-const PAGING_PORT_LINES: u16 = 0x8002;
 
 #[derive(Clone, Default)]
 pub struct Handlers {
@@ -161,7 +159,8 @@ impl Machine {
             [0xD3, low] => self.get(Register::A) << 8 | u16::from(low),
             _ => return false,
         };
-        port & PAGING_PORT_LINES == 0
+        let banks = self.target().banks();
+        banks.is_some_and(|banks| (port ^ PAGING_PORT) & banks.port_lines == 0)
     }
 
     fn watch_bank(&mut self, bank: Bank, is_on: bool) {

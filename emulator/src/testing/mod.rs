@@ -19,6 +19,7 @@ mod own_rom;
 mod runner;
 mod sound;
 mod step;
+mod tape;
 mod variable;
 
 use std::path::PathBuf;

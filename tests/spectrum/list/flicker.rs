@@ -55,7 +55,8 @@ fn any_mixture_within_the_documented_cycles_is_whole() {
     let rng = &mut seeded(55);
     let mut heaviest = 0;
     for _ in 0..24 {
-        let machine = [Target::Zx48, Target::Zx128, Target::Pentagon][rng.usize(..3)];
+        let machine =
+            [Target::Zx48, Target::Zx128, Target::Plus3, Target::Pentagon][rng.usize(..4)];
         let sizes = [rng.usize(8..25), rng.usize(8..49)];
         let keys = [(); 2].map(|()| ["step = 2", "blitter = 'shifting'"][rng.usize(..2)]);
         let sprites = (0..2).map(|n| (keys[n], kind(rng, sizes[n]))).collect();

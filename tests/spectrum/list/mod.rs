@@ -334,7 +334,9 @@ fn worst_placements(count: usize, runtime: &str, machine: Target) -> (usize, usi
 #[test]
 fn the_documented_number_of_sprites_is_safe_in_the_worst_placements() {
     for (count, runtime) in [(15, "list_clips = false"), (14, ""), (4, "save_under = 4")] {
-        for machine in [Target::Zx48, Target::Pentagon] {
+        for machine in [Target::Zx48, Target::Plus3, Target::Pentagon] {
+            // With no floating bus, the list starts later on a +3.
+            let count = count - usize::from(machine == Target::Plus3);
             assert_eq!(
                 worst_placements(count, runtime, machine),
                 (0, 0),
@@ -532,7 +534,7 @@ fn an_interrupt_just_before_the_wait_is_not_slept_through() {
 
 #[test]
 fn small_sprites_are_whole_on_every_machine_that_runs_the_tape() {
-    use Target::{Pentagon, Zx48, Zx128};
+    use Target::{Pentagon, Plus3, Zx48, Zx128};
     let rng = &mut seeded(45);
     let runs = [
         [Zx48, Zx128],
@@ -540,6 +542,8 @@ fn small_sprites_are_whole_on_every_machine_that_runs_the_tape() {
         [Zx128, Pentagon],
         [Pentagon; 2],
         [Pentagon, Zx128],
+        [Zx48, Plus3],
+        [Plus3; 2],
     ];
     for targets in runs {
         let sprites = vec![("blitter = 'compiled'", kind(rng, 8))];

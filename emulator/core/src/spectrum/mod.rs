@@ -3,8 +3,10 @@
 //!
 //! Modelled: memory and port contention, the floating bus, the length of the interrupt, paging, the
 //! keyboard, a Kempston joystick, the tape input, the beeper and the AY. Left out: "snow"
-//! when I points at contended memory, and the +2A and +3.
+//! when I points at contended memory, and the +3's disk drive and printer port.
 
+mod firmware;
+mod paging;
 pub mod reads;
 mod tape;
 mod ula;
@@ -13,25 +15,23 @@ mod video;
 use std::ops::Range;
 
 use tapesmith_machine::spectrum::PLATFORM;
-use tapesmith_machine::{Address, Banks, Model, Target};
+use tapesmith_machine::{Banks, Target};
 use tapesmith_source::Result;
 use tapesmith_tape::{Registers, Snapshot};
 
 use crate::board::{Board, Exit, Parts};
-use crate::memory::{Location, Memory, PAGE, ROM, SLOW, locations};
+use crate::memory::{Location, Memory, PAGE, ROM, SLOW, TRAP, locations};
 use crate::z80::{Bus, Z80};
 use crate::{Event, Picture, Register, Rom};
+use firmware::Firmware;
 use ula::Ula;
-
-// Amstrad have kindly given their permission for the redistribution of their copyrighted material
-// but retain that copyright.
-static ROM_48K: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/zx48.rom"));
-static ROM_128K: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/zx128.rom"));
 
 // The ROM's system variables.
 const LAST_KEY: u16 = 0x5C08;
 const FLAGS: u16 = 0x5C3B;
 const NEW_KEY: u8 = 0x20;
+/// The +3's copy of port $1FFD, which the 128K's ROM does not keep.
+const BANK678: u16 = 0x5B67;
 
 const SNAPSHOT_REGISTERS: [Register; 15] = {
     use Register::*;
@@ -39,43 +39,6 @@ const SNAPSHOT_REGISTERS: [Register; 15] = {
         AF, BC, DE, HL, AltAF, AltBC, AltDE, AltHL, IX, IY, SP, PC, I, R, IM,
     ]
 };
-
-/// A built-in ROM, and how to use it.
-struct Firmware {
-    image: &'static [u8],
-    /// How long it takes from power-on to wait for a key.
-    boot_frames: u64,
-    /// The keys that load a tape.
-    load_command: &'static [u8],
-    /// The RAM in which it runs code of its own.
-    workspace: &'static [(Address, u32)],
-}
-
-/// For a model with one ROM, and with two.
-static FIRMWARE: [Firmware; 2] = [
-    // The RAM test takes 82 frames. $EF is the keyword LOAD.
-    Firmware {
-        image: ROM_48K,
-        boot_frames: 90,
-        load_command: b"\xEF\"\"\r",
-        workspace: &[],
-    },
-    // The menu is up after 55 frames, and starts on "Tape Loader". The paging routines and the
-    // editor run in RAM.
-    Firmware {
-        image: ROM_128K,
-        boot_frames: 64,
-        load_command: b"\r",
-        workspace: &[
-            (Address::plain(0x5B00), 0x58),
-            (Address::in_bank(0xF700, 7), 0x900),
-        ],
-    },
-];
-
-fn firmware(model: &Model) -> &'static Firmware {
-    &FIRMWARE[model.roms as usize - 1]
-}
 
 /// The memory that a snapshot holds, in its order: each bank, or else the 48K that is in view.
 fn snapshot_memory(banks: Option<&Banks>) -> Vec<Range<Location>> {
@@ -94,20 +57,23 @@ pub struct Spectrum {
     /// Cycles since the start of the frame's interrupt.
     t: u32,
     ula: Ula,
+    firmware: &'static Firmware,
 }
 
 impl Spectrum {
     /// A machine at power-on.
     pub fn new(target: Target, rom: &Rom) -> Spectrum {
         let model = target.model();
-        let rom = match rom {
-            Rom::Image(image) => image,
-            _ => firmware(model).image,
-        };
-        let second_rom = model.location_count() as Location;
-        let mut memory = Memory::new(second_rom / PAGE + model.roms as usize - 1, 0);
-        for (image, start) in rom.chunks(PAGE).zip([0, second_rom]) {
-            memory.fill(start, image);
+        let firmware = Firmware::of(model, rom);
+        let pages = model.location_count() as usize / PAGE + model.roms as usize - 1;
+        let mut memory = Memory::new(pages, 0);
+        let rom_pages = paging::Pages::of(model).roms;
+        for (number, page) in rom_pages[..model.roms as usize].iter().enumerate() {
+            let start = page * PAGE;
+            match firmware.image(rom, number) {
+                Some(image) => memory.fill(start, image),
+                None => memory.mark(start..start + PAGE, TRAP),
+            }
             memory.mark(start..start + PAGE, ROM);
             tape::set_trap(&mut memory, start);
         }
@@ -118,11 +84,16 @@ impl Spectrum {
         for screen in video::screens(model) {
             memory.mark(screen..screen + video::SCREEN_SIZE, SLOW);
         }
+        let mut ula = Ula::new(Parts::new(memory), target);
+        if firmware.lacks_lower_roms() {
+            ula.page_both(0, 0, paging::UPPER_ROMS);
+        }
         Spectrum {
             cpu: Z80::new(),
             saved: Z80::new(),
             t: 0,
-            ula: Ula::new(Parts::new(memory), target),
+            ula,
+            firmware,
         }
     }
 
@@ -179,7 +150,9 @@ impl Spectrum {
         self.ula.parts.sound.registers = snapshot.ay;
         self.ula.parts.sound.selected = snapshot.ay_selected;
         self.ula.port = snapshot.border & 7;
-        self.ula.page(0, snapshot.paging.unwrap_or(0x30));
+        // On a +2A or +3, 48K BASIC is the last ROM.
+        let paging = snapshot.paging.unwrap_or(0x30);
+        self.ula.page_both(0, paging, paging::UPPER_ROMS);
         self.t = self.ula.timing.interrupt;
     }
 
@@ -256,6 +229,9 @@ impl Board for Spectrum {
     }
 
     fn trap(&mut self) -> Result<()> {
+        if self.firmware.lacks_lower_roms() && self.ula.second_paging & paging::UPPER_ROMS == 0 {
+            return Err(firmware::lacks(self.ula.rom_number(), self.cpu.pc()).into());
+        }
         self.load_block();
         Ok(())
     }
@@ -317,7 +293,7 @@ impl Board for Spectrum {
 
     fn system_code(&self) -> Vec<Range<Location>> {
         let model = self.ula.target.model();
-        let workspace = firmware(model).workspace.iter();
+        let workspace = self.firmware.workspace.iter();
         workspace
             .map(|&(address, size)| locations(model.span(address, size)))
             .collect()
@@ -330,7 +306,7 @@ impl Board for Spectrum {
     }
 
     fn boot_frames(&self) -> u64 {
-        firmware(self.ula.target.model()).boot_frames
+        self.firmware.boot_frames
     }
 
     fn type_key(&mut self, code: u8) -> bool {
@@ -339,15 +315,21 @@ impl Board for Spectrum {
         if flags & NEW_KEY == 0 {
             memory.poke(LAST_KEY, code);
             memory.poke(FLAGS, flags | NEW_KEY);
+            if self.firmware.lacks_lower_roms() {
+                memory.poke(BANK678, self.ula.second_paging);
+            }
         }
         flags & NEW_KEY == 0
     }
 
     fn load_command(&self) -> &'static [u8] {
-        firmware(self.ula.target.model()).load_command
+        self.firmware.load_command
     }
 
     fn snapshot(&self) -> Option<Snapshot> {
+        if self.ula.all_ram_layout().is_some() {
+            return None;
+        }
         let [af, bc, de, hl, af2, bc2, de2, hl2, ix, iy, sp, pc, i, r, im] =
             SNAPSHOT_REGISTERS.map(|register| self.cpu.get(register));
         // Neither format can say that the CPU is halted, so the HALT is run again.
@@ -409,5 +391,9 @@ impl Board for Spectrum {
 
     fn set_paging(&mut self, value: u8) {
         self.ula.page(self.t, value);
+    }
+
+    fn take_wanted_machine(&mut self) -> Option<Target> {
+        std::mem::take(&mut self.ula.wishes).machine()
     }
 }

@@ -1,11 +1,12 @@
-//! Everything on the Z80's bus: contention, ports and paging.
+//! Everything on the Z80's bus: contention and ports.
 
 use std::sync::OnceLock;
 
-use tapesmith_machine::{Bank, Model, Target, Timing};
+use tapesmith_machine::{Model, Target, Timing};
 
+use super::paging::{Pages, Wishes};
 use super::tape::Polling;
-use super::video::{self, BORDER, PAGING, SCREEN_SIZE};
+use super::video::{self, BORDER, SCREEN_SIZE};
 use crate::board::{Exit, Parts};
 use crate::memory::{BEFORE_RUNNING, Location, PAGE, SLOW, WATCH, before_writing};
 use crate::z80::Bus;
@@ -21,15 +22,24 @@ pub fn delays(target: Target) -> &'static [Delays] {
     // Each line starts early here, since the later cycles of a run can reach the picture.
     const LEAD: usize = 8;
     let Model {
-        timing, contended, ..
+        timing,
+        contended,
+        has_gate_array,
+        ..
     } = target.model();
     if contended.is_empty() {
         return &[];
     }
+    // The waits in each group of 8 T, and how long before the first pixel they start.
+    let (waits, early) = if *has_gate_array {
+        ([1, 0, 7, 6, 5, 4, 3, 2], 4)
+    } else {
+        ([6, 5, 4, 3, 2, 1, 0, 0], 1)
+    };
     TABLES[target as usize].get_or_init(|| {
         let wait = |t: usize| {
             if (LEAD..LEAD + 128).contains(&t) {
-                6usize.saturating_sub(t % 8)
+                waits[t % 8]
             } else {
                 0
             }
@@ -39,7 +49,7 @@ pub fn delays(target: Target) -> &'static [Delays] {
         let line: Vec<_> = (0..timing.line as usize)
             .map(|t| [1, 2, 4, 5].map(|count| delay(t, count)))
             .collect();
-        let mut frame = vec![[0; 4]; timing.first_pixel as usize - 1 - LEAD];
+        let mut frame = vec![[0; 4]; timing.first_pixel as usize - early - LEAD];
         frame.extend(line.repeat(192));
         frame
     })
@@ -55,15 +65,19 @@ pub struct Ula {
     pub parts: Parts,
     pub limit: u32,
     pub target: Target,
+    pub model: &'static Model,
     pub timing: &'static Timing,
     pub delays: &'static [Delays],
     /// Where the main screen and the second one are.
     screens: [Location; 2],
-    /// Whether each quarter of memory is contended.
-    contended: [bool; 4],
-    /// The last values written to $FE and $7FFD.
+    /// Whether an address in each quarter of memory delays a cycle that leaves memory alone.
+    pub contended: [bool; 4],
+    /// The last values written to $FE, $7FFD and $1FFD.
     pub port: u8,
     pub paging: u8,
+    pub second_paging: u8,
+    pub pages: Pages,
+    pub wishes: Wishes,
     pub polling: Polling,
 }
 
@@ -74,14 +88,18 @@ impl Ula {
             parts,
             limit: 0,
             target,
+            model,
             timing: &model.timing,
             delays: delays(target),
             screens: video::screens(model),
             contended: std::array::from_fn(|quarter| {
-                model.contended.contains(&((quarter * PAGE) as u32))
+                !model.has_gate_array && model.contended.contains(&((quarter * PAGE) as u32))
             }),
             port: 7,
             paging: 0,
+            second_paging: 0,
+            pages: Pages::of(model),
+            wishes: Wishes::default(),
             polling: Polling::default(),
         }
     }
@@ -94,32 +112,6 @@ impl Ula {
     #[inline(always)]
     pub fn now(&self, t: u32) -> u64 {
         self.parts.frame_start.wrapping_add(t.into())
-    }
-
-    pub fn page(&mut self, t: u32, value: u8) {
-        let Some(banks) = self.target.banks() else {
-            return;
-        };
-        self.parts.beam.log(t, PAGING, self.paging & 8, value & 8);
-        let bank = Bank::from(value) % banks.count;
-        let is_new_bank = bank != Bank::from(self.paging) % banks.count;
-        if is_new_bank && std::mem::take(&mut self.parts.stops_at_paging) {
-            self.parts.exit = Some(Exit::Event(Event::Paged));
-            self.limit = 0;
-        }
-        self.paging = value;
-        // The second ROM is the last page of memory.
-        let rom = if value & 0x10 == 0 {
-            0
-        } else {
-            self.parts.memory.all().end / PAGE - 1
-        };
-        self.parts.memory.page_in(0, rom);
-        let window = banks.window.start as usize / PAGE;
-        self.parts
-            .memory
-            .page_in(window, banks.start_of(bank) as usize / PAGE);
-        self.contended[window] = banks.contended.contains(&bank);
     }
 
     /// Adds one of the delays at `t` to it.
@@ -166,7 +158,7 @@ impl Ula {
         {
             self.limit = 0;
         }
-        if self.is_contended(address) {
+        if self.parts.memory.cell(address) & SLOW != 0 {
             self.contend(t)
         } else {
             t
@@ -196,7 +188,7 @@ impl Ula {
         let contended = self.is_contended(port);
         let second = if contended { self.contend(t) } else { t } + 1;
         let last = match (port & 1, contended) {
-            (0, _) => self.contend(second) + 2,
+            (0, _) if !self.model.has_gate_array => self.contend(second) + 2,
             (_, true) => self.contend_each(second, 3) - 1,
             (_, false) => second + 2,
         };
@@ -216,6 +208,9 @@ impl Ula {
     #[inline(never)]
     fn read_port(&mut self, t: u32, port: u16) -> (u8, u32) {
         let (_, t) = self.port_cycle(t, port);
+        let model = self.model;
+        // With the gate array, the AY's data port can be read too.
+        let ay_lines = if model.has_gate_array { 0x8002 } else { 0xC002 };
         let value = if port & 1 == 0 {
             let keys = self.parts.keys.in_rows(!(port >> 8) as u8);
             let ear = if self.parts.deck.playing {
@@ -226,18 +221,21 @@ impl Ula {
                     self.limit = 0;
                     self.polling.suspect = true;
                 }
-                self.port & 0x10 != 0
+                self.port & 0x10 != 0 && !model.has_gate_array
             };
             0xBF & !keys | u8::from(ear) << 6
         } else if port & 0xE0 == 0 {
             self.parts.keys.joystick()
-        } else if self.target.model().has_ay && port & 0xC002 == 0xC000 {
+        } else if model.has_ay && port & ay_lines == 0xC000 & ay_lines {
             self.parts.sound.read()
-        } else if self.target.model().has_floating_bus {
+        } else if model.has_floating_bus {
             video::floating_bus(self, t)
         } else {
             0xFF
         };
+        if port & 0x8002 == 0 {
+            self.read_paging_port(t, value);
+        }
         (value, t + 1)
     }
 
@@ -252,9 +250,9 @@ impl Ula {
             self.port = value;
         }
         match port & 0xC002 {
-            0x0000 | 0x4000 if self.paging & 0x20 == 0 => self.page(t, value),
-            0x8000 if self.target.model().has_ay => self.parts.sound.write(self.now(t), value),
-            0xC000 if self.target.model().has_ay => self.parts.sound.selected = value,
+            0x0000 | 0x4000 => self.write_paging_port(t, port, value),
+            0x8000 if self.model.has_ay => self.parts.sound.write(self.now(t), value),
+            0xC000 if self.model.has_ay => self.parts.sound.selected = value,
             _ => {}
         }
         last + 1
