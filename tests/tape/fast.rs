@@ -161,7 +161,7 @@ fn each_speed_survives_what_the_manual_says() {
 
 #[test]
 #[ignore = "slow; prints the table of docs/tapes.md"]
-fn measure_each_speeds_tolerance() {
+fn many_more_players_measure_each_speeds_tolerance() {
     for (target, flags, ..) in SPEEDS {
         // Half of it lies in the Spectrum's contended memory.
         let (packed, tape) = pack(target, &[(0, 0x7800, 4096)], flags);
