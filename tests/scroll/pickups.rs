@@ -19,7 +19,7 @@ fn collect(rng: &mut Rng, shape: Shape, scroller: &str) {
         coloured.for_each(|pixel| *pixel = if *pixel == WHITE { [255, 0, 0] } else { BLACK });
     }
     for cell in 0..scene.world.layers[0].1.len() {
-        scene.world.layers[1].1[cell] = [0, 0, 1, COIN][rng.usize(..4)];
+        scene.world.layers[1].1[cell] = [0, 0, 1, COIN, COIN][rng.usize(..5)];
         if scene.world.layers[1].1[cell] == COIN {
             scene.world.layers[0].1[cell] = 2;
         }

@@ -109,12 +109,13 @@ done    rts
 ;   in          handler sweep = AX
 ;   changes     A
 ;   cycles      about 20
-;   bytes       246
+;   bytes       248
 __scroll_begin
         sta __scroll_sweep+1
         stx __scroll_sweep+2
         lda #1
         sta __scroll_is_on
+        lda #$40
         sta background          ; tells the emulator's check that it needs no capture
         rts
 
