@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tapesmith_machine::{RangeSet, Target};
 use tapesmith_program::Program;
 use tapesmith_source::{Diagnostic, File, Files, Outputs, Result};
-use tapesmith_tape::Tape;
+use tapesmith_tape::{OricDisk, Tape};
 
 use crate::assets::Data;
 use crate::manifest::{Blitter, Manifest};
@@ -20,8 +20,10 @@ pub struct Build {
     pub target: Target,
     /// The program with all that was linked to it.
     pub program: Program,
-    /// The tape.
+    /// The tape, which is empty if there is a disk.
     pub tape: Tape,
+    /// The disk, if `formats` asks for one.
+    pub disk: Option<OricDisk>,
     /// The manifest, for its `[[test]]` tables.
     pub manifest: Arc<Manifest>,
     /// Every file and folder that was read.

@@ -62,7 +62,7 @@ impl Bench {
         Bench::start(machine, program)
     }
 
-    fn start(mut machine: Machine, program: &Program) -> Bench {
+    pub(crate) fn start(mut machine: Machine, program: &Program) -> Bench {
         machine.take_program(program);
         machine.guard_program();
         machine.set_checks(true);

@@ -24,6 +24,7 @@
 
 mod bench;
 mod checks;
+mod disk;
 mod load;
 mod machine;
 mod names;
@@ -43,6 +44,6 @@ pub use screen::Screen;
 pub use tapesmith_art::Animation;
 pub use tapesmith_asset_compiler::manifest::Check;
 pub use tapesmith_emulator_core::{
-    Access, Computer, Event, Keys, Location, Rom, SoundWrite, Voice, m6502, z80,
+    Access, Computer, Event, Interface, Keys, Location, Rom, SoundWrite, Voice, m6502, z80,
 };
 pub use tapesmith_machine::{Register, Rgb};

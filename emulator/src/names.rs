@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use tapesmith_asset_compiler::loader::disk::has_overlay;
 use tapesmith_machine::{Address, PAGE_SIZE, Target};
 use tapesmith_program::header::Wait;
 use tapesmith_program::{Line, Program, Region, RegionKind, Symbol};
@@ -140,10 +141,8 @@ impl Names {
     }
 
     pub fn is_rom(&self, location: Location) -> bool {
-        self.target
-            .platform()
-            .rom
-            .contains(&self.address_of(location).cpu.into())
+        let rom = &self.target.platform().rom;
+        rom.contains(&self.address_of(location).cpu.into()) && !has_overlay(&self.program.regions)
     }
 
     /// Whether this is inside the bundled routines, at no label that a program could call.

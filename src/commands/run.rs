@@ -9,10 +9,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::builder::RangedU64ValueParser;
-use tapesmith_emulator::{Animation, Bench, Check, Machine, thousands};
+use tapesmith_emulator::{Animation, Bench, Check, Interface, Machine, thousands};
 use tapesmith_machine::Target;
 use tapesmith_source::{Diagnostic, Files, Outputs, Result, has_extension};
-use tapesmith_tape::{Snapshot, Tape};
+use tapesmith_tape::{OricDisk, Snapshot, Tape};
 
 use super::build::ProjectArgs;
 use crate::testing::{KeyScript, MAX_FRAMES, MAX_GIF_FRAMES, Setup};
@@ -30,7 +30,8 @@ const MAX_WAV_FRAMES: u64 = 90_000;
   tapesmith run --keys \"wait 50, p 30, p+space 4\" --profile
   tapesmith run game.tap --screenshot game.png")]
 pub struct Args {
-    /// A project's folder, a tape (.tap, .tzx, .wav) or a snapshot (.sna, .z80, .szx)
+    /// A project's folder, a tape (.tap, .tzx, .wav), a disk (.dsk) or a snapshot (.sna, .z80,
+    /// .szx)
     #[arg(default_value = ".", value_name = "DIR|TAPE")]
     path: PathBuf,
     /// How many frames to run, from the start of the machine code; with --until, how many to wait
@@ -64,6 +65,9 @@ pub struct Args {
     /// Write the 65,536 bytes that the CPU sees at the end
     #[arg(long, value_name = "F")]
     dump: Option<PathBuf>,
+    /// Write the disk as it is at the end, with any saved game
+    #[arg(long, value_name = "F.dsk")]
+    disk: Option<PathBuf>,
     /// Print the byte and the word at this symbol or address at the end
     #[arg(long, value_name = "SYMBOL")]
     show: Vec<String>,
@@ -95,6 +99,9 @@ pub struct MachineArgs {
     /// Play the tape's pulses to the ROM, in place of loading at once
     #[arg(long)]
     pulses: bool,
+    /// Boot an Oric's disk on a Jasmin, in place of a Microdisc
+    #[arg(long)]
+    jasmin: bool,
     /// The line, from 0 to 311, that an Oric's beam is on as the program starts [default: 0]
     #[arg(long, value_name = "LINE", value_parser = ui::number::<u32>)]
     beam_phase: Option<u32>,
@@ -109,6 +116,11 @@ impl MachineArgs {
             rom: self.rom.clone(),
             pulses: self.pulses,
             beam_phase: self.beam_phase,
+            interface: if self.jasmin {
+                Interface::Jasmin
+            } else {
+                Interface::Microdisc
+            },
         }
     }
 }
@@ -136,6 +148,12 @@ pub fn load(path: &Path, args: &MachineArgs, files: &Arc<Files>) -> Result<Bench
         setup.place_beam(&mut machine)?;
         return Ok(machine.into());
     }
+    if OricDisk::is_image(file.bytes()) {
+        let mut machine = setup.machine(Target::Oric, files)?;
+        machine.boot_disk(&OricDisk::read(&file)?, setup.interface)?;
+        setup.place_beam(&mut machine)?;
+        return Ok(machine.into());
+    }
     let mut machine = setup.load_tape(&Tape::read(&file)?, files)?;
     setup.place_beam(&mut machine)?;
     Ok(machine.into())
@@ -145,6 +163,7 @@ pub fn run(args: Args) -> Result<()> {
     check_extension(&args.screenshot, "screenshot", "png")?;
     check_extension(&args.gif, "gif", "gif")?;
     check_extension(&args.wav, "wav", "wav")?;
+    check_extension(&args.disk, "disk", "dsk")?;
     let files = Arc::new(Files::new());
     let mut bench = load(&args.path, &args.machine, &files)?;
     // Flicker is no crash, so it stops a run only when that is asked for.
@@ -172,6 +191,11 @@ pub fn run(args: Args) -> Result<()> {
     }
     if let Some((path, recording)) = args.wav.as_ref().zip(recording) {
         outputs.add(path, recording.to_wav());
+    }
+    if let Some(path) = &args.disk {
+        let none =
+            || Diagnostic::error("--disk has nothing to write, as this program is on no disk");
+        outputs.add(path, bench.disk().ok_or_else(none)?.bytes().to_vec());
     }
     if let Some(path) = &args.dump {
         outputs.add(path, bench.read(0, 0x10000));

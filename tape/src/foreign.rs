@@ -36,7 +36,7 @@ const FORMATS: &[(&[u8], &str, &str, &str)] = &[
         b"MFM_DISK",
         "",
         "an Oric disk image",
-        "use the program's tape",
+        "use the program's tape; `run` and `play` boot a disk that Tapesmith made",
     ),
     (b"", "dsk", "a disk image", OFF_DISK),
     (b"", "mgt", "a +D disk image", OFF_DISK),

@@ -21,6 +21,7 @@ pub mod basic;
 mod block;
 mod foreign;
 mod oric;
+mod oric_disk;
 mod snapshot;
 mod tap;
 mod trdos;
@@ -30,6 +31,7 @@ mod wav;
 
 pub use block::{Block, Data, FileKind, Header, SAMPLE, Timing};
 pub use oric::OricFile;
+pub use oric_disk::{OricDisk, Sector};
 pub use snapshot::{Registers, Snapshot};
 use tapesmith_machine::Family;
 use tapesmith_source::{Diagnostic, Error, File, Result};

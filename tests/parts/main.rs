@@ -4,12 +4,14 @@ mod banks;
 #[path = "../common/mod.rs"]
 mod common;
 mod crashes;
+mod disks;
 mod entries;
 #[path = "../common/fuse.rs"]
 mod fuse;
 mod game;
 mod outside;
 mod refusals;
+mod saved_games;
 mod sources;
 mod symbols;
 mod tunes;

@@ -18,6 +18,8 @@ const MAX_RANGES: usize = 256;
 pub struct Memory {
     /// The machine whose memory it is.
     pub target: Target,
+    /// The RAM that a disk adds, above the rest.
+    overlay: Range<u32>,
     free: Option<RangeSet>,
     reserved: Vec<Range<u32>>,
     pub(super) kept: Kept,
@@ -43,8 +45,16 @@ pub struct Kept {
 
 impl Memory {
     pub fn new(settings: &MemorySettings, target: Target) -> Result<Memory> {
+        Memory::with_overlay(settings, target, 0..0)
+    }
+
+    pub fn with_overlay(
+        settings: &MemorySettings,
+        target: Target,
+        overlay: Range<u32>,
+    ) -> Result<Memory> {
         let origin = &settings.origin;
-        let ram = &target.platform().ram;
+        let ram = &ram(target, &overlay);
         let mut errors = Errors::default();
         let free = settings
             .free
@@ -71,11 +81,17 @@ impl Memory {
         errors.finish()?;
         Ok(Memory {
             target,
+            overlay,
             free: free.map(RangeSet::from_iter),
             reserved,
             kept: Kept::default(),
             fills_window: false,
         })
+    }
+
+    /// The addresses that anything may be put at.
+    pub fn ram(&self) -> Range<u32> {
+        ram(self.target, &self.overlay)
     }
 
     /// The same, less what one program needs kept.
@@ -174,7 +190,7 @@ impl Memory {
             None if self.fills_window || self.is_borrowed() => {
                 (model.usual_free.start..INTERRUPT_TABLES).into()
             }
-            None => model.usual_free.clone().into(),
+            None => RangeSet::from_iter([model.usual_free.clone(), self.overlay.clone()]),
         };
         let allowed = match model.banks.as_ref().zip(bank) {
             None => in_view,
@@ -212,6 +228,11 @@ impl Memory {
             .map_or(span.start, |address| address.cpu.into());
         show_range(&(start..start + span.len() as u32))
     }
+}
+
+fn ram(target: Target, overlay: &Range<u32>) -> Range<u32> {
+    let ram = &target.platform().ram;
+    ram.start..ram.end.max(overlay.end)
 }
 
 fn spans(ranges: &[RangeInclusive<u16>], key: &str, origin: &Origin) -> Result<Vec<Range<u32>>> {

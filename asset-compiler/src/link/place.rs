@@ -155,7 +155,7 @@ impl Memory {
             .map(|region| self.span(region.at(), region.size))
             .collect();
         // Page zero and the screen are below any program, and would put every gap "after" it.
-        let ram = &self.target.platform().ram;
+        let ram = &self.ram();
         let start = own
             .iter()
             .map(|span| span.start)
@@ -217,7 +217,7 @@ impl Memory {
             .filter_map(|object| Some((object, fixed_owner(object)?)))
             .collect();
         fixed.sort_by_key(|(object, _)| !object.piece.leads);
-        let ram = &self.target.platform().ram;
+        let ram = &self.ram();
         let mut ends = HashMap::new();
         let mut placed = Vec::new();
         for (object, (owner, at)) in fixed {

@@ -26,6 +26,7 @@
 //! Add it to `plan::Step`, give it its effect in `plan::prove`, and write its code in
 //! `spectrum::script` and `oric::script`.
 
+pub mod disk;
 mod memory;
 mod oric;
 mod plan;
@@ -80,7 +81,14 @@ impl Recipe {
         spectrum::chosen_stack(self)
     }
 
+    pub(crate) fn is_disk(&self) -> bool {
+        self.formats == [TapeFormat::Dsk]
+    }
+
     pub(crate) fn release(&self, program: &Program) -> Result<Release> {
+        if self.is_disk() {
+            return disk::release(program, self, Default::default());
+        }
         let image = memory::Image::new(program, self.target)?;
         match self.target.family() {
             Family::Spectrum => spectrum::release(&image, self),

@@ -94,6 +94,9 @@ impl Recipe {
 }
 
 fn formats(settings: &TapeSettings, target: Target) -> Result<Vec<TapeFormat>> {
+    if settings.is_disk() {
+        return super::disk::formats(settings, target);
+    }
     let origin = &settings.origin;
     let (known, fast, help) = match target.family() {
         Family::Spectrum => (

@@ -28,7 +28,7 @@ choices! {
         Ram = "ram",
         /// In the banks. In a project for the 48K, it comes from the tape where there are none.
         Bank = "bank",
-        /// On the tape, after the program.
+        /// On the tape, after the program, or on the disk if the build makes one.
         Tape = "tape",
     }
 }

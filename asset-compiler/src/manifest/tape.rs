@@ -46,6 +46,8 @@ choices! {
         Sna = "sna",
         /// A Spectrum snapshot with more of the machine's state.
         Z80 = "z80",
+        /// An Oric disk that boots by itself, in place of a tape.
+        Dsk = "dsk",
     }
 
     /// The speed of a turbo tape.
@@ -60,6 +62,13 @@ choices! {
         Baud2450 = "2450",
         /// The machine's fastest, for a digital player.
         Max = "max",
+    }
+}
+
+impl TapeSettings {
+    /// Whether they ask for a disk.
+    pub(crate) fn is_disk(&self) -> bool {
+        self.formats.0.contains(&TapeFormat::Dsk)
     }
 }
 

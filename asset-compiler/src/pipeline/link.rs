@@ -158,6 +158,9 @@ impl Pipeline<'_> {
         );
         constants.extend(self.names.constants());
         constants.extend(self.parts.constants());
+        if let Some(has_disk) = constants.get_mut("__has_disk") {
+            *has_disk = self.tape.is_disk().into();
+        }
         let kept = self.with_parts(self.kept(program, &used), program, &used, &constants);
         let mut shared = Library::default();
         if !roots.is_empty() {

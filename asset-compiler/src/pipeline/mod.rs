@@ -14,6 +14,7 @@ mod zero_page;
 use std::ops::Range;
 use std::sync::Arc;
 
+use tapesmith_machine::Family;
 use tapesmith_program::{Program, Region, RegionKind};
 use tapesmith_source::{Diagnostic, Result};
 
@@ -25,7 +26,7 @@ use self::program::UserProgram;
 use crate::assets::{self, Asset};
 use crate::codegen::{self, Generator};
 use crate::link::{Constants, Memory, Names, Used, free_symbols};
-use crate::loader::Recipe;
+use crate::loader::{Recipe, disk};
 use crate::runtime::Runtime;
 use crate::{Build, Project, ScrollReport, report};
 
@@ -65,7 +66,9 @@ impl<'a> Pipeline<'a> {
         } = project;
         let runtime = Runtime::of(target.family());
         let mut errors = project.errors();
-        let memory = errors.keep(Memory::new(&manifest.memory, *target));
+        let has_overlay = manifest.tape.is_disk() && target.family() == Family::Oric;
+        let overlay = if has_overlay { disk::overlay() } else { 0..0 };
+        let memory = errors.keep(Memory::with_overlay(&manifest.memory, *target, overlay));
         let zero_page = errors.keep(zero_page::usual(&manifest.memory, runtime.scratch_size()));
         let program = unless_faulty(&manifest.program.origin, || {
             UserProgram::read(&manifest.program, *target, files)
@@ -146,6 +149,7 @@ impl<'a> Pipeline<'a> {
             .regions
             .extend(spared.map(|range| Region::new("free", range, RegionKind::Reserved)));
         let release = stored.later.release(&self.tape, &program)?;
+        let disk = release.disk();
         program.regions.truncate(lasting);
         let stacks = release
             .regions
@@ -163,6 +167,7 @@ impl<'a> Pipeline<'a> {
             name: project.name.clone(),
             target: project.target,
             tape: release.tape,
+            disk,
             manifest: Arc::clone(&project.manifest),
             inputs: project.files.inputs(),
             sprites: chosen.reports(),

@@ -9,6 +9,7 @@ use tapesmith_machine::{Address, Bank, Banks, Target};
 use tapesmith_program::{Region, RegionKind};
 
 use crate::Build;
+use crate::loader::disk::has_overlay;
 
 /// Memory as the program first sees it, then each other bank that is used.
 pub(super) struct Map {
@@ -148,7 +149,13 @@ fn section_title(target: Target, bank: Option<Bank>) -> String {
 }
 
 pub(super) fn rows(target: Target, bank: Option<Bank>, regions: &[&Region]) -> Vec<Row> {
-    let areas = target.platform().areas;
+    let platform = target.platform();
+    let hidden = has_overlay(regions.iter().copied()).then_some(&platform.rom);
+    let areas: Vec<_> = platform
+        .areas
+        .iter()
+        .filter(|area| Some(&area.range) != hidden)
+        .collect();
     let (whole, contended) = match target.banks().zip(bank) {
         Some((banks, bank)) if banks.contended.contains(&bank) => {
             (banks.window.clone(), banks.window.clone())

@@ -54,7 +54,13 @@ impl Build {
                 show_range(largest)
             );
         }
-        if let Some((path, bytes)) = self.outputs.first() {
+        if let Some((path, _)) = self.outputs.first().filter(|_| self.disk.is_some()) {
+            _ = write!(
+                text,
+                "\ndisk  {}, for a Microdisc or a Jasmin",
+                path.display()
+            );
+        } else if let Some((path, bytes)) = self.outputs.first() {
             let seconds = self.tape.seconds().round() as u32;
             _ = write!(
                 text,

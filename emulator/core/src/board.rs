@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use tapesmith_machine::Target;
 use tapesmith_source::Result;
-use tapesmith_tape::Snapshot;
+use tapesmith_tape::{OricDisk, Snapshot};
 
 use crate::beam::Beam;
 use crate::calls::{Calls, Clock};
 use crate::deck::Deck;
 use crate::memory::{Location, Memory, NO_CODE, NO_PUSH, NO_WRITE, ROM, WATCH};
 use crate::sound::Sound;
-use crate::{Access, Event, Keys, Picture, Register};
+use crate::{Access, Event, Interface, Keys, Picture, Register};
 
 /// Why [`Board::run`] returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -206,6 +206,13 @@ pub trait Board: Send + Sync {
     fn type_key(&mut self, code: u8) -> bool;
     /// The keys that load a tape.
     fn load_command(&self) -> &'static [u8];
+    /// Starts to boot a disk, on a machine that can have a drive.
+    fn insert_disk(&mut self, _disk: &OricDisk, _interface: Interface) -> Option<Result<()>> {
+        None
+    }
+    fn disk(&self) -> Option<&OricDisk> {
+        None
+    }
     fn snapshot(&self) -> Option<Snapshot> {
         None
     }

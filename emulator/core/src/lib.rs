@@ -51,6 +51,7 @@ pub use computer::{Computer, Picture, Rom};
 pub use events::{Access, Event, Guards};
 pub use keys::Keys;
 pub use memory::Location;
+pub use oric::Interface;
 pub use sound::{SoundWrite, Voice};
 pub use spectrum::reads::{ScreenCell, ScreenWrite};
 use tapesmith_machine::Register;

@@ -51,7 +51,7 @@ impl Machine {
 
     pub(super) fn is_rom_handler(&self) -> bool {
         let entries = self.target().platform().rom_handler.entries;
-        entries.contains(&self.pc())
+        entries.contains(&self.pc()) && self.is_rom(self.location(self.pc()))
     }
 
     /// Checks that the ROM's handler, which starts at PC, will write to nothing of the program's.

@@ -24,7 +24,7 @@ mod variable;
 
 use std::path::PathBuf;
 
-use crate::{Bench, Machine, Rom};
+use crate::{Bench, Interface, Machine, Rom};
 pub use tapesmith_asset_compiler::manifest::MAX_FRAMES;
 use tapesmith_asset_compiler::manifest::{EmulatorSettings, TestSettings};
 use tapesmith_asset_compiler::{Build, Project};
@@ -51,6 +51,8 @@ pub struct Setup {
     pub pulses: bool,
     /// The line that an Oric's beam is on as the program starts.
     pub beam_phase: Option<u32>,
+    /// What an Oric boots a disk with.
+    pub interface: Interface,
 }
 
 impl Setup {
@@ -88,10 +90,17 @@ impl Setup {
     /// Loads a build as its manifest's `[emulator]` table asks, and stops at its entry.
     pub fn bench(&self, build: &Build, files: &Files) -> Result<Bench> {
         let machine = self.for_build(build)?.machine(build.target, files)?;
-        let mut bench = Bench::load_on(machine, &build.tape, &build.program)?;
+        let mut bench = self.load(machine, build)?;
         self.place_beam(&mut bench)?;
         watch(&mut bench, &build.manifest.emulator)?;
         Ok(bench)
+    }
+
+    fn load(&self, machine: Machine, build: &Build) -> Result<Bench> {
+        match &build.disk {
+            Some(disk) => Bench::boot(machine, disk, self.interface, &build.program),
+            None => Bench::load_on(machine, &build.tape, &build.program),
+        }
     }
 
     /// Gives the beam its phase, in a machine that has just loaded its program.
@@ -104,7 +113,7 @@ impl Setup {
     fn load_for_tests(&self, build: &Build, files: &Files) -> Result<Bench> {
         let target = self.target.unwrap_or(build.target);
         let machine = self.switch_on(target, self.read_rom(files)?)?;
-        let mut bench = Bench::load_on(machine, &build.tape, &build.program)?;
+        let mut bench = self.load(machine, build)?;
         self.place_beam(&mut bench)?;
         Ok(bench)
     }

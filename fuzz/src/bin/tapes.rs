@@ -6,7 +6,7 @@ use tapesmith_fuzz::{Parser, target, texts};
 use tapesmith_machine::Cpu;
 use tapesmith_program::{Program, read_elf, read_hex, write_elf, write_hex};
 use tapesmith_source::{File, Result};
-use tapesmith_tape::{Block, Data, Header, OricFile, Snapshot, Tape, Timing, basic};
+use tapesmith_tape::{Block, Data, Header, OricDisk, OricFile, Snapshot, Tape, Timing, basic};
 use tapesmith_zx0::{Version, pack, unpack};
 
 const BASIC: [&str; 2] = [
@@ -29,6 +29,11 @@ target![
         name: "wav",
         seeds: || tapes("wav", [quick()]),
         read: tape
+    },
+    Parser {
+        name: "dsk",
+        seeds: || vec![one_track()],
+        read: disk
     },
     Parser {
         name: "sna",
@@ -132,6 +137,25 @@ fn tape(bytes: &[u8]) -> Result<()> {
             tape.to_tap()?;
         }
         Tape::Oric(_) => assert_eq!(Tape::parse(&tape.to_tap()?).as_ref(), Ok(&tape)),
+    }
+    Ok(())
+}
+
+/// A disk with one side and one track.
+fn one_track() -> Vec<u8> {
+    let mut bytes = OricDisk::blank().bytes()[..256 + 6400].to_vec();
+    (bytes[8], bytes[12]) = (1, 1);
+    bytes
+}
+
+fn disk(bytes: &[u8]) -> Result<()> {
+    let mut disk = OricDisk::read(&File::new("a.dsk", bytes))?;
+    tapesmith_asset_compiler::loader::disk::handover_of(&disk);
+    for number in 0..=OricDisk::SECTORS {
+        if let Some(sector) = disk.find(0, 0, number) {
+            disk.seal(sector);
+            assert!(disk.is_intact(sector));
+        }
     }
     Ok(())
 }

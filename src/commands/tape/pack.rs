@@ -43,7 +43,7 @@ pub struct Args {
     /// Memory that the stack and the loader must keep out of: 0xF000-0xFFFF; may be repeated
     #[arg(long, value_name = "RANGE", value_parser = ui::range::<u16>)]
     reserve: Vec<RangeInclusive<u16>>,
-    /// A .tap, .tzx, .wav, .sna or .z80 file to write; may be repeated
+    /// A .tap, .tzx, .wav, .sna, .z80 or .dsk file to write; may be repeated
     #[arg(short, long, value_name = "OUT", required = true)]
     output: Vec<PathBuf>,
     #[command(flatten)]
@@ -85,6 +85,7 @@ pub fn run(args: Args) -> Result<()> {
         for (format, bytes) in release.files.iter().filter(|(its, _)| its.name() == format) {
             let time = match format {
                 _ if format.is_snapshot() => String::new(),
+                TapeFormat::Dsk => String::new(),
                 TapeFormat::Tap if settings.turbo => ", at the ROM's speed".to_owned(),
                 _ => format!(", loads in {:.0} s", release.tape.seconds()),
             };

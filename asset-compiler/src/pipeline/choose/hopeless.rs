@@ -14,7 +14,7 @@ impl Chooser<'_> {
         let target = self.memory.target;
         let ram = match target.banks() {
             Some(banks) => u32::from(banks.count) * PAGE_SIZE,
-            None => target.platform().ram.len() as u32,
+            None => self.memory.ram().len() as u32,
         };
         let smallest = |of: &Vec<Candidate>| of.iter().map(|one| self.own_bytes(one)).min();
         let least: u32 = made.iter().filter_map(smallest).sum();

@@ -49,6 +49,7 @@ enum Home {
     Ram(u32),
     Bank,
     Tape,
+    Disk,
 }
 
 struct Part<'a> {
@@ -74,7 +75,8 @@ pub(super) struct Parts<'a> {
 
 impl Home {
     /// Where a part starts out. `room` may move it to RAM, and `store` from full banks to the tape.
-    fn of(settings: &PartEntry, target: Target) -> Result<Home> {
+    fn of(settings: &PartEntry, manifest: &Manifest) -> Result<Home> {
+        let target = manifest.target;
         let origin = &settings.origin;
         match settings.from {
             PartSource::Ram if !settings.compress => {
@@ -88,6 +90,11 @@ impl Home {
             PartSource::Ram => Ok(Home::Ram(1)),
             PartSource::Bank => Ok(Home::Bank),
             PartSource::Auto if target.banks().is_some() => Ok(Home::Bank),
+            PartSource::Auto | PartSource::Tape
+                if manifest.tape.is_disk() && target.family() == Family::Oric =>
+            {
+                Ok(Home::Disk)
+            }
             PartSource::Auto | PartSource::Tape => Ok(Home::Tape),
         }
     }
@@ -99,6 +106,7 @@ impl Home {
             Home::Bank if banks_are_optional => Some("__part_from_either"),
             Home::Bank => Some("__part_from_bank"),
             Home::Tape => Some("__part_from_tape"),
+            Home::Disk => Some("__part_from_disk"),
         }
     }
 }
@@ -138,7 +146,7 @@ impl<'a> Part<'a> {
                 Some(area) => format!("__area_{}", identifier(area)),
                 None => "__parts_area".into(),
             },
-            home: Home::of(settings, manifest.target)?,
+            home: Home::of(settings, manifest)?,
         })
     }
 

@@ -6,6 +6,7 @@ use tapesmith_program::{Program, RegionKind};
 use tapesmith_source::Result;
 use tapesmith_tape::{Block, Data, OricFile, Tape};
 
+use crate::loader::disk::{self, DiskFiles};
 use crate::loader::{Recipe, Release};
 use crate::manifest::TapeFormat;
 
@@ -22,6 +23,8 @@ pub(in crate::pipeline) struct Later {
     pub(super) prelude: Option<u16>,
     pub(super) banks_are_optional: bool,
     pub(super) files: Vec<LaterFile>,
+    /// The parts of a program that has a disk in place of a tape.
+    pub(super) on_disk: DiskFiles,
 }
 
 /// A part, or the entries of one bank.
@@ -88,6 +91,9 @@ impl LaterFile {
 impl Later {
     /// As [`Recipe::release`], with these files too.
     pub fn release(&self, recipe: &Recipe, program: &Program) -> Result<Release> {
+        if recipe.is_disk() {
+            return disk::release(program, recipe, self.on_disk.clone());
+        }
         let mut release = match self.prelude {
             Some(prelude) => self.release_with_prelude(recipe, program, prelude)?,
             None => recipe.release(program)?,

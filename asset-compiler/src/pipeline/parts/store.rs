@@ -13,6 +13,7 @@ use super::release::{Later, LaterFile};
 use super::tables::{BankBlock, Record, Tables};
 use super::{Home, Part, Parts, banks};
 use crate::link::{Library, Piece, Placed, free_symbols};
+use crate::loader::disk::DiskFiles;
 use crate::manifest::PartSource;
 use crate::pipeline::choose::Chosen;
 use crate::pipeline::{Pipeline, own_regions};
@@ -39,6 +40,7 @@ struct Store<'p> {
     in_ram: Vec<Piece>,
     in_banks: Vec<(Piece, Address)>,
     files: Vec<LaterFile>,
+    on_disk: DiskFiles,
 }
 
 impl Pipeline<'_> {
@@ -55,6 +57,7 @@ impl Pipeline<'_> {
             later: Later {
                 prelude: prelude.map(|label| chosen.layout.labels[label].cpu),
                 banks_are_optional: self.parts.banks_are_optional,
+                on_disk: DiskFiles::default(),
                 files: Vec::new(),
             },
         };
@@ -102,6 +105,7 @@ impl Pipeline<'_> {
         }
         chosen.layout.pieces.sort_by_key(|piece| piece.at);
         stored.later.files = store.files;
+        stored.later.on_disk = store.on_disk;
         Ok(stored)
     }
 
@@ -164,6 +168,7 @@ impl<'p> Store<'p> {
             },
             in_ram: Vec::new(),
             in_banks: Vec::new(),
+            on_disk: DiskFiles::default(),
             files: Vec::new(),
         }
     }
@@ -200,6 +205,10 @@ impl<'p> Store<'p> {
                 None => return Err(no_room_in_banks(part, bytes.len()).into()),
             },
             Home::Tape => {}
+            Home::Disk => {
+                record.own[0] = format!("${:04X}", self.on_disk.add(bytes));
+                homes.push("the disk".into());
+            }
         }
         if record.home == Home::Tape || record.home == Home::Bank && self.parts.banks_are_optional {
             if self.parts.target.family() == Family::Oric {

@@ -178,7 +178,7 @@ impl Parts<'_> {
             let on_tape = match home {
                 Home::Tape => 2,
                 Home::Bank => self.banks_are_optional.into(),
-                Home::Ram(_) => 0,
+                Home::Ram(_) | Home::Disk => 0,
             };
             _ = writeln!(
                 text,

@@ -1,6 +1,7 @@
 //! Everything on the 6502's bus: memory, and the VIA with the sound chip, keyboard, joystick and
-//! tape behind it.
+//! tape behind it, and any disk interface.
 
+use super::drive::Drive;
 use super::stand_in;
 use super::via::{
     CB1, DIRECTION_A, DIRECTION_B, FLAGS, PERIPHERAL, PORT_A, PORT_A_PLAIN, PORT_B, Via,
@@ -25,6 +26,7 @@ pub struct Wiring {
     pub limit: u64,
     pub via: Via,
     pub video: Video,
+    pub drive: Option<Box<Drive>>,
     pub flag_reads: u32,
     pub stand_in: bool,
 }
@@ -119,6 +121,11 @@ impl Wiring {
     fn read_watched(&mut self, t: u64, address: u16) -> u8 {
         self.watch(address, Access::Read);
         if address >> 8 == 3 {
+            if let Some(drive) = &mut self.drive
+                && let Some(value) = drive.read(t, address)
+            {
+                return value;
+            }
             self.read_via(t, address as u8 & 15)
         } else {
             self.parts.memory.peek(address)
@@ -178,6 +185,11 @@ impl Wiring {
     fn write_marked(&mut self, t: u64, address: u16, value: u8, push: bool) {
         if address >> 8 == 3 {
             self.watch(address, Access::Write);
+            if let Some(drive) = &mut self.drive
+                && drive.write(t, address, value, &mut self.parts.memory)
+            {
+                return;
+            }
             return self.write_via(t, address as u8 & 15, value);
         }
         let cell = self.parts.memory.cells[usize::from(address)];
@@ -193,7 +205,7 @@ impl Wiring {
     }
 }
 
-// With no paging, a location is an address.
+// A location is an address, since a drive swaps the overlay RAM into the ROM's own cells.
 impl Bus for Wiring {
     #[inline(always)]
     fn limit(&self) -> u64 {

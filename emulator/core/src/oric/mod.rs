@@ -1,9 +1,12 @@
 //! The 48K Oric-1 and Atmos.
 //!
 //! Modelled: the ULA, the VIA's timers and interrupts, the keyboard through the AY, an IJK joystick
-//! and the tape input. Left out: the printer, disk controllers and the RAM beneath the ROM.
+//! and the tape input, and with a disk its interface and the RAM beneath the ROM. Left out: the
+//! printer.
 
 mod bus;
+mod controller;
+mod drive;
 mod rom;
 mod stand_in;
 mod via;
@@ -13,12 +16,14 @@ use std::ops::Range;
 
 use tapesmith_machine::oric::PORTS;
 use tapesmith_source::Result;
+use tapesmith_tape::OricDisk;
 
 use crate::board::{Board, Exit, Parts};
 use crate::m6502::M6502;
 use crate::memory::{Location, Memory, SLOW, WATCH, locations};
 use crate::{Event, Picture, Register, Rom};
 use bus::Wiring;
+pub use drive::Interface;
 use via::{NEVER, Via};
 use video::{BITMAP, VIDEO_MEMORY, Video};
 
@@ -54,6 +59,7 @@ impl Oric {
             limit: 0,
             via: Via::default(),
             video: Video::new(),
+            drive: None,
             flag_reads: 0,
             stand_in: !matches!(rom, Rom::Image(_)),
         };
@@ -214,6 +220,14 @@ impl Board for Oric {
     fn restart_frame(&mut self) {
         self.bus.video.end_frame(&self.bus.parts.memory);
         self.bus.parts.frame_start = self.t;
+    }
+
+    fn insert_disk(&mut self, disk: &OricDisk, interface: Interface) -> Option<Result<()>> {
+        Some(self.boot(disk, interface))
+    }
+
+    fn disk(&self) -> Option<&OricDisk> {
+        Some(&self.bus.drive.as_ref()?.controller.disk)
     }
 
     fn boot_frames(&self) -> u64 {
