@@ -8,8 +8,11 @@ use tapesmith_source::{Diagnostic, Errors, Result, Settings};
 
 use crate::assets::{Data, list_sprites, read_data};
 use crate::link::{Entry, identifier};
-use crate::manifest::Drawing;
+use crate::manifest::{Acting, Drawing, FontEntry};
 use crate::{Build, Project};
+
+/// The tables that mean nothing without a program.
+const NEED_A_PROGRAM: &[&str] = &["foregrounds", "maps", "memory", "runtime", "scenes", "tape"];
 
 /// The data entries of a project that has no program. Keys that only a program has a use for are
 /// refused.
@@ -20,15 +23,19 @@ pub(super) fn data_alone(project: &Project) -> Result<Vec<Data>> {
     errors.keep(
         manifest
             .origin
-            .refuse(&["memory", "runtime", "scenes", "tape"], REASON),
+            .refuse(NEED_A_PROGRAM, REASON),
     );
     for (_, sprite) in &manifest.sprites.0 {
         errors.keep(sprite.origin.refuse_all(Drawing::SCHEMA, REASON));
+        errors.keep(sprite.origin.refuse_all(Acting::SCHEMA, REASON));
         errors.keep(
             sprite
                 .sheet
                 .check_alone(sprite.layout_colours(project.target)),
         );
+    }
+    for (_, font) in &manifest.fonts.0 {
+        errors.keep(font.origin.refuse(&FontEntry::printing_keys(), REASON));
     }
     let data = read_data(manifest, &project.files, &mut errors);
     errors.finish()?;
