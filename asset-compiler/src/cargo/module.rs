@@ -12,7 +12,7 @@ use crate::manifest::{Acting, Drawing, FontEntry};
 use crate::{Build, Project};
 
 /// The tables that mean nothing without a program.
-const NEED_A_PROGRAM: &[&str] = &["foregrounds", "maps", "memory", "runtime", "scenes", "tape"];
+const NEED_A_PROGRAM: &[&str] = &["effects", "foregrounds", "maps", "memory", "music", "runtime", "scenes", "tape"];
 
 /// The data entries of a project that has no program. Keys that only a program has a use for are
 /// refused.

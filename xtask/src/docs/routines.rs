@@ -12,7 +12,7 @@ use tapesmith_program::header::{
 const INTRODUCTION: &str = "\
 A routine keeps every register that is not under Changes. Cycles are uncontended, from its first instruction through its
 return. Bytes are those of the piece that holds it, without what that calls. Both are for the default settings, and
-tests compare them with the emulator's and the assembler's. `NAME` stands for a sprite's or a scene's name";
+tests compare them with the emulator's and the assembler's. `NAME` stands for the name of a sprite, a map or another entry";
 
 pub fn markdown() -> String {
     let mut text = String::new();
