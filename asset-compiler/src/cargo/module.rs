@@ -12,7 +12,17 @@ use crate::manifest::{Acting, Drawing, FontEntry};
 use crate::{Build, Project};
 
 /// The tables that mean nothing without a program.
-const NEED_A_PROGRAM: &[&str] = &["effects", "foregrounds", "maps", "memory", "music", "runtime", "scenes", "tape"];
+const NEED_A_PROGRAM: &[&str] = &[
+    "effects",
+    "foregrounds",
+    "maps",
+    "memory",
+    "music",
+    "parts",
+    "runtime",
+    "scenes",
+    "tape",
+];
 
 /// The data entries of a project that has no program. Keys that only a program has a use for are
 /// refused.
@@ -20,11 +30,7 @@ pub(super) fn data_alone(project: &Project) -> Result<Vec<Data>> {
     const REASON: &str = "it is for a project with a [program]";
     let manifest = &project.manifest;
     let mut errors = project.errors();
-    errors.keep(
-        manifest
-            .origin
-            .refuse(NEED_A_PROGRAM, REASON),
-    );
+    errors.keep(manifest.origin.refuse(NEED_A_PROGRAM, REASON));
     for (_, sprite) in &manifest.sprites.0 {
         errors.keep(sprite.origin.refuse_all(Drawing::SCHEMA, REASON));
         errors.keep(sprite.origin.refuse_all(Acting::SCHEMA, REASON));
