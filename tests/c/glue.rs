@@ -372,14 +372,19 @@ fn sdcc_programs_start_read_keys_and_call_cheaply() {
 /// A routine that the glue does not know would be declared as bytes, and this list would grow.
 #[test]
 fn every_routine_has_a_prototype() {
-    let oric = "background ball_data frame_ticks keys_down sentinels_ceiling sentinels_floor sprite_x sprite_y unpack_to";
-    let spectrum = "background ball_data ball_ink ball_sprite keys_down keys_map screen_paging sprite_list sprite_list_pace";
+    let oric = "background ball_all_animation ball_collider ball_data ball_sprite collide_with \
+        effects_playing flags_box_height flags_box_width frame_ticks keys_down move_distance move_edge \
+        move_met music_playing save_size screen_columns sentinels_ceiling sentinels_floor set_tile_flags \
+        sprite_list sprite_list_pace sprite_x sprite_y text_digits text_number text_pointer unpack_to";
+    let spectrum = "background ball_all_animation ball_collider ball_data ball_ink ball_sprite \
+        effects_playing foreground foreground_masks has_banks keys_down keys_map move_edge move_met \
+        music_playing screen_paging sound_border sprite_list sprite_list_pace text_colour text_digits";
     for (target, expected) in [(Target::Oric, oric), (Target::Zx128, spectrum)] {
         let folder = project(target, "hex = 'main.ihx'\nuses = []");
         let uses = every_name(&folder);
         // Every routine at once, with the list for two screens, takes more than the usual room.
         let everything = manifest(target, &format!("hex = 'main.ihx'\nuses = {uses:?}"))
-            .replace("$8C00-", "$8000-");
+            .replace("$8C00-", "$6000-");
         folder.write("tapesmith.toml", everything).ok("assets");
         let header = folder.text("build/assets.h");
         let variables = header

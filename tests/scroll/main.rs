@@ -15,5 +15,6 @@ mod refusals;
 #[path = "../rooms/rig.rs"]
 mod rig;
 mod scene;
+mod together;
 #[path = "../rooms/world.rs"]
 mod world;

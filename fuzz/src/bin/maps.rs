@@ -14,23 +14,52 @@ use tapesmith_machine::Target;
 use tapesmith_source::{Result, Settings, Table};
 
 target![
-    Parser { name: "tmx", seeds: tmx_seeds, read: |bytes| map("cave.tmx", "cave.tmx", bytes) },
-    Parser { name: "tsx", seeds: || texts(&[maps::TSX]), read: |bytes| map("cave.tmx", "cave.tsx", bytes) },
-    Parser { name: "tmj", seeds: || texts(&[maps::TMJ]), read: |bytes| map("a.tmj", "a.tmj", bytes) },
-    Parser { name: "ldtk", seeds: || texts(&[maps::LDTK]), read: |bytes| map("a.ldtk", "a.ldtk", bytes) },
-    Parser { name: "tilemap", seeds: || vec![maps::aseprite(&[255; 256])], read: |bytes| map("a.ase", "a.ase", bytes) },
+    Parser {
+        name: "tmx",
+        seeds: tmx_seeds,
+        read: |bytes| map("cave.tmx", "cave.tmx", bytes)
+    },
+    Parser {
+        name: "tsx",
+        seeds: || texts(&[maps::TSX]),
+        read: |bytes| map("cave.tmx", "cave.tsx", bytes)
+    },
+    Parser {
+        name: "tmj",
+        seeds: || texts(&[maps::TMJ]),
+        read: |bytes| map("a.tmj", "a.tmj", bytes)
+    },
+    Parser {
+        name: "ldtk",
+        seeds: || texts(&[maps::LDTK]),
+        read: |bytes| map("a.ldtk", "a.ldtk", bytes)
+    },
+    Parser {
+        name: "tilemap",
+        seeds: || vec![maps::aseprite(&[255; 256])],
+        read: |bytes| map("a.ase", "a.ase", bytes)
+    },
 ];
 
 fn tmx_seeds() -> Vec<Vec<u8>> {
     let with_data = |data: String| {
-        let head = "<map orientation='orthogonal' width='4' height='2' tilewidth='8' tileheight='8'";
-        format!("{head} infinite='1'><tileset firstgid='1' source='cave.tsx'/><layer name='walls'>{data}</layer></map>")
+        let head =
+            "<map orientation='orthogonal' width='4' height='2' tilewidth='8' tileheight='8'";
+        format!(
+            "{head} infinite='1'><tileset firstgid='1' source='cave.tsx'/><layer name='walls'>{data}</layer></map>"
+        )
     };
     let packed = maps::PACKED.map(|(how, text)| {
         let chunk = format!("<chunk x='-4' y='0' width='4' height='2'>{text}</chunk>");
-        with_data(format!("<data encoding='base64' compression='{how}'>{chunk}</data>"))
+        with_data(format!(
+            "<data encoding='base64' compression='{how}'>{chunk}</data>"
+        ))
     });
-    packed.into_iter().chain([maps::TMX.into()]).map(String::into_bytes).collect()
+    packed
+        .into_iter()
+        .chain([maps::TMX.into()])
+        .map(String::into_bytes)
+        .collect()
 }
 
 /// Converts `source`, with `bytes` in the file `name`.
@@ -47,12 +76,17 @@ fn map(source: &str, name: &str, bytes: &[u8]) -> Result<()> {
         0 => (Target::Zx48, &[("flags", "walls"), ("room", "2x1")]),
         1 => (Target::Zx48, &[("flags", "traits"), ("nearest", "true")]),
         2 => (Target::Zx48, &[("object_tiles", "1"), ("ink", "light")]),
-        3 => (Target::Oric, &[("size", "6x8"), ("nearest", "true"), ("thin", "true")]),
+        3 => (
+            Target::Oric,
+            &[("size", "6x8"), ("nearest", "true"), ("thin", "true")],
+        ),
         4 => (Target::Zx48, &[("flags", "rock")]),
         _ => (Target::Zx48, &[]),
     };
     let table = Table::flags().with("source", path(source).display());
-    let table = keys.iter().fold(table, |table, (key, value)| table.with(key, value));
+    let table = keys
+        .iter()
+        .fold(table, |table, (key, value)| table.with(key, value));
     let settings = MapTableSettings::read(&table, None)?;
     let map = Map::read(&settings.map, target, &files)?;
     show(&map.tables(&settings)?.warnings);

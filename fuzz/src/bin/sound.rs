@@ -32,12 +32,16 @@ target![
     },
     Parser {
         name: "afb",
-        seeds: || vec![b"\x02\x03\0\x0E\0\x6F\x23\x01\x05\x8A\x13\xD0\x20jump\0\x8F\xD0\x20".into()],
+        seeds: || vec![
+            b"\x02\x03\0\x0E\0\x6F\x23\x01\x05\x8A\x13\xD0\x20jump\0\x8F\xD0\x20".into()
+        ],
         read: |bytes| sounds("a.afb", bytes).and(sounds("a.afx", bytes)),
     },
     Parser {
         name: "sfx",
-        seeds: || texts(&["effect a priority 2\nnote A4..C#5 volume 9..1 frames 3\ntone 9 noise 3"]),
+        seeds: || texts(&[
+            "effect a priority 2\nnote A4..C#5 volume 9..1 frames 3\ntone 9 noise 3"
+        ]),
         read: |bytes| sounds("a.sfx", bytes),
     },
 ];
@@ -49,7 +53,9 @@ fn module() -> Vec<u8> {
     bytes.resize(201, 0);
     bytes.extend([0, 0xFF, 215, 0, 215, 0, 215, 0]);
     bytes.extend([0, 1, 0x80, 0xCF, 1, 0]);
-    bytes.extend([0xB1, 1, 0x1C, 0, 0x30, 2, 0x74, 0x02, 0x76, 1, 0, 0, 20, 0, 0]);
+    bytes.extend([
+        0xB1, 1, 0x1C, 0, 0x30, 2, 0x74, 0x02, 0x76, 1, 0, 0, 20, 0, 0,
+    ]);
     bytes
 }
 
@@ -58,13 +64,18 @@ fn dumps() -> Vec<Vec<u8>> {
     let header = b"YM6!LeOnArD!\0\0\0\x02\0\0\0\x01\0\0\0\x1E\x84\x80\0\x32\0\0\0\0\0\0\0\0\0";
     let packed = b"\x17\0-lh5-\x20\0\0\0\x20\0\0\0\0\0\0\0\x20\0\x01a\0\0";
     let mut dumps = [&header[..], b"YM3b", packed].map(|start| [start, &[9; 32]].concat());
-    dumps[2][1] = packed[2..].iter().fold(0, |sum: u8, &it| sum.wrapping_add(it));
+    dumps[2][1] = packed[2..]
+        .iter()
+        .fold(0, |sum: u8, &it| sum.wrapping_add(it));
     dumps.into()
 }
 
 fn tune(bytes: &[u8]) -> Result<()> {
     let target = [Target::Zx128, Target::Oric][bytes.len() % 2];
-    let tune = Tune::read(&File::new(path("tune"), bytes), bytes.len() % 3 > 0)?;
+    let tune = Tune::read(
+        &File::new(path("tune"), bytes),
+        !bytes.len().is_multiple_of(3),
+    )?;
     let tune = tune.at_clock(target.model().ay_clock, "tune");
     show(&tune.warnings);
     if tune.frames.len() <= MAX_FRAMES {

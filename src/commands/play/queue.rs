@@ -237,7 +237,8 @@ mod tests {
                 1 => host.queue.clear(),
                 _ => {}
             }
-            host.made += 1234;
+            // A host that merely stalls goes on where it was. The other breaks skip some sound.
+            host.made += if round % 3 == 2 { 0 } else { 1234 };
             host.wait(if round % 6 == 1 { 0.0 } else { 0.3 });
         }
         assert!(host.largest_step() < SMOOTH, "{}", host.largest_step());

@@ -15,7 +15,7 @@ use crate::{Result, root, run};
 
 type Group = fn(&Bench) -> Result;
 
-pub const GROUPS: [(&str, Group); 11] = [
+pub const GROUPS: &[(&str, Group)] = &[
     ("sprite", sprites),
     ("screen", screens),
     ("map", super::maps::maps),

@@ -44,7 +44,7 @@ pub fn main(words: &[String]) -> Result {
         command: release.join("tapesmith"),
     };
     println!("| Job | Way in | ms | Peers: ms, and how many times ours |\n|---|---|--:|---|");
-    for (name, group) in cases::GROUPS {
+    for (name, group) in cases::GROUPS.iter().copied() {
         if words.is_empty() || words.iter().any(|word| name.starts_with(word.as_str())) {
             group(&bench)?;
         }

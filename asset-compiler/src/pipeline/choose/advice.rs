@@ -119,6 +119,9 @@ impl Chooser<'_> {
             Misfit::NoRoom(Shortfall { bank: None, .. }) if memory.spares_window() => {
                 "the program pages, so the build keeps below $C000: give an entry a `bank`, say what else is safe with `free` under [memory], or leave something out"
             }
+            Misfit::NoRoom(Shortfall { bank: None, .. }) if memory.is_borrowed() => {
+                "the program uses banks, so the shared routines lie below $C000: give the build more room there, or leave something out"
+            }
             Misfit::NoRoom(_) => {
                 "give the build more room under [memory], move the program, or leave something out"
             }
