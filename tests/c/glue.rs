@@ -61,10 +61,9 @@ fn compile(target: Target, tools: &[&str], body: &str) -> Folder {
             .collect::<Vec<_>>(),
     );
     let uses = every_name(&folder);
-    folder.write(
-        "tapesmith.toml",
-        manifest(target, &format!("{program}\nuses = {uses:?}\n{PICTURE}")),
-    );
+    // Every routine at once takes more than the usual room.
+    let everything = manifest(target, &format!("{program}\nuses = {uses:?}\n{PICTURE}"));
+    folder.write("tapesmith.toml", everything.replace("$A000-", "$9000-"));
     folder
         .write("main.c", format!("#include \"assets.h\"\n{body}"))
         .ok("assets");

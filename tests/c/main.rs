@@ -33,7 +33,7 @@ fn project(target: Target, program: &str) -> Folder {
 fn manifest(target: Target, program: &str) -> String {
     let (free, rows) = match target {
         Target::Oric => ("$3000-$97FF", "rows = 'double'"),
-        Target::Zx48 => ("$9000-$FCFF", ""),
+        Target::Zx48 => ("$A000-$FCFF", ""),
         _ => ("$8C00-$BFFF", ""),
     };
     format!(
