@@ -203,6 +203,8 @@ fn install(folder: &Folder, url: &str) -> String {
     let usual = std::env::var_os("CARGO_HOME").map(PathBuf::from);
     let usual = usual.unwrap_or_else(|| std::env::home_dir().unwrap().join(".cargo"));
     _ = fs::remove_dir_all(scratch("home"));
+    // Cargo would install the command that an earlier run compiled, from another revision.
+    _ = fs::remove_dir_all(scratch("target"));
     fs::create_dir_all(scratch("home")).unwrap();
     std::os::unix::fs::symlink(usual.join("registry"), scratch("home/registry")).unwrap();
     let mut config = fs::read_to_string(usual.join("config.toml")).unwrap_or_default();
